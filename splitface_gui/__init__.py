@@ -1,0 +1,29 @@
+"""SplitFace reads facial attributes, and keeps reading them when part of the face is hidden."""
+
+import importlib
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from splitface_gui.analysis.analyzer import Analyzer
+    from splitface_gui.analysis.reading import Answer, FaceReading, Reading
+    from splitface_gui.errors import SplitFaceError
+    from splitface_gui.sources.photo import read_mask, read_photo
+
+__all__ = ["Analyzer", "Answer", "FaceReading", "Reading", "SplitFaceError", "read_mask", "read_photo"]
+
+_HOMES = {
+    "Analyzer": "analysis.analyzer",
+    "Answer": "analysis.reading",
+    "FaceReading": "analysis.reading",
+    "Reading": "analysis.reading",
+    "SplitFaceError": "errors",
+    "read_mask": "sources.photo",
+    "read_photo": "sources.photo",
+}
+
+
+def __getattr__(name: str) -> Any:
+    """Names load on first use, so that the window opens before the networks' libraries have."""
+    if name not in _HOMES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(importlib.import_module(f"{__name__}.{_HOMES[name]}"), name)

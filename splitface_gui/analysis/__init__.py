@@ -1,0 +1,1 @@
+"""A frame and a mask in, a reading out."""

@@ -1,0 +1,1 @@
+"""The command line: a file for each command, with `configure(parser)` and `run(arguments)`."""

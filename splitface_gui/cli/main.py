@@ -1,0 +1,57 @@
+"""`splitface`: picks the command, and turns failures into one line and an exit status."""
+
+import argparse
+import importlib
+import io
+import logging
+import os
+import sys
+from collections.abc import Sequence
+
+from splitface_gui.errors import SplitFaceError, describe
+
+COMMANDS = {
+    "predict": "read the attributes in photos, videos, folders and streams",
+    "train": "train a model",
+    "evaluate": "measure a model on a data set's test images",
+    "bench": "measure speed and memory on this machine",
+    "models": "list, verify and fetch models",
+    "lineup": "build a gallery and search it by comparisons",
+}
+
+
+def _parser(command: str) -> argparse.ArgumentParser:
+    if command != "window":
+        return argparse.ArgumentParser(f"splitface {command}", description=COMMANDS[command].capitalize() + ".")
+    lines = (f"  {name:10}{summary}" for name, summary in COMMANDS.items())
+    return argparse.ArgumentParser(
+        "splitface",
+        description="Open the window, by default on a sample photo.",
+        epilog="\n".join(["other commands, each with its own --help:", *lines]),
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    words = list(sys.argv[1:] if argv is None else argv)
+    name = words.pop(0) if words and words[0] in COMMANDS else "window"
+    # Our matrices are tiny; BLAS threads would only spin on the cores that the networks need.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace", newline="")
+    logging.basicConfig(format="splitface: %(message)s")
+    command, parser = importlib.import_module(f"splitface_gui.cli.{name}"), _parser(name)
+    command.configure(parser)
+    arguments = parser.parse_args(words)
+    try:
+        return command.run(arguments)
+    except argparse.ArgumentError as error:
+        parser.error(str(error))
+    except BrokenPipeError:  # as under `| head`; the null device takes the interpreter's last flush
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 1
+    except (SplitFaceError, OSError) as error:
+        print(f"splitface: {describe(error)}", file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        return 130

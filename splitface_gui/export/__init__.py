@@ -1,0 +1,1 @@
+"""Readings out: tables, overlays, figures and video."""

@@ -1,0 +1,1 @@
+"""Where the face is: finding, tracking, the 21 points, alignment and segment boxes."""

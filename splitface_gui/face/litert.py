@@ -1,0 +1,44 @@
+"""Running one of MediaPipe's two small networks."""
+
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import numpy as np
+from ai_edge_litert.interpreter import Interpreter
+
+from splitface_gui.zoo.landmark_files import landmark_file
+
+SIDE = 192  # both take a square of this many pixels
+
+
+@contextmanager
+def _without_native_messages() -> Iterator[None]:
+    """LiteRT announces its delegate on standard error, and has no setting against it."""
+    if sys.stderr is None:  # a Windows program with no console
+        yield
+        return
+    saved = os.dup(2)
+    try:
+        with open(os.devnull, "w") as nowhere:
+            os.dup2(nowhere.fileno(), 2)
+        yield
+    finally:
+        os.dup2(saved, 2)
+        os.close(saved)
+
+
+class SmallNetwork:
+    def __init__(self, name: str) -> None:
+        content = landmark_file(name)
+        with _without_native_messages():
+            self._interpreter = Interpreter(model_content=content, num_threads=1)
+            self._interpreter.allocate_tensors()
+        self._input = self._interpreter.get_input_details()[0]["index"]
+        self._outputs = [output["index"] for output in self._interpreter.get_output_details()]
+
+    def __call__(self, image: np.ndarray) -> list[np.ndarray]:
+        self._interpreter.set_tensor(self._input, image[None])
+        self._interpreter.invoke()
+        return [self._interpreter.get_tensor(index)[0] for index in self._outputs]

@@ -1,0 +1,41 @@
+"""MediaPipe's face mesh, the default landmark back end."""
+
+import cmath
+
+import numpy as np
+
+from splitface_gui.face import affine
+from splitface_gui.face.detector import Detection
+from splitface_gui.face.litert import SIDE, SmallNetwork
+from splitface_gui.face.points import LEFT_EYE, RIGHT_EYE, Landmarks, averaging
+from splitface_gui.zoo.landmark_files import MESH
+
+# fmt: off
+_TO_21 = averaging((
+    (70,), (105,), (107,), (336,), (334,), (300,),
+    (33,), (33, 160, 158, 133, 153, 144), (133,), (362,), (362, 385, 387, 263, 373, 380), (263,),
+    (132,), (98,), (4,), (327,), (361,), (61,), (13, 14), (291,), (152,),
+), 468)
+# fmt: on
+_MARGIN = 1.5
+
+
+def from_mesh(mesh: np.ndarray) -> Landmarks:
+    return Landmarks(_TO_21 @ mesh[:, :2], affine.bounds(mesh[:, :2]), mesh)
+
+
+class Mesh:
+    def __init__(self) -> None:
+        self._network = SmallNetwork(MESH)
+
+    def locate(self, image: np.ndarray, near: Detection | Landmarks) -> tuple[Landmarks, float]:
+        """The face at a detection or at earlier landmarks, and the logit of there being one."""
+        box = near.box
+        eyes = near.eyes if isinstance(near, Detection) else near.points[[LEFT_EYE, RIGHT_EYE]]
+        tilt = cmath.phase(complex(*(eyes[1] - eyes[0])))
+        factor = cmath.rect(SIDE / (_MARGIN * (box[2:] - box[:2]).max()), -tilt)
+        matrix = affine.similarity(factor, complex(*(box[:2] + box[2:])) / 2, complex(SIDE, SIDE) / 2)
+        raw, presence = self._network(affine.warp(image, matrix, (SIDE, SIDE)).astype(np.float32) / 255)
+        raw = raw.reshape(-1, 3)
+        mesh = np.column_stack([affine.apply(affine.invert(matrix), raw[:, :2]), raw[:, 2] / abs(factor)])
+        return from_mesh(mesh), float(presence.item())

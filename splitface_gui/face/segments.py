@@ -1,0 +1,79 @@
+"""The 14 segments of a face, and which of them can be seen."""
+
+import cv2
+import numpy as np
+
+SEGMENTS = ("UL12", "U12", "UR12", "UL34", "U34", "UR34", "L12", "L34", "EP", "NS", "R12", "R34", "B34", "B12")
+DESCRIPTIONS = {
+    "UL12": "upper left half",
+    "U12": "upper half",
+    "UR12": "upper right half",
+    "UL34": "upper left three quarters",
+    "U34": "upper three quarters",
+    "UR34": "upper right three quarters",
+    "L12": "left half",
+    "L34": "left three quarters",
+    "EP": "eye pair",
+    "NS": "nose",
+    "R12": "right half",
+    "R34": "right three quarters",
+    "B34": "bottom three quarters",
+    "B12": "bottom half",
+}
+FACE_BOX = (20, 20, 158, 200)  # in the aligned frame; unlike a detector's box, it holds the hair
+MAX_HIDDEN = 0.15  # a segment with more of its box hidden is dropped
+MIN_CONFIDENCE = 0.4  # and so is one built from a point that the back end scores lower
+
+# Points by the paper's numbers, which count from 1.
+_EYES_AND_BROWS, _EYES, _NOSE, _MOUTH = tuple(range(1, 13)), tuple(range(7, 13)), (14, 15, 16), (18, 19, 20)
+_LEFT_34, _RIGHT_34, _RIGHT_12 = (5, 11, 16, 20), (2, 8, 14, 18), (4, 10, 15, 16, 19)
+# For the left, top, right and bottom edge, the points that it encloses; none where it is the face box's.
+_EDGES: dict[str, tuple[tuple[int, ...], ...]] = {
+    "UL12": ((), (), (3, 9, 14, 15, 19), _NOSE),
+    "U12": ((), (), (), _NOSE),
+    "UR12": (_RIGHT_12, (), (), _NOSE),
+    "UL34": ((), (), _LEFT_34, _MOUTH),
+    "U34": ((), (), (), _MOUTH),
+    "UR34": (_RIGHT_34, (), (), _MOUTH),
+    "L12": ((), (), (3, 15, 19), ()),
+    "L34": ((), (), _LEFT_34, ()),
+    "EP": (_EYES_AND_BROWS,) * 4,
+    "NS": ((8, 14, 15, 16, 18), _NOSE, (11, 14, 15, 16, 20), _NOSE),
+    "R12": (_RIGHT_12, (), (), ()),
+    "R34": (_RIGHT_34, (), (), ()),
+    "B34": ((), _EYES, (), ()),
+    "B12": ((), _NOSE, (), ()),
+}
+# (14, 4, 21): whether an edge of a segment encloses a point.
+_ENCLOSES = np.array([[[n in edge for n in range(1, 22)] for edge in _EDGES[name]] for name in SEGMENTS])
+_OUTWARD = np.array([-1, -1, 1, 1])
+_MIN_SIDE = 4
+
+
+def segment_boxes(points: np.ndarray) -> np.ndarray:
+    """SPLITFACE eq. 1: (14, 4) whole-pixel boxes from the 21 points of an aligned face."""
+    x, y = points.T
+    reach = np.where(_ENCLOSES, np.stack([-x, -y, x, y]), -np.inf).max(axis=2) * _OUTWARD
+    boxes = np.where(_ENCLOSES.any(axis=2), reach, FACE_BOX)
+
+    delta_ep = np.abs(y[6:12] - y[:6]).max()
+    boxes[SEGMENTS.index("EP"), 1::2] += -delta_ep, delta_ep
+    delta_ns = (y[17:20].max() - y[13:16].min()) / 2
+    boxes[SEGMENTS.index("NS"), 1::2] = y[13:16].mean() - 2 * delta_ns, y[13:16].mean() + 2 * delta_ns
+
+    low, high = np.array(FACE_BOX[:2]), np.array(FACE_BOX[2:])
+    starts = boxes[:, :2].round().clip(low, high - _MIN_SIDE)
+    return np.hstack([starts, boxes[:, 2:].round().clip(starts + _MIN_SIDE, high)]).astype(int)
+
+
+def hidden_shares(boxes: np.ndarray, hidden: np.ndarray) -> np.ndarray:
+    """How much of each box is hidden, from 0 to 1."""
+    sums = cv2.integral(hidden.view(np.uint8))
+    left, top, right, bottom = boxes.T
+    inside = sums[bottom, right] - sums[top, right] - sums[bottom, left] + sums[top, left]
+    return inside / ((right - left) * (bottom - top))
+
+
+def doubted(confidence: np.ndarray) -> np.ndarray:
+    """The segments whose box is built from a point with a low score."""
+    return (_ENCLOSES & (confidence < MIN_CONFIDENCE)).any(axis=(1, 2))

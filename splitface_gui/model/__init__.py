@@ -1,0 +1,1 @@
+"""What the face shows: the networks, their runtimes and the committees."""

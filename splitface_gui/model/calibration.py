@@ -1,0 +1,51 @@
+"""What validation images said about each predictor."""
+
+import functools
+from dataclasses import dataclass, fields
+from typing import Any
+
+import numpy as np
+
+from splitface_gui.errors import SplitFaceError
+from splitface_gui.model.inputs import PREDICTORS
+from splitface_gui.zoo.models import ModelFolder
+
+
+def sigmoid(logits: np.ndarray) -> np.ndarray:
+    return 1 / (1 + np.exp(-np.clip(logits, -30, 30)))
+
+
+def logit(scores: np.ndarray) -> np.ndarray:
+    scores = np.clip(scores, 1e-6, 1 - 1e-6)
+    return np.log(scores / (1 - scores))
+
+
+@dataclass(frozen=True, eq=False)
+class Calibration:
+    # For each attribute:
+    priors: np.ndarray  # the share of training faces that have it
+    offsets: np.ndarray  # added to a logit, undoes the prior-weighted loss of SPLITFACE eq. 6
+    guessing: np.ndarray  # the accuracy of always giving the commoner training value
+    committee_accuracy: np.ndarray  # of `weighted`
+    # For each of the 16 predictors and each attribute:
+    kept: np.ndarray  # false where pruning removed the output (SPLITFACE §3.2)
+    thresholds: np.ndarray  # SPLITFACE eq. 7
+    accuracy: np.ndarray  # at that threshold
+    information: np.ndarray  # the share of guessing's cross-entropy that it removes
+    weights: np.ndarray  # in the `weighted` committee
+
+    @functools.cached_property
+    def ranks(self) -> np.ndarray:
+        """SPLITFACE Fig. 3: 0 for an attribute's best predictor. The pruned ones come last."""
+        return np.argsort(np.where(self.kept, -self.accuracy, 1), axis=0, kind="stable").argsort(axis=0)
+
+    def to_json(self) -> dict[str, Any]:
+        return {field.name: getattr(self, field.name).astype(float).round(5).tolist() for field in fields(self)}
+
+    @classmethod
+    def of(cls, folder: ModelFolder) -> "Calibration":
+        try:
+            arrays = {field.name: np.array(folder.calibration[field.name], float) for field in fields(cls)}
+            return cls(**arrays | {"kept": arrays["kept"].reshape(len(PREDICTORS), len(folder.attributes)) > 0})
+        except (KeyError, ValueError, TypeError) as error:
+            raise SplitFaceError(f"{folder.path}: the model's calibration is damaged ({error!r})") from error

@@ -1,0 +1,69 @@
+"""Committees: from the visible predictors' logits to one score for each attribute, present from 0.5.
+
+Logits are (..., 16, attributes) and `visible` is (..., 14), so one face and a data set take the same code.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from splitface_gui.choices import COMMITTEES
+from splitface_gui.errors import SplitFaceError
+from splitface_gui.model.calibration import Calibration, logit, sigmoid
+from splitface_gui.model.inputs import FIRST_SEGMENT, FULL, PREDICTORS
+
+NSA_VOTERS = 5  # p in SPLITFACE eq. 12
+
+
+class Vote(NamedTuple):
+    scores: np.ndarray  # (..., attributes)
+    shares: np.ndarray  # (..., 16, attributes): each predictor's part in the vote, zero if it had none
+
+
+def normalised(scores: np.ndarray, thresholds: np.ndarray) -> np.ndarray:
+    """SPLITFACE eq. 11: moves each threshold to 0.5."""
+    above = (0.5 * scores + 0.5 - thresholds) / (1 - thresholds)
+    return np.where(scores <= thresholds, 0.5 * scores / thresholds, above)
+
+
+def active(visible: np.ndarray) -> np.ndarray:
+    """(..., 16): FULL and GP always are."""
+    return np.concatenate([np.ones((*visible.shape[:-1], FIRST_SEGMENT), bool), visible], axis=-1)
+
+
+def thresholds_of(committee: str, calibration: Calibration) -> np.ndarray:
+    """The raw score above which each predictor pulls this committee towards "present"."""
+    if committee == "weighted":
+        return np.broadcast_to(sigmoid(-calibration.offsets), calibration.thresholds.shape)
+    return calibration.thresholds
+
+
+def check_committee(committee: str) -> None:
+    if committee not in COMMITTEES:
+        raise SplitFaceError(f"no committee named {committee!r}; choose from {', '.join(COMMITTEES)}")
+
+
+def _best(usable: np.ndarray, ranks: np.ndarray, count: int) -> np.ndarray:
+    places = np.where(usable, ranks, len(PREDICTORS)).argsort(axis=-2).argsort(axis=-2)
+    return usable & (places < count)
+
+
+def vote(committee: str, logits: np.ndarray, visible: np.ndarray, calibration: Calibration) -> Vote:
+    check_committee(committee)
+    usable = active(visible)[..., None] & calibration.kept  # SPLITFACE eq. 8
+    if committee == "weighted":
+        say = usable * calibration.weights
+    elif committee == "full":
+        say = usable & (np.arange(len(PREDICTORS)) == FULL)[:, None]
+    else:  # eq. 9 and 12
+        say = _best(usable, calibration.ranks, 1 if committee == "hrp" else NSA_VOTERS)
+    shares = say / say.sum(axis=-2, keepdims=True)
+    if committee == "weighted":
+        return Vote(sigmoid((shares * logits).sum(axis=-2) + calibration.offsets), shares)
+
+    scores = normalised(sigmoid(logits), calibration.thresholds)
+    if committee == "nsa-product":  # eq. 14 with geometric means, which decide alike and do not saturate
+        return Vote(sigmoid((shares * logit(scores)).sum(axis=-2)), shares)
+    ordered, count = np.sort(np.where(say, scores, 2), axis=-2), say.sum(axis=-2, keepdims=True)
+    low, high = (np.take_along_axis(ordered, middle, axis=-2) for middle in ((count - 1) // 2, count // 2))
+    return Vote(((low + high) / 2).squeeze(-2), shares)

@@ -1,0 +1,147 @@
+"""Trunks as 8-bit ONNX graphs, from their weights and the measured range of each layer's output."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any, NamedTuple
+
+import numpy as np
+import onnx
+import torch
+from torch import nn
+
+from splitface_gui.model.inputs import PIXEL_CENTRE, PIXEL_SPREAD
+from splitface_gui.model.layers import Conv, Sum
+
+Ranges = dict[str, list[float]]
+# Without VNNI, x86 adds two 8-bit products in 16 bits. Seven-bit weights keep that sum from overflowing.
+MAX_WEIGHT = 63
+
+
+@contextmanager
+def measuring_ranges(network: nn.Module) -> Iterator[Ranges]:
+    """Run batches through the network inside this block; afterwards the dictionary holds the ranges."""
+    extremes: dict[str, list[list[float]]] = {}
+
+    def watch(name: str, layer: nn.Module) -> torch.utils.hooks.RemovableHandle:
+        def note(_layer: nn.Module, _inputs: object, output: torch.Tensor) -> None:
+            extremes.setdefault(name, []).append([min(0, output.min().item()), max(1e-3, output.max().item())])
+
+        return layer.register_forward_hook(note)
+
+    hooks = [watch(name, layer) for name, layer in network.named_modules() if isinstance(layer, Conv | Sum)]
+    ranges: Ranges = {}
+    try:
+        with torch.inference_mode():
+            yield ranges
+    finally:
+        for hook in hooks:
+            hook.remove()
+    # The mean over batches, so that one rare extreme does not coarsen every value.
+    ranges |= {name: np.mean(seen, axis=0).round(4).tolist() for name, seen in extremes.items()}
+
+
+class Quantised(NamedTuple):
+    """A tensor of bytes that stand for (byte - zero) * scale."""
+
+    name: str
+    scale: float
+    zero: int
+
+
+class Graph:
+    """An ONNX graph under construction, from layers of one network."""
+
+    def __init__(self, network: nn.Module, ranges: Ranges) -> None:
+        self._ranges = {layer: ranges[name] for name, layer in network.named_modules() if name in ranges}
+        self._nodes: list[onnx.NodeProto] = []
+        self._inputs: list[onnx.ValueInfoProto] = []
+        self._constants: list[onnx.TensorProto] = []
+
+    def input(self, name: str, dtype: type, shape: list[int | None]) -> str:
+        element = onnx.helper.np_dtype_to_tensor_dtype(np.dtype(dtype))
+        self._inputs.append(onnx.helper.make_tensor_value_info(name, element, shape))
+        return name
+
+    def node(self, operator: str, *inputs: Any, domain: str = "", **attributes: Any) -> str:
+        """Inputs are the names of earlier results, or arrays and tensors, which become constants."""
+        names = [value if isinstance(value, str) else self._constant(value) for value in inputs]
+        output = f"{operator}{len(self._nodes)}"
+        self._nodes.append(onnx.helper.make_node(operator, names, [output], domain=domain, **attributes))
+        return output
+
+    def _constant(self, value: Any) -> str:
+        array = value.detach().numpy() if isinstance(value, torch.Tensor) else np.asarray(value)
+        self._constants.append(onnx.numpy_helper.from_array(array, f"constant{len(self._constants)}"))
+        return self._constants[-1].name
+
+    def serialised(self, *outputs: str) -> bytes:
+        results = [onnx.helper.make_tensor_value_info(name, onnx.TensorProto.FLOAT, None) for name in outputs]
+        graph = onnx.helper.make_graph(self._nodes, "splitface", self._inputs, results, self._constants)
+        opsets = [onnx.helper.make_opsetid("", 17), onnx.helper.make_opsetid("com.microsoft", 1)]
+        return onnx.helper.make_model(graph, opset_imports=opsets, ir_version=9).SerializeToString()
+
+    def trunk(self, trunk: nn.Module, size: tuple[int, int]) -> str:
+        """The trunk's features, as floats, for an input named `pixels` of this width and height."""
+        pixels = self.input("pixels", np.uint8, [None, size[1], size[0], 3])
+        planes = Quantised(self.node("Transpose", pixels, perm=[0, 3, 1, 2]), 1 / PIXEL_SPREAD, PIXEL_CENTRE)
+        return self.floats(self.layer(trunk, planes))
+
+    def floats(self, x: Quantised) -> str:
+        return self.node("DequantizeLinear", *_operands(x))
+
+    def quantised(self, floats: str, top: float) -> Quantised:
+        """For values from 0 to `top`."""
+        return Quantised(self.node("QuantizeLinear", floats, np.float32(top / 255), np.uint8(0)), top / 255, 0)
+
+    def top(self, layer: nn.Module) -> float:
+        return self._ranges[layer][1]
+
+    def layer(self, layer: nn.Module, x: Quantised) -> Quantised:
+        match layer:
+            case nn.Sequential():
+                for inner in layer:
+                    x = self.layer(inner, x)
+                return x
+            case nn.MaxPool2d(kernel_size=kernel, stride=stride, padding=padding):
+                pooled = self.node(
+                    "MaxPool", x.name, kernel_shape=[kernel] * 2, strides=[stride] * 2, pads=[padding] * 4
+                )
+                return x._replace(name=pooled)
+            case nn.Upsample():
+                return x._replace(name=self.node("Resize", x.name, "", np.array([1, 1, 2, 2], np.float32)))
+            case Sum():
+                y = self._output_of(layer)
+                terms = *_operands(self.layer(layer.main, x)), *_operands(self.layer(layer.side, x))
+                return y._replace(name=self.node("QLinearAdd", *terms, *_operands(y)[1:], domain="com.microsoft"))
+            case Conv():
+                return self._conv(layer, x)
+        raise TypeError(f"no 8-bit form of {type(layer).__name__}")
+
+    def _output_of(self, layer: nn.Module) -> Quantised:
+        """A range that starts at zero clips the negatives, which is the ReLU."""
+        low, high = self._ranges[layer]
+        scale = (high - low) / 255
+        return Quantised("", scale, round(-low / scale))
+
+    def _conv(self, layer: Conv, x: Quantised) -> Quantised:
+        conv, y = nn.utils.fuse_conv_bn_eval(layer.conv, layer.norm), self._output_of(layer)
+        assert conv.bias is not None
+        weight, bias = conv.weight.detach().numpy(), conv.bias.detach().numpy()
+        # The floor keeps the bias of a channel whose weights have died within 32 bits.
+        scales = np.maximum(np.abs(weight).max(axis=(1, 2, 3)) / MAX_WEIGHT, np.abs(bias) / x.scale / 2**24 + 1e-9)
+        name = self.node(
+            "QLinearConv",
+            *_operands(x),
+            (weight / scales[:, None, None, None]).round().astype(np.int8),
+            scales.astype(np.float32),
+            np.zeros(len(scales), np.int8),
+            *_operands(y)[1:],
+            (bias / (scales * x.scale)).round().astype(np.int32),
+            strides=list(conv.stride),
+            pads=list(conv.padding) * 2,
+        )
+        return y._replace(name=name)
+
+
+def _operands(x: Quantised) -> tuple[str, np.float32, np.uint8]:
+    return x.name, np.float32(x.scale), np.uint8(x.zero)

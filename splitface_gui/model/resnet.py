@@ -1,0 +1,60 @@
+"""ResNet-18's parts, and their ImageNet weights."""
+
+import torch
+from safetensors.torch import load_file
+from torch import nn
+
+from splitface_gui.errors import SplitFaceError, describe
+from splitface_gui.model.inputs import PIXEL_CENTRE, PIXEL_SPREAD
+from splitface_gui.model.layers import Conv, Sum
+
+IMAGENET = "timm/resnet18.a1_in1k"
+_MEAN, _DEVIATION = (123.675, 116.28, 103.53), (58.395, 57.12, 57.375)
+
+
+class Stem(nn.Sequential):
+    def __init__(self) -> None:
+        super().__init__(Conv(3, 64, kernel=7, stride=2), nn.MaxPool2d(3, 2, 1))
+
+
+class Block(Sum):
+    """Block `number` (0 or 1) of `stage` (1 to 4)."""
+
+    def __init__(self, stage: int, number: int) -> None:
+        width = 32 << stage
+        stride = 2 if stage > 1 and number == 0 else 1
+        first, second = Conv(width // stride, width, stride=stride), Conv(width, width, relu=False)
+        side = Conv(width // 2, width, 1, stride, relu=False) if stride == 2 else nn.Sequential()
+        super().__init__(nn.Sequential(first, second), side)
+        layer = f"layer{stage}.{number}"
+        self.imagenet_names = {first: (f"{layer}.conv1", f"{layer}.bn1"), second: (f"{layer}.conv2", f"{layer}.bn2")}
+        if isinstance(side, Conv):
+            self.imagenet_names[side] = f"{layer}.downsample.0", f"{layer}.downsample.1"
+
+
+def _imagenet_weights() -> dict[str, torch.Tensor]:
+    from huggingface_hub import hf_hub_download
+
+    try:
+        weights = load_file(hf_hub_download(IMAGENET, "model.safetensors"))
+    except Exception as error:  # the hub's client raises its own errors and its HTTP library's
+        raise SplitFaceError(f"could not download the ImageNet weights {IMAGENET} ({describe(error)})") from error
+    # They expect ImageNet's normalisation; move the difference from ours into the first layer.
+    kernel = weights["conv1.weight"] / torch.tensor(_DEVIATION).view(1, 3, 1, 1)
+    weights["bn1.running_mean"] -= kernel.sum(dim=(2, 3)) @ (PIXEL_CENTRE - torch.tensor(_MEAN))
+    weights["conv1.weight"] = kernel * PIXEL_SPREAD
+    return weights
+
+
+def load_imagenet(network: nn.Module) -> None:
+    """Fill every stem and block in the network."""
+    names: dict[Conv, tuple[str, str]] = {}
+    for module in network.modules():
+        if isinstance(module, Stem):
+            names[module[0]] = "conv1", "bn1"
+        elif isinstance(module, Block):
+            names |= module.imagenet_names
+    weights = _imagenet_weights() if names else {}
+    for layer, (conv, norm) in names.items():
+        layer.conv.load_state_dict({"weight": weights[f"{conv}.weight"]})
+        layer.norm.load_state_dict({key: weights[f"{norm}.{key}"] for key in layer.norm.state_dict()})

@@ -1,0 +1,1 @@
+"""Frames in: photos, video files, cameras and streams."""

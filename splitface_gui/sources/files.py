@@ -1,0 +1,45 @@
+"""Files and folders of photos and videos. The extension selects a file; its content decides how it is decoded."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from splitface_gui.errors import SplitFaceError
+from splitface_gui.sources.frame import Frame
+from splitface_gui.sources.photo import PHOTO_SUFFIXES, NotAPhotoError, opened, read_photo
+from splitface_gui.sources.video import VIDEO_SUFFIXES, Video
+
+
+def _natural(path: Path) -> list[str]:
+    return [re.sub(r"\d+", lambda digits: digits[0].zfill(20), part.casefold()) for part in path.parts]
+
+
+def media_in(folder: Path) -> list[Path]:
+    """The photos and videos in a folder and below it, with 2.jpg before 10.jpg. Hidden ones are left out."""
+    files = [
+        path
+        for path in folder.rglob("*")
+        if path.suffix.lower() in PHOTO_SUFFIXES | VIDEO_SUFFIXES
+        and not any(part.startswith(".") for part in path.relative_to(folder).parts)
+        and not path.is_dir()
+    ]
+    if not files:
+        raise SplitFaceError(f"{folder}: the folder has no photos or videos")
+    return sorted(files, key=_natural)
+
+
+def is_video(path: Path) -> bool:
+    """An animated GIF is a video. Of other pictures with several frames, the first is the photo."""
+    try:
+        with opened(path) as picture:
+            return picture.format == "MPEG" or (picture.format == "GIF" and getattr(picture, "is_animated", False))
+    except NotAPhotoError:
+        return True
+
+
+def file_frames(path: Path) -> Iterator[Frame]:
+    if is_video(path):
+        with Video(path) as video:
+            yield from video.frames()
+    else:
+        yield Frame(read_photo(path))

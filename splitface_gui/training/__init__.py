@@ -1,0 +1,1 @@
+"""Data sets, augmentation, the two stages, calibration, evaluation and reports."""

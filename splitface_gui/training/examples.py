@@ -1,0 +1,95 @@
+"""Training examples: cached faces, flipped, degraded, occluded and cut into segments."""
+
+import functools
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from splitface_gui.face import affine
+from splitface_gui.face.alignment import ALIGNED_SIZE, AlignedFace, filled
+from splitface_gui.face.points import MIRRORED
+from splitface_gui.face.segments import MAX_HIDDEN, SEGMENTS, hidden_shares, segment_boxes
+from splitface_gui.model.inputs import FULL_SIZES, full_input, segment_inputs
+from splitface_gui.training import occlusions
+from splitface_gui.training.cache import FaceCache
+from splitface_gui.training.recipe import Recipe
+from splitface_gui.training.webcam import random_webcam
+
+_MIRROR = affine.scaling(-1, 1, left=ALIGNED_SIZE[0])
+
+
+class Batch(NamedTuple):
+    full: np.ndarray  # (N, height, width, 3)
+    crops: np.ndarray  # (M, 64, 64, 3), for the true cells of `visible` in order
+    visible: np.ndarray  # (N, 14)
+    labels: np.ndarray  # (N, attributes)
+    known: np.ndarray  # (N, attributes): false where augmentation has made the label untrue
+
+
+def flipped(face: AlignedFace) -> AlignedFace:
+    """The mirror image. Left and right points swap, and with them the segments."""
+    points = affine.apply(_MIRROR, face.points)[MIRRORED]
+    outside = np.ascontiguousarray(face.outside[:, ::-1])
+    return AlignedFace(cv2.flip(face.image, 1), points, outside, affine.compose(_MIRROR, face.matrix))
+
+
+def jittered(face: AlignedFace, random: np.random.Generator) -> AlignedFace:
+    """As if its landmarks had been a little off."""
+    shake = occlusions.shaken(random, angle=0.025, scale=0.025, shift=1.5)
+    image = affine.resample(face.image, shake, ALIGNED_SIZE, border=cv2.BORDER_REPLICATE)
+    outside = affine.resample(face.outside.view(np.uint8), shake, ALIGNED_SIZE, cv2.INTER_NEAREST, cv2.BORDER_REPLICATE)
+    points = affine.apply(shake, face.points) + random.normal(0, 0.7, face.points.shape)
+    return AlignedFace(image, points, outside.view(bool), affine.compose(shake, face.matrix))
+
+
+@functools.lru_cache(maxsize=2)
+def _shuffled(count: int, seed: int, epoch: int) -> np.ndarray:
+    return np.random.default_rng([seed, epoch]).permutation(count)
+
+
+def draw(faces: FaceCache, seed: int, number: int) -> tuple[int, np.random.Generator]:
+    """The face of a run's example `number`, and its own randomness, so that a resumed run goes on the same."""
+    epoch, place = divmod(number, len(faces))
+    return int(_shuffled(len(faces), seed, epoch)[place]), np.random.default_rng([seed, epoch, place, 1])
+
+
+class Examples:
+    """An endless stream of examples, addressed by number."""
+
+    def __init__(self, faces: FaceCache, attributes: tuple[str, ...], recipe: Recipe) -> None:
+        self._faces, self._recipe = faces, recipe
+        self._is_blurry = np.array(attributes) == "Blurry"
+
+    def __getitem__(self, numbers: range) -> Batch:
+        return Batch(*map(np.concatenate, zip(*map(self._example, numbers), strict=True)))
+
+    def _example(self, number: int) -> Batch:
+        recipe = self._recipe
+        index, random = draw(self._faces, recipe.seed, number)
+        face = self._faces[index]
+        if random.random() < 0.5:
+            face = flipped(face)
+        if recipe.jitter and random.random() < 0.5:
+            face = jittered(face, random)
+        degraded = random.random() < recipe.webcam_faces
+        image = random_webcam(random)(face.image, random) if degraded else face.image
+
+        hidden, chance = face.outside, random.random()
+        if chance < recipe.partial_faces:
+            hidden = hidden | occlusions.partial_face(random)
+        elif chance < recipe.partial_faces + recipe.painted_faces:
+            hidden = hidden | occlusions.painted(random)
+        image = filled(image, hidden)
+
+        boxes = segment_boxes(face.points)
+        candidates = random.permutation(np.flatnonzero(hidden_shares(boxes, hidden) <= MAX_HIDDEN))
+        visible = np.isin(range(len(SEGMENTS)), candidates[: recipe.segments_per_face])
+        visible &= random.random(len(SEGMENTS)) >= recipe.segment_dropout  # SPLITFACE §3.4
+        return Batch(
+            full_input(image, FULL_SIZES[recipe.architecture])[None],
+            segment_inputs(image, boxes[visible]),
+            visible[None],
+            self._faces.labels[index][None],
+            ~(self._is_blurry & degraded)[None],
+        )

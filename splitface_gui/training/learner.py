@@ -1,0 +1,55 @@
+"""A network together with its loss, as the training loop wants it."""
+
+from typing import Self
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from splitface_gui.model.inputs import FIRST_SEGMENT, PREDICTORS
+from splitface_gui.model.network import Network
+from splitface_gui.training.loss import loss
+from splitface_gui.training.recipe import Recipe
+
+_SMALL = 0.75
+
+
+class Learner(nn.Module):
+    priors: Tensor
+    kept: Tensor  # (16, attributes): the outputs that pruning has left
+    pruned: Tensor
+
+    def __init__(self, network: Network, priors: np.ndarray, recipe: Recipe) -> None:
+        super().__init__()
+        self.network, self._recipe = network, recipe
+        self.register_buffer("priors", torch.tensor(priors, dtype=torch.float32))
+        self.register_buffer("kept", torch.ones(len(PREDICTORS), len(priors), dtype=torch.bool))
+        self.register_buffer("pruned", torch.tensor(False))
+        self._frozen = network.early_layers() if recipe.freeze_early_layers else []
+        for layer in self._frozen:
+            layer.requires_grad_(False)
+
+    @torch.no_grad()
+    def start_from_priors(self) -> None:
+        """Let untrained heads begin by guessing well, so that the first steps need not teach them to."""
+        if not self._recipe.prior_weighted:
+            network, guess = self.network, self.priors.logit()
+            for bias in (network.full_head.bias, network.segment_head.bias, network.fusion_head[-1].bias):
+                bias.copy_(guess)
+
+    def train(self, mode: bool = True) -> Self:
+        super().train(mode)
+        for layer in self._frozen:
+            layer.eval()
+        return self
+
+    def forward(
+        self, share: float, full: Tensor, crops: Tensor, visible: Tensor, labels: Tensor, known: Tensor
+    ) -> Tensor:
+        if share < self._recipe.small_until:  # early steps learn as much from a smaller picture, for less
+            small = functional.interpolate(full.permute(0, 3, 1, 2).float(), scale_factor=_SMALL, mode="bilinear")
+            full = small.permute(0, 2, 3, 1)
+        active = functional.pad(visible, (FIRST_SEGMENT, 0), value=True)
+        counted = active[:, :, None] & self.kept & known[:, None]
+        return loss(self.network(full, crops, visible), labels, counted, self.priors, self._recipe)

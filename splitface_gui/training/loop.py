@@ -1,0 +1,101 @@
+"""Gradient descent against a budget of examples or minutes, resumable at any step."""
+
+import itertools
+import math
+import os
+import time
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Any
+
+import torch
+from torch.utils.data import DataLoader
+
+from splitface_gui.errors import SplitFaceError
+from splitface_gui.training.checkpoint import Position, load_checkpoint, save_checkpoint
+from splitface_gui.training.processes import Processes
+from splitface_gui.training.recipe import Recipe
+
+_WARM_UP = 0.02
+_SECONDS_BETWEEN_CHECKPOINTS = 60
+
+
+def learning_rate(recipe: Recipe, share: float) -> float:
+    """Constant, or a short rise and then a straight fall to zero."""
+    if not recipe.anneal:
+        return recipe.learning_rate
+    return recipe.learning_rate * min(0.05 + share / _WARM_UP, (1 - share) / (1 - _WARM_UP))
+
+
+class Loop:
+    """Trains a module whose `forward` takes the share of the run done and a batch, and returns the loss."""
+
+    def __init__(
+        self, learner: torch.nn.Module, recipe: Recipe, processes: Processes, checkpoint: Path, run: dict[str, Any]
+    ) -> None:
+        self._learner = learner.to(processes.device)
+        for layer in learner.modules():
+            if isinstance(layer, torch.nn.Conv2d):
+                layer.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
+        self._recipe, self._processes, self._checkpoint, self._run = recipe, processes, checkpoint, run
+        trained = [parameter for parameter in learner.parameters() if parameter.requires_grad]
+        groups = [
+            {"params": [parameter for parameter in trained if parameter.dim() > 1]},
+            {"params": [parameter for parameter in trained if parameter.dim() == 1], "weight_decay": 0},
+        ]
+        self._optimiser = torch.optim.AdamW(groups, betas=(0.9, 0.99), weight_decay=recipe.weight_decay, fused=True)
+        self.position = (
+            load_checkpoint(checkpoint, learner, self._optimiser, run) if checkpoint.exists() else Position()
+        )
+        self._wrapped = processes.wrap(learner)
+        self._precision = processes.precision()
+        self._scaler = torch.GradScaler(processes.device.type, enabled=self._precision == torch.float16)
+
+    def save(self) -> None:
+        if self._processes.is_first:
+            save_checkpoint(self._checkpoint, self._learner, self._optimiser, self.position, self._run)
+
+    def steps(self, examples: Any, epoch: int, until: float, should_stop: Callable[[], bool]) -> Iterator[float]:
+        """Train up to the share `until`, and yield each step's loss. `examples[range]` is a batch."""
+        recipe, position = self._recipe, self.position
+        saved = clock = time.monotonic()
+        for batch in self._batches(examples) if position.share < until else ():
+            loss = self._step(batch)
+            position.examples += recipe.batch * self._processes.count
+            position.seconds += time.monotonic() - clock
+            clock = time.monotonic()
+            by_time = position.seconds / (60 * recipe.minutes) if recipe.minutes else 0
+            share = min(1, max(position.examples / (recipe.epochs * epoch), by_time))
+            position.share, stop = self._processes.from_first(torch.tensor([share, float(should_stop())])).tolist()
+            ending = stop or position.share >= until
+            if ending or clock - saved > _SECONDS_BETWEEN_CHECKPOINTS:
+                self.save()
+                saved = clock
+            yield loss
+            if stop:
+                raise KeyboardInterrupt
+            if ending:
+                return
+
+    def _batches(self, examples: Any) -> DataLoader[Any]:
+        size, processes = self._recipe.batch, self._processes
+        starts = itertools.count(self.position.examples + processes.rank * size, size * processes.count)
+        # On the CPU, loading workers would only take cores from the network.
+        workers = 0 if processes.device.type == "cpu" else min(12, (os.cpu_count() or 1) // processes.count)
+        return DataLoader(examples, None, sampler=(range(start, start + size) for start in starts), num_workers=workers)
+
+    def _step(self, batch: tuple[torch.Tensor, ...]) -> float:
+        device = self._processes.device
+        torch.manual_seed(hash((self._recipe.seed, self.position.examples, self._processes.rank)))
+        for group in self._optimiser.param_groups:
+            group["lr"] = learning_rate(self._recipe, self.position.share)
+        self._wrapped.train()
+        with torch.autocast(device.type, self._precision, enabled=self._precision is not None):
+            loss = self._wrapped(self.position.share, *(part.to(device) for part in batch))
+        if not math.isfinite(value := loss.item()):
+            raise SplitFaceError("the loss is no longer a number; try a lower learning_rate")
+        self._optimiser.zero_grad()
+        self._scaler.scale(loss).backward()
+        self._scaler.step(self._optimiser)
+        self._scaler.update()
+        return value

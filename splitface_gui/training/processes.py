@@ -1,0 +1,59 @@
+"""One training process, or several under `torchrun`."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from datetime import timedelta
+
+import torch
+from torch import distributed
+
+
+@dataclass(frozen=True)
+class Processes:
+    device: torch.device
+    rank: int = 0
+    count: int = 1
+
+    @property
+    def is_first(self) -> bool:
+        """The first process alone validates, reports and writes."""
+        return self.rank == 0
+
+    def wrap(self, network: torch.nn.Module) -> torch.nn.Module:
+        if self.count == 1:
+            return network
+        # A batch may hold no crop of some segment, whose own layers then get no gradient.
+        return torch.nn.parallel.DistributedDataParallel(network, find_unused_parameters=True)
+
+    def from_first(self, values: torch.Tensor) -> torch.Tensor:
+        """The first process's values, in every process. The others wait for it here."""
+        if self.count > 1:
+            values = values.to(self.device)
+            distributed.broadcast(values, 0)
+        return values
+
+    def precision(self) -> torch.dtype | None:
+        """The 16-bit type to compute in, where the hardware has one; emulated, it is slower than 32 bits."""
+        if self.device.type == "cuda":
+            return torch.bfloat16 if torch.cuda.is_bf16_supported(including_emulation=False) else torch.float16
+        if self.device.type == "cpu" and torch.cpu._is_avx512_bf16_supported():
+            return torch.bfloat16
+        return None
+
+
+@contextmanager
+def processes(device: str) -> Iterator[Processes]:
+    if int(os.environ.get("WORLD_SIZE", "1")) == 1:
+        yield Processes(torch.device(device))
+        return
+    place = torch.device("cuda", int(os.environ["LOCAL_RANK"])) if device == "cuda" else torch.device(device)
+    if device == "cuda":
+        torch.cuda.set_device(place)
+    # The others wait while the first aligns a whole data set.
+    distributed.init_process_group("nccl" if device == "cuda" else "gloo", timeout=timedelta(hours=6))
+    try:
+        yield Processes(place, distributed.get_rank(), distributed.get_world_size())
+    finally:
+        distributed.destroy_process_group()

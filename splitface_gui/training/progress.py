@@ -1,0 +1,57 @@
+"""A run's progress, as lines of JSON in its folder and as a bar on standard error."""
+
+import json
+import time
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+PROGRESS_FILE = "progress.jsonl"
+STOP_FILE = "stop"  # creating it in a run's folder asks the run to save and stop, on any system
+
+
+class Progress:
+    def __init__(self, folder: Path, should_stop: Callable[[], bool] = lambda: False) -> None:
+        self._folder, self._should_stop = folder, should_stop
+        self._bar: Any = None
+        self._phase, self._written = "", 0.0
+
+    def should_stop(self) -> bool:
+        return self._should_stop() or (self._folder / STOP_FILE).exists()
+
+    def report(self, phase: str, share: float, **figures: float) -> None:
+        """Figures, such as `loss` and `accuracy`, are always written; a bare share once a second."""
+        from tqdm import tqdm
+
+        if phase != self._phase:
+            self.close()
+            layout = "{desc}: {percentage:3.0f}%|{bar}| {elapsed}<{remaining}{postfix}"
+            self._phase, self._bar = phase, tqdm(desc=phase, total=1, initial=share, bar_format=layout, disable=None)
+        if figures:
+            self._bar.set_postfix(figures, refresh=False)
+        self._bar.update(share - self._bar.n)
+        if figures or time.monotonic() - self._written > 1:
+            self._written = time.monotonic()
+            with (self._folder / PROGRESS_FILE).open("a", encoding="utf-8") as file:
+                file.write(json.dumps({"phase": phase, "share": share, **figures}) + "\n")
+
+    def of(self, phase: str) -> Callable[[float], None]:
+        """A callback for work that has no state to save, and so can stop at once."""
+
+        def report(share: float) -> None:
+            if self.should_stop():
+                raise KeyboardInterrupt
+            self.report(phase, share)
+
+        return report
+
+    def close(self) -> None:
+        if self._bar is not None:
+            self._bar.close()
+
+
+def read_progress(folder: Path) -> list[dict[str, Any]]:
+    """The lines so far, without any that a kill cut short."""
+    path = folder / PROGRESS_FILE
+    lines = path.read_text(encoding="utf-8").splitlines() if path.is_file() else []
+    return [json.loads(line) for line in lines if line.endswith("}") and line.count("{") == 1]

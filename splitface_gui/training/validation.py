@@ -1,0 +1,50 @@
+"""Every predictor's logits on validation faces."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from splitface_gui.face.alignment import filled
+from splitface_gui.face.segments import MAX_HIDDEN, hidden_shares, segment_boxes
+from splitface_gui.model.runtime import Runtime
+from splitface_gui.training import occlusions
+from splitface_gui.training.cache import FaceCache
+
+_BATCH = 16
+
+
+class Scored(NamedTuple):
+    logits: np.ndarray  # (N, 16, attributes)
+    visible: np.ndarray  # (N, 14)
+    labels: np.ndarray  # (N, attributes)
+
+
+def runtime_inputs(faces: FaceCache, indices: np.ndarray, occluded: bool) -> list[np.ndarray]:
+    """What `Runtime.predict` takes. When `occluded`, each face gets a random mask of its own, always the same."""
+    rows = []
+    for index in indices:
+        face = faces[index]
+        hidden, boxes = face.outside, segment_boxes(face.points)
+        if occluded:
+            random = np.random.default_rng(index)
+            hidden = hidden | (occlusions.partial_face if random.random() < 0.7 else occlusions.painted)(random)
+        rows.append((filled(face.image, hidden), boxes, hidden_shares(boxes, hidden) <= MAX_HIDDEN))
+    return [np.stack(part) for part in zip(*rows, strict=True)]
+
+
+def score(
+    runtime: Runtime,
+    faces: FaceCache,
+    occluded: bool = False,
+    limit: int | None = None,
+    progress: Callable[[float], None] = lambda _: None,
+) -> Scored:
+    indices = np.linspace(0, len(faces) - 1, min(limit or len(faces), len(faces))).astype(int)
+    logits, visible = [], []
+    for start in range(0, len(indices), _BATCH):
+        inputs = runtime_inputs(faces, indices[start : start + _BATCH], occluded)
+        logits += [prediction.logits for prediction in runtime.predict(*inputs)]
+        visible.append(inputs[2])
+        progress(len(logits) / len(indices))
+    return Scored(np.stack(logits), np.concatenate(visible), faces.labels[indices])

@@ -1,0 +1,1 @@
+"""What the user has opened, painted and selected, with no widgets."""

@@ -1,0 +1,80 @@
+"""Model folders: weights, and a JSON file with everything else that running them needs."""
+
+import hashlib
+import json
+import os
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from splitface_gui import atomic
+from splitface_gui.errors import SplitFaceError
+from splitface_gui.places import SHIPPED_ZOO, data_folder
+
+FORMAT = 1
+DEFAULT_MODEL = "live"
+OCCLUSION = "occlusion"  # the name and the architecture of the model that senses occlusion
+_RECORD, _WEIGHTS = "model.json", "weights.safetensors"
+
+
+@dataclass(frozen=True, eq=False)
+class ModelFolder:
+    path: Path
+    architecture: str
+    attributes: tuple[str, ...]
+    sha256: str  # of the weights
+    training: dict[str, Any]  # how the weights were made
+    activation_ranges: dict[str, list[float]]  # for int8, by layer
+    calibration: dict[str, Any]  # validation figures, for the committees
+
+    @property
+    def name(self) -> str:
+        return self.path.name
+
+    def weights(self) -> bytes:
+        """The safetensors file's content, verified."""
+        path = self.path / _WEIGHTS
+        if not path.is_file():
+            raise SplitFaceError(f"{path}: the weights are missing")
+        content = path.read_bytes()
+        if hashlib.sha256(content).hexdigest() != self.sha256:
+            raise SplitFaceError(f"{path}: the weights are damaged (their checksum differs from {_RECORD}'s)")
+        return content
+
+
+def user_zoo() -> Path:
+    return data_folder() / "models"
+
+
+def is_model(folder: Path) -> bool:
+    return (folder / _RECORD).is_file()
+
+
+def model_paths() -> list[Path]:
+    """The shipped models, then the user's."""
+    return [folder for zoo in (SHIPPED_ZOO, user_zoo()) for folder in sorted(zoo.glob("*")) if is_model(folder)]
+
+
+def open_model(model: str | os.PathLike[str]) -> ModelFolder:
+    """A model by its name or its folder."""
+    folder = next((path for path in model_paths() if path.name == model), Path(model))
+    if not is_model(folder):
+        names = ", ".join(path.name for path in model_paths() if path.name != OCCLUSION)
+        raise SplitFaceError(f"{model}: not a folder with a {_RECORD}, nor one of the models ({names})")
+    try:
+        record = json.loads((folder / _RECORD).read_bytes())
+        if record["format"] > FORMAT:
+            raise SplitFaceError(f"{folder}: written by a newer SplitFace (model format {record['format']})")
+        rest = (record[key] for key in ("sha256", "training", "activation_ranges", "calibration"))
+        return ModelFolder(folder.resolve(), record["architecture"], tuple(record["attributes"]), *rest)
+    except (ValueError, KeyError, TypeError) as error:
+        raise SplitFaceError(f"{folder / _RECORD}: the file is damaged ({error!r})") from error
+
+
+def write_model(folder: Path, weights: bytes, **record: Any) -> None:
+    """The record goes last, so that a folder counts as a model only once it is whole."""
+    with atomic.replacing(folder / _WEIGHTS) as partial:
+        partial.write_bytes(weights)
+    record = {"format": FORMAT, "sha256": hashlib.sha256(weights).hexdigest(), **record}
+    lines = (f"{json.dumps(key)}: {json.dumps(value)}" for key, value in record.items())
+    atomic.write_text(folder / _RECORD, "{\n" + ",\n".join(lines) + "\n}\n")
