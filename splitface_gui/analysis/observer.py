@@ -12,6 +12,9 @@ class Observer:
     def __init__(self, landmarks: str = "mesh", sense_occlusion: bool = True) -> None:
         self._finder = FaceFinder()
 
+    def forget(self) -> None:
+        pass
+
     def observe(self, image: np.ndarray, time: float | None = None) -> list[Sighting]:
         """The frame's faces, largest first. With a `time`, they are tracked on from the last frame."""
         sightings = []

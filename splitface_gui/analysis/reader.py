@@ -8,9 +8,8 @@ import numpy as np
 from splitface_gui.analysis.evidence import Evidence, Sighting
 from splitface_gui.analysis.masks import Mask
 from splitface_gui.analysis.reading import FaceReading, Reading
-from splitface_gui.errors import SplitFaceError
 from splitface_gui.face.alignment import ALIGNED_SIZE, filled
-from splitface_gui.face.segments import MAX_HIDDEN, SEGMENTS, doubted, hidden_shares
+from splitface_gui.face.segments import MAX_HIDDEN, SEGMENTS, check_segments, doubted, hidden_shares
 from splitface_gui.model.calibration import Calibration
 from splitface_gui.model.committees import active, vote
 from splitface_gui.model.devices import open_runtime
@@ -20,11 +19,6 @@ from splitface_gui.zoo.models import open_model
 
 _MAX_HIDDEN_TO_RETURN = 0.10  # on video, a dropped segment must clear by this much, or it would flicker
 _BATCH = 8
-
-
-def check_segments(names: Collection[str]) -> None:
-    if unknown := [name for name in names if name not in SEGMENTS]:
-        raise SplitFaceError(f"no segment named {unknown[0]!r}; choose from {', '.join(SEGMENTS)}")
 
 
 def _visible(sighting: Sighting, hidden: np.ndarray, drop: Collection[str], before: Evidence | None) -> np.ndarray:

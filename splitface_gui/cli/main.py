@@ -40,6 +40,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace", newline="")
     logging.basicConfig(format="splitface: %(message)s")
+    logging.getLogger("splitface_gui").setLevel(logging.INFO)
     command, parser = importlib.import_module(f"splitface_gui.cli.{name}"), _parser(name)
     command.configure(parser)
     arguments = parser.parse_args(words)

@@ -1,7 +1,11 @@
 """The 14 segments of a face, and which of them can be seen."""
 
+from collections.abc import Collection
+
 import cv2
 import numpy as np
+
+from splitface_gui.errors import SplitFaceError
 
 SEGMENTS = ("UL12", "U12", "UR12", "UL34", "U34", "UR34", "L12", "L34", "EP", "NS", "R12", "R34", "B34", "B12")
 DESCRIPTIONS = {
@@ -77,3 +81,8 @@ def hidden_shares(boxes: np.ndarray, hidden: np.ndarray) -> np.ndarray:
 def doubted(confidence: np.ndarray) -> np.ndarray:
     """The segments whose box is built from a point with a low score."""
     return (_ENCLOSES & (confidence < MIN_CONFIDENCE)).any(axis=(1, 2))
+
+
+def check_segments(names: Collection[str]) -> None:
+    if unknown := [name for name in names if name not in SEGMENTS]:
+        raise SplitFaceError(f"no segment named {unknown[0]!r}; choose from {', '.join(SEGMENTS)}")

@@ -23,13 +23,13 @@ def media_in(folder: Path) -> list[Path]:
         and not any(part.startswith(".") for part in path.relative_to(folder).parts)
         and not path.is_dir()
     ]
-    if not files:
-        raise SplitFaceError(f"{folder}: the folder has no photos or videos")
     return sorted(files, key=_natural)
 
 
 def is_video(path: Path) -> bool:
     """An animated GIF is a video. Of other pictures with several frames, the first is the photo."""
+    if path.is_dir():
+        raise SplitFaceError(f"{path}: the folder has no photos or videos")
     try:
         with opened(path) as picture:
             return picture.format == "MPEG" or (picture.format == "GIF" and getattr(picture, "is_animated", False))

@@ -13,19 +13,20 @@ from splitface_gui.training.loss import loss
 from splitface_gui.training.recipe import Recipe
 
 _SMALL = 0.75
+_OUTPUT_LAYERS = ("full_head.", "segment_head.", "fusion_head.3.")
 
 
 class Learner(nn.Module):
     priors: Tensor
     kept: Tensor  # (16, attributes): the outputs that pruning has left
-    pruned: Tensor
+    information: Tensor  # of every output, just before pruning
 
     def __init__(self, network: Network, priors: np.ndarray, recipe: Recipe) -> None:
         super().__init__()
         self.network, self._recipe = network, recipe
         self.register_buffer("priors", torch.tensor(priors, dtype=torch.float32))
         self.register_buffer("kept", torch.ones(len(PREDICTORS), len(priors), dtype=torch.bool))
-        self.register_buffer("pruned", torch.tensor(False))
+        self.register_buffer("information", torch.zeros(self.kept.shape))
         self._frozen = network.early_layers() if recipe.freeze_early_layers else []
         for layer in self._frozen:
             layer.requires_grad_(False)
@@ -37,6 +38,19 @@ class Learner(nn.Module):
             network, guess = self.network, self.priors.logit()
             for bias in (network.full_head.bias, network.segment_head.bias, network.fusion_head[-1].bias):
                 bias.copy_(guess)
+
+    def start_from(self, source: Network, theirs: tuple[str, ...], ours: tuple[str, ...]) -> None:
+        """Take another model's weights. Attributes that it does not know begin as guesses."""
+        self.start_from_priors()
+        common = [name for name in ours if name in theirs]
+        to, of = (torch.tensor([names.index(name) for name in common], dtype=torch.long) for names in (ours, theirs))
+        state = self.network.state_dict()
+        for name, value in source.state_dict().items():
+            if name.startswith(_OUTPUT_LAYERS):
+                axis = value.dim() - (2 if name.endswith("weight") else 1)
+                state[name].index_copy_(axis, to, value.index_select(axis, of))
+            else:
+                state[name].copy_(value)
 
     def train(self, mode: bool = True) -> Self:
         super().train(mode)

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+CHECKPOINT_FILE = "checkpoint.safetensors"
 PROGRESS_FILE = "progress.jsonl"
 STOP_FILE = "stop"  # creating it in a run's folder asks the run to save and stop, on any system
 

@@ -8,6 +8,7 @@ from pathlib import Path
 from splitface_gui.errors import SplitFaceError
 from splitface_gui.model.inputs import FULL_SIZES, PREDICTORS
 from splitface_gui.places import RESOURCES
+from splitface_gui.zoo.models import OCCLUSION
 
 _PRESETS = RESOURCES / "presets"
 
@@ -52,8 +53,8 @@ class Recipe:
             if not isinstance(value, str) and not low <= value <= high:
                 allowed = f"from {low} to {high}" if high < float("inf") else f"at least {low}"
                 raise SplitFaceError(f"{field.name} must be {allowed}, not {value}")
-        if self.architecture not in FULL_SIZES:
-            raise SplitFaceError(f"architecture must be {' or '.join(FULL_SIZES)}, not {self.architecture!r}")
+        if self.architecture not in (names := (*FULL_SIZES, OCCLUSION)):
+            raise SplitFaceError(f"architecture must be one of {', '.join(names)}, not {self.architecture!r}")
 
 
 _SHARES = "first_stage distillation small_until segment_dropout partial_faces painted_faces webcam_faces"

@@ -1,0 +1,65 @@
+"""`splitface predict`."""
+
+import argparse
+import sys
+from contextlib import nullcontext
+from pathlib import Path
+
+from splitface_gui.cli import options
+from splitface_gui.errors import SplitFaceError
+
+
+def _segments(text: str) -> list[str]:
+    from splitface_gui.face.segments import check_segments
+
+    names = text.upper().replace(",", " ").split()
+    try:
+        check_segments(names)
+    except SplitFaceError as error:
+        raise argparse.ArgumentTypeError(str(error)) from None
+    return names
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("inputs", nargs="+", metavar="INPUT", help="a photo, a video, a folder or a stream's URL")
+    parser.add_argument("--mask", type=Path, metavar="MASK.png", help="white where it hides; stretched over each frame")
+    parser.add_argument("--drop", type=_segments, action="extend", default=[], metavar="EP,NS", help="segments that must not vote")
+    options.add_analysis(parser)
+    parser.add_argument("--format", choices=("table", "jsonl", "csv"), help="default: by the output's extension, or table")
+    parser.add_argument("--output", type=Path, metavar="FILE", help="default: standard output")
+
+
+def run(arguments: argparse.Namespace) -> int:
+    from tqdm import tqdm
+
+    from splitface_gui.analysis.masks import PictureMask
+    from splitface_gui.analysis.observer import Observer
+    from splitface_gui.analysis.reader import Reader
+    from splitface_gui.export.batch import Batch, sources_in
+    from splitface_gui.export.records import WRITERS, format_of, results_file
+    from splitface_gui.face.affine import size_of
+    from splitface_gui.sources.photo import read_mask
+
+    sources, output = sources_in(arguments.inputs), arguments.output
+    if output and output.exists() and output.resolve() in [Path(name).resolve() for name in [*sources, arguments.mask] if name]:
+        raise argparse.ArgumentError(None, f"--output would overwrite the input {output}")
+    mask = read_mask(arguments.mask) if arguments.mask else None
+    reader = Reader(arguments.model, arguments.device)
+    batch = Batch(
+        Observer(arguments.landmarks, arguments.sense_occlusion),
+        reader,
+        arguments.committee,
+        lambda frame, _: None if mask is None else PictureMask(mask, size_of(frame.image)),
+        arguments.drop,
+    )
+    failed = False
+    with results_file(output) if output else nullcontext(sys.stdout) as file:
+        write = WRITERS[arguments.format or format_of(output)](file, reader.model.attributes)
+        # A bar would tangle with results on the same terminal.
+        for result in tqdm(batch.results(sources), unit=" frames", delay=1, disable=True if file.isatty() else None):
+            write(result)
+            file.flush()
+            if result.error:
+                failed = True
+                tqdm.write(f"splitface: {result.error}", sys.stderr)
+    return int(failed)

@@ -1,0 +1,79 @@
+"""Reading every frame of some files and streams, in order, with the stages overlapped."""
+
+import os
+from collections import deque
+from collections.abc import Callable, Collection, Generator, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, TypeVar
+
+from splitface_gui.analysis.evidence import Sighting
+from splitface_gui.analysis.masks import Mask
+from splitface_gui.analysis.reading import Reading
+from splitface_gui.errors import describe
+from splitface_gui.sources.files import file_frames, media_in
+from splitface_gui.sources.frame import Frame
+from splitface_gui.sources.live import is_url, stream_frames, without_password
+
+if TYPE_CHECKING:
+    from splitface_gui.analysis.observer import Observer
+    from splitface_gui.analysis.reader import Reader
+
+Item = TypeVar("Item")
+_AHEAD = 3
+
+
+@dataclass(frozen=True)
+class Result:
+    """One frame's reading, or the failure that ended a source."""
+
+    source: str
+    frame: Frame | None
+    reading: Reading
+    error: str | None = None
+
+
+def _ahead(items: Generator[Item, None, None]) -> Iterator[Item]:
+    """The same items, made in another thread and at most a few before they are needed."""
+    with closing(items), ThreadPoolExecutor(1, "ahead") as pool:
+        coming = deque(pool.submit(next, items, None) for _ in range(_AHEAD))
+        while (item := coming.popleft().result()) is not None:
+            coming.append(pool.submit(next, items, None))
+            yield item
+
+
+def sources_in(inputs: Iterable[str]) -> list[str]:
+    """Folders give way to their photos and videos. One with none stays, to fail in its turn."""
+    return [str(source) for name in inputs for source in (os.path.isdir(name) and media_in(Path(name))) or [name]]
+
+
+@dataclass(frozen=True)
+class Batch:
+    observer: "Observer"
+    reader: "Reader"
+    committee: str
+    mask_for: Callable[[Frame, list[Sighting]], Mask | None] = lambda frame, sightings: None
+    drop: Collection[str] = ()
+
+    def results(self, sources: Iterable[str]) -> Iterator[Result]:
+        """A source that fails costs one result, never the batch."""
+        before = None
+        for source, frame, sightings in _ahead(self._observed(sources)):
+            if isinstance(frame, Exception):
+                yield Result(source, None, Reading(()), describe(frame))
+                continue
+            mask = self.mask_for(frame, sightings)
+            before = self.reader.read(sightings, self.committee, mask, self.drop, before if frame.index else None)
+            yield Result(source, frame, before)
+
+    def _observed(self, sources: Iterable[str]) -> Generator[tuple[str, Frame | Exception, list[Sighting]], None, None]:
+        for source in sources:
+            name = without_password(source) if is_url(source) else source
+            self.observer.forget()
+            try:
+                for frame in stream_frames(source) if is_url(source) else file_frames(Path(source)):
+                    yield name, frame, self.observer.observe(frame.image, frame.time)
+            except Exception as error:
+                yield name, error, []

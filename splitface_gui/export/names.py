@@ -1,0 +1,30 @@
+"""How attributes are named and grouped for people."""
+
+import functools
+import json
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from splitface_gui.places import RESOURCES
+
+
+class Naming(NamedTuple):
+    label: str
+    group: str
+    judgemental: bool
+
+
+@functools.cache
+def _known() -> dict[str, Naming]:
+    return {name: Naming(**entry) for name, entry in json.loads((RESOURCES / "attributes.json").read_bytes()).items()}
+
+
+def naming(attribute: str) -> Naming:
+    """An attribute of the user's own keeps its name."""
+    return _known().get(attribute, Naming(attribute, "Other", False))
+
+
+def in_groups(attributes: Iterable[str]) -> list[str]:
+    """Ordered so that each group's attributes stand together."""
+    places = {name: place for place, name in enumerate(_known())}
+    return sorted(attributes, key=lambda name: places.get(name, len(places)))

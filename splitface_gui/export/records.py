@@ -1,0 +1,114 @@
+"""Results as JSON Lines, CSV or a table to read. Each is written whole, so a file is valid after any of them."""
+
+import csv
+import json
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, TextIO
+
+from splitface_gui.analysis.reading import FaceReading
+from splitface_gui.atomic import replacing
+from splitface_gui.export.batch import Result
+from splitface_gui.export.cells import as_text
+from splitface_gui.export.names import in_groups
+
+Writer = Callable[[Result], None]
+_DIGITS = 4
+
+
+def _score(value: float) -> float:
+    """Rounding must not carry a score across 0.5."""
+    return min(round(value, _DIGITS), 0.4999) if value < 0.5 else round(value, _DIGITS)
+
+
+def _place(result: Result) -> dict[str, Any]:
+    frame = result.frame
+    index, time = (frame.index, round(frame.time or 0.0, 6)) if frame else (0, 0.0)
+    return {"source": result.source, "frame": index, "time": time, "error": result.error}
+
+
+def _face(face: FaceReading) -> dict[str, Any]:
+    attributes = {
+        name: {
+            "score": _score(answer.score),
+            "present": answer.present,
+            "reliable": answer.reliable,
+            "predictors": {predictor: round(raw, _DIGITS) for predictor, raw in answer.predictors.items()},
+        }
+        for name, answer in face.attributes.items()
+    }
+    points = face.points.round(1).tolist()
+    return {"id": face.id, "box": face.box, "points": points, "segments": face.segments, "attributes": attributes}
+
+
+def _dropped(face: FaceReading) -> str:
+    return " ".join(name for name, visible in face.segments.items() if not visible)
+
+
+def _jsonl(file: TextIO, _attributes: Sequence[str]) -> Writer:
+    def write(result: Result) -> None:
+        file.write(json.dumps(_place(result) | {"faces": [_face(face) for face in result.reading.faces]}) + "\n")
+
+    return write
+
+
+def _csv(file: TextIO, attributes: Sequence[str]) -> Writer:
+    rows = csv.writer(file)
+    columns = ["id", "left", "top", "right", "bottom", "dropped", "unreliable", *attributes]
+    rows.writerow(["source", "frame", "time", "error", *map(as_text, columns)])
+
+    def cells(face: FaceReading) -> list[Any]:
+        answers = face.attributes
+        unreliable = as_text(" ".join(name for name in attributes if not answers[name].reliable))
+        return [face.id, *face.box, _dropped(face), unreliable, *(_score(answers[name].score) for name in attributes)]
+
+    def write(result: Result) -> None:
+        place = [as_text(value) if isinstance(value, str) else value for value in _place(result).values()]
+        rows.writerows([place + row for row in [*map(cells, result.reading.faces)] or [[""] * len(columns)]])
+
+    return write
+
+
+def _table(file: TextIO, attributes: Sequence[str]) -> Writer:
+    width = max(map(len, attributes))
+
+    def lines(result: Result) -> Iterable[str]:
+        frame, title = result.frame, result.source
+        if frame and frame.time is not None:
+            title += f", frame {frame.index} at {frame.time:.3f} s"
+        if not result.reading.faces:
+            yield f"{title}: {'could not be read' if result.error else 'no face'}"
+        for face in result.reading.faces:
+            yield f"{title}: face {face.id} at {face.box}; dropped segments: {_dropped(face) or 'none'}"
+            for name in in_groups(attributes):
+                answer = face.attributes[name]
+                verdict = ("yes" if answer.present else "no") if answer.reliable else "can't tell"
+                yield f"  {name:{width}}  {answer.score:.2f}  {verdict}"
+
+    def write(result: Result) -> None:
+        file.write("\n".join(lines(result)) + "\n")
+
+    return write
+
+
+WRITERS: dict[str, Callable[[TextIO, Sequence[str]], Writer]] = {"table": _table, "jsonl": _jsonl, "csv": _csv}
+
+
+def format_of(path: Path | None) -> str:
+    return {".csv": "csv", ".jsonl": "jsonl", ".json": "jsonl"}.get(path.suffix.lower() if path else "", "table")
+
+
+@contextmanager
+def results_file(path: Path) -> Iterator[TextIO]:
+    """Cancelled, as by Ctrl+C, it keeps the rows so far. After a failure, the old file stays as it was."""
+    cancel = None
+    with replacing(path) as partial, partial.open("w", encoding="utf-8", errors="backslashreplace", newline="") as file:
+        try:
+            yield file
+        except Exception:
+            raise
+        except BaseException as interruption:
+            cancel = interruption
+    if cancel:
+        raise cancel

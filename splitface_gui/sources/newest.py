@@ -1,0 +1,34 @@
+"""A hand-over between threads that never queues."""
+
+import threading
+from typing import Generic, TypeVar
+
+Item = TypeVar("Item")
+
+
+class Newest(Generic[Item]):
+    """Holds one item. A new one replaces any that has not been taken."""
+
+    def __init__(self) -> None:
+        self._item: Item | None = None
+        self._closed = False
+        self._changed = threading.Condition()
+
+    def put(self, item: Item) -> bool:
+        """Whether it was empty, and so whether a taker needs waking."""
+        with self._changed:
+            was_empty, self._item = self._item is None, item
+            self._changed.notify()
+            return was_empty
+
+    def take(self, timeout: float | None = 0) -> Item | None:
+        """None once the time is up, or it is closed."""
+        with self._changed:
+            self._changed.wait_for(lambda: self._item is not None or self._closed, timeout)
+            item, self._item = self._item, None
+            return None if self._closed else item
+
+    def close(self) -> None:
+        with self._changed:
+            self._closed = True
+            self._changed.notify_all()

@@ -1,0 +1,87 @@
+"""SPLITFACE §3 in order: stage 1, pruning, stage 2, then calibration."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import torch
+
+from splitface_gui.model.architectures import ARCHITECTURES
+from splitface_gui.model.calibration import logit
+from splitface_gui.model.cpu_runtime import CpuRuntime
+from splitface_gui.model.graphs import predictor_graphs
+from splitface_gui.model.inputs import FULL, FULL_SIZES, PREDICTORS
+from splitface_gui.model.int8 import measuring_ranges
+from splitface_gui.model.resnet import load_imagenet
+from splitface_gui.model.runtime import Runtime
+from splitface_gui.model.torch_runtime import TorchRuntime
+from splitface_gui.model.weights import packed, unpack
+from splitface_gui.training import calibrate
+from splitface_gui.training.examples import Examples
+from splitface_gui.training.learner import Learner
+from splitface_gui.training.run import Run
+from splitface_gui.training.validation import score
+
+_CURVE_FACES, _RANGE_FACES = 192, 192
+
+
+@dataclass
+class Stages:
+    """Trains a model that reads attributes."""
+
+    run: Run
+
+    def __post_init__(self) -> None:
+        run, attributes = self.run, self.run.attributes
+        self._network = ARCHITECTURES[run.recipe.architecture](len(attributes))
+        self._full_size = FULL_SIZES[run.recipe.architecture]
+        self._priors = (run.faces.labels.sum(axis=0) + 0.5) / (len(run.faces) + 1)
+        self._offsets = logit(self._priors) if run.recipe.prior_weighted else np.zeros_like(self._priors)
+        self._learner = Learner(self._network, self._priors, run.recipe)
+        if run.start is None:
+            if not run.resumes:
+                load_imagenet(self._network)
+            self._learner.start_from_priors()
+        else:
+            source = ARCHITECTURES[run.start.architecture](len(run.start.attributes))
+            unpack(source, run.start)
+            self._learner.start_from(source, run.start.attributes, attributes)
+        self._loop = run.loop(self._learner)
+
+    def train(self) -> None:
+        run, learner = self.run, self._learner
+        examples = Examples(run.faces, run.attributes, run.recipe)
+        run.descend(self._loop, examples, "stage 1", run.recipe.first_stage, self._accuracy)
+        if run.recipe.kept_predictors < len(PREDICTORS) and learner.kept.all():
+            if run.processes.is_first:
+                scored = score(self._runtime(), run.validation, progress=run.progress.of("pruning"))
+                kept = calibrate.pruned(calibrate.best_thresholds(scored)[1], run.recipe.kept_predictors)
+                learner.kept.copy_(torch.tensor(kept))
+                learner.information.copy_(torch.tensor(calibrate.information(scored, self._priors, self._offsets)))
+            learner.kept.copy_(run.processes.from_first(learner.kept.byte()))
+            self._loop.save()
+        run.descend(self._loop, examples, "stage 2", 1, self._accuracy)
+
+    def finish(self) -> tuple[bytes, dict[str, Any]]:
+        """The weights and their record. Thresholds are fitted on the runtime that most users will have."""
+        run, network = self.run, self._network.cpu()
+        floats = TorchRuntime(network, self._full_size, "cpu")
+        with measuring_ranges(network) as ranges:
+            for occluded in (False, True):
+                score(floats, run.faces, occluded, _RANGE_FACES // 2, run.progress.of("measuring ranges"))
+        runtime = CpuRuntime(predictor_graphs(network, ranges, self._full_size), self._full_size)
+        whole = score(runtime, run.validation, progress=run.progress.of("calibrating on whole faces"))
+        partial = score(runtime, run.validation, True, progress=run.progress.of("calibrating on partial faces"))
+        kept, informed = self._learner.kept.cpu().numpy(), self._learner.information.cpu().numpy()
+        calibration = calibrate.calibrate(whole, partial, self._priors, self._offsets, kept, informed)
+        run.progress.report("done", 1, accuracy=float(calibration.committee_accuracy.mean()))
+        record = {"attributes": run.attributes, "activation_ranges": ranges, "calibration": calibration.to_json()}
+        return packed(network), record | {"training": run.record(self._loop)}
+
+    def _runtime(self) -> Runtime:
+        return TorchRuntime(self._network, self._full_size, self.run.processes.device.type)
+
+    def _accuracy(self) -> float:
+        """FULL's, on a few validation faces."""
+        scored = score(self._runtime(), self.run.validation, limit=_CURVE_FACES)
+        return float(((scored.logits[:, FULL] + self._offsets >= 0) == scored.labels).mean())

@@ -1,0 +1,71 @@
+"""Paint: strokes kept as geometry, so that they follow a face and cost the same on a photo of any size."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+
+import cv2
+import numpy as np
+
+from splitface_gui.face import affine
+
+# For each seat that has a face in it, the map from that face's aligned frame to the source frame.
+Placements = Mapping[int, np.ndarray]
+_SUBPIXEL = 3  # bits
+_FAR = 2**26  # OpenCV's drawing overflows beyond this
+
+
+@dataclass(frozen=True, eq=False)
+class Stroke:
+    points: np.ndarray  # (N, 2)
+    width: float  # of the brush; zero fills the polygon
+    erases: bool = False
+    seat: int | None = None  # in the aligned frame of the face in this seat; with none, in the source frame
+
+    def moved(self, matrix: np.ndarray, seat: int | None) -> "Stroke":
+        return Stroke(affine.apply(matrix, self.points), self.width * affine.scale_of(matrix), self.erases, seat)
+
+    def in_frame(self, placements: Placements) -> "Stroke | None":
+        """None while its face is away."""
+        if self.seat is None:
+            return self
+        return self.moved(placements[self.seat], None) if self.seat in placements else None
+
+
+@dataclass(frozen=True)
+class Paint:
+    strokes: tuple[Stroke, ...] = ()
+    dropped: frozenset[str] = frozenset()  # segments that the user switched off
+
+    def __bool__(self) -> bool:
+        return bool(self.strokes or self.dropped)
+
+    def plus(self, *strokes: Stroke) -> "Paint":
+        return replace(self, strokes=self.strokes + strokes)
+
+    def placed(self, placements: Placements) -> "PlacedPaint":
+        return PlacedPaint([placed for stroke in self.strokes if (placed := stroke.in_frame(placements))])
+
+
+@dataclass(frozen=True)
+class PlacedPaint:
+    """Strokes in the source frame. This is a Mask."""
+
+    strokes: list[Stroke]
+
+    def render(self, matrix: np.ndarray, size: affine.Size) -> np.ndarray:
+        canvas = np.zeros(size[::-1], np.uint8)
+        for stroke in (stroke.moved(matrix, None) for stroke in self.strokes):
+            points = ((stroke.points - 0.5) * 2**_SUBPIXEL).round().clip(-_FAR, _FAR).astype(np.int32)
+            ink = (int(not stroke.erases),)
+            if stroke.width:
+                path = np.vstack([points, points[-1:]])  # a single click is a line of no length
+                cv2.polylines(canvas, [path], False, ink, min(max(1, round(stroke.width)), 30_000), shift=_SUBPIXEL)
+            else:
+                cv2.fillPoly(canvas, [points], ink, shift=_SUBPIXEL)
+        return canvas.view(bool)
+
+
+def outlines(mask: np.ndarray) -> list[np.ndarray]:
+    """Polygons that cover a mask, holes and all."""
+    contours, _ = cv2.findContours(mask.view(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
+    return [contour[:, 0] + 0.5 for contour in contours]

@@ -1,0 +1,46 @@
+"""What the window remembers between runs."""
+
+import json
+import logging
+from dataclasses import asdict, dataclass, replace
+from pathlib import Path
+
+from splitface_gui import atomic
+from splitface_gui.errors import describe
+from splitface_gui.places import settings_folder
+
+FORMAT = 1
+log = logging.getLogger(__name__)
+
+
+def _path() -> Path:
+    return settings_folder() / "settings.json"
+
+
+@dataclass
+class Settings:
+    theme: str = "system"
+    show_judgemental: bool = False
+    show_segments: bool = True
+    show_heatmap: bool = True
+    heatmap_opacity: int = 65  # percent
+    brush: int = 36  # its width on screen
+
+    def save(self) -> None:
+        try:
+            atomic.write_text(_path(), json.dumps({"format": FORMAT, **asdict(self)}, indent=2) + "\n")
+        except OSError as error:
+            log.warning("The settings could not be saved (%s).", describe(error))
+
+
+def load_settings() -> Settings:
+    """Settings that are missing or make no sense take their defaults: they must never keep the window shut."""
+    defaults = Settings()
+    try:
+        stored = dict(json.loads(_path().read_bytes()))
+    except FileNotFoundError:
+        return defaults
+    except (OSError, ValueError, TypeError) as error:
+        log.warning("%s could not be read, so the defaults apply (%s).", _path(), describe(error))
+        return defaults
+    return replace(defaults, **{name: stored[name] for name, usual in asdict(defaults).items() if type(stored.get(name)) is type(usual)})

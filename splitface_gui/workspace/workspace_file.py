@@ -1,0 +1,71 @@
+"""A workspace as a JSON file."""
+
+import json
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from splitface_gui import atomic
+from splitface_gui.analysis.heatmap import ALL_VOTERS
+from splitface_gui.errors import SplitFaceError
+from splitface_gui.face.segments import check_segments
+from splitface_gui.model.committees import check_committee
+from splitface_gui.model.inputs import PREDICTORS
+from splitface_gui.workspace.paint import Paint, Stroke
+from splitface_gui.workspace.workspace import Workspace
+
+FORMAT = 1
+SUFFIX = ".splitface"
+
+
+class Saved(NamedTuple):
+    workspace: Workspace
+    source: Path | None  # none for a camera or a stream: a file must not switch those on
+    time: float | None  # in a video
+
+
+def save_workspace(path: Path, saved: Saved) -> None:
+    workspace, source = saved.workspace, saved.source and saved.source.resolve()
+    if source and source.is_relative_to(path.resolve().parent):  # then the two can move together
+        source = source.relative_to(path.resolve().parent)
+    strokes = [
+        {"points": stroke.points.round(3).tolist(), "width": stroke.width, "erases": stroke.erases, "seat": stroke.seat}
+        for stroke in workspace.paint.strokes
+    ]
+    record = {"format": FORMAT, "source": source and source.as_posix(), "time": saved.time}
+    record |= {name: getattr(workspace, name) for name in ("follows", "seat", "attribute", "pinned", "heatmap", "committee")}
+    atomic.write_text(path, json.dumps(record | {"dropped": sorted(workspace.paint.dropped), "strokes": strokes}) + "\n")
+
+
+def _stroke(record: dict[str, Any]) -> Stroke:
+    points, width = np.array(record["points"], float), float(record["width"])
+    if points.shape[1:] != (2,) or not np.isfinite(points).all() or not 0 <= width < float("inf"):
+        raise ValueError("a stroke's points or width are not numbers")
+    return Stroke(points, width, bool(record["erases"]), None if record["seat"] is None else int(record["seat"]))
+
+
+def load_workspace(path: Path) -> Saved:
+    try:
+        record = json.loads(path.read_bytes())
+        if record["format"] > FORMAT:
+            raise SplitFaceError(f"written by a newer SplitFace (workspace format {record['format']})")
+        check_segments(record["dropped"])
+        check_committee(record["committee"])
+        if record["heatmap"] not in (ALL_VOTERS, *PREDICTORS):
+            raise SplitFaceError(f"no predictor named {record['heatmap']!r}")
+        workspace = Workspace(
+            paint=Paint(tuple(map(_stroke, record["strokes"])), frozenset(record["dropped"])),
+            follows=bool(record["follows"]),
+            seat=int(record["seat"]),
+            attribute=str(record["attribute"]),
+            pinned=list(map(str, record["pinned"])),
+            heatmap=record["heatmap"],
+            committee=record["committee"],
+        )
+        time = None if record["time"] is None else float(record["time"])
+        return Saved(workspace, path.parent / record["source"] if record["source"] else None, time)
+    except SplitFaceError as error:
+        raise SplitFaceError(f"{path}: {error}") from None
+    except (ValueError, KeyError, TypeError) as error:
+        raise SplitFaceError(f"{path}: not a workspace, or a damaged one ({error!r})") from error
