@@ -6,8 +6,9 @@ from pathlib import Path
 import platformdirs
 
 _PACKAGE = Path(__file__).resolve().parent
+PACKAGE_PARENT = _PACKAGE.parent
 # A wheel carries the shipped folders inside the package; a checkout has them beside it.
-_SHIPPED = _PACKAGE if (_PACKAGE / "resources").is_dir() else _PACKAGE.parent
+_SHIPPED = _PACKAGE if (_PACKAGE / "resources").is_dir() else PACKAGE_PARENT
 
 RESOURCES = _SHIPPED / "resources"
 SHIPPED_ZOO = _SHIPPED / "model_zoo"
@@ -20,7 +21,8 @@ def _folder(name: str, usual: Path) -> Path:
 
 def cache_folder() -> Path:
     """For what can be made again: downloads, built graphs and aligned faces."""
-    return _folder("cache", platformdirs.user_cache_path("splitface", appauthor=False))
+    usual = _folder("cache", platformdirs.user_cache_path("splitface", appauthor=False))
+    return Path(os.environ.get("SPLITFACE_CACHE") or usual)
 
 
 def data_folder() -> Path:

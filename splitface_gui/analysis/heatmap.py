@@ -27,7 +27,9 @@ def activation_map(evidence: Evidence, attribute: int, row: int) -> np.ndarray |
 def heatmap(evidence: Evidence, attribute: int, source: str = ALL_VOTERS) -> np.ndarray | None:
     """Evidence for (above zero) and against, in logits, for each aligned pixel. `source` may name a predictor."""
     shares = evidence.shares[:, attribute] if source == ALL_VOTERS else np.array(PREDICTORS) == source
-    maps = {row: grid for row in np.flatnonzero(shares) if (grid := activation_map(evidence, attribute, row)) is not None}
+    maps = {
+        row: grid for row in np.flatnonzero(shares) if (grid := activation_map(evidence, attribute, row)) is not None
+    }
     if not maps:
         return None
     heat, total = np.zeros(ALIGNED_SIZE[::-1], np.float32), shares[list(maps)].sum()
@@ -36,5 +38,7 @@ def heatmap(evidence: Evidence, attribute: int, source: str = ALL_VOTERS) -> np.
         weight = float(shares[row] / total)
         if source == ALL_VOTERS:  # a logit is its map's mean, so a small box packs the same say into fewer pixels
             weight *= (FULL_BOX[2] - FULL_BOX[0]) * (FULL_BOX[3] - FULL_BOX[1]) / ((right - left) * (bottom - top))
-        heat[top:bottom, left:right] += cv2.resize(grid * weight, (right - left, bottom - top), interpolation=cv2.INTER_CUBIC)
+        heat[top:bottom, left:right] += cv2.resize(
+            grid * weight, (right - left, bottom - top), interpolation=cv2.INTER_CUBIC
+        )
     return heat

@@ -15,7 +15,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
     verify = actions.add_parser("verify", help="check weights against their checksums")
     verify.add_argument("models", nargs="*", metavar="NAME|DIR", help="default: all")
     fetch = actions.add_parser("fetch", help="get the face detector and mesh, and prepare the models for the CPU")
-    fetch.add_argument("--from", dest="source", type=Path, metavar="FOLDER", help="take the two .tflite files from here")
+    fetch.add_argument(
+        "--from", dest="source", type=Path, metavar="FOLDER", help="take the two .tflite files from here"
+    )
 
 
 def _listed(model: ModelFolder) -> str:

@@ -23,9 +23,13 @@ def _segments(text: str) -> list[str]:
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("inputs", nargs="+", metavar="INPUT", help="a photo, a video, a folder or a stream's URL")
     parser.add_argument("--mask", type=Path, metavar="MASK.png", help="white where it hides; stretched over each frame")
-    parser.add_argument("--drop", type=_segments, action="extend", default=[], metavar="EP,NS", help="segments that must not vote")
+    parser.add_argument(
+        "--drop", type=_segments, action="extend", default=[], metavar="EP,NS", help="segments that must not vote"
+    )
     options.add_analysis(parser)
-    parser.add_argument("--format", choices=("table", "jsonl", "csv"), help="default: by the output's extension, or table")
+    parser.add_argument(
+        "--format", choices=("table", "jsonl", "csv"), help="default: by the output's extension, or table"
+    )
     parser.add_argument("--output", type=Path, metavar="FILE", help="default: standard output")
 
 
@@ -41,7 +45,11 @@ def run(arguments: argparse.Namespace) -> int:
     from splitface_gui.sources.photo import read_mask
 
     sources, output = sources_in(arguments.inputs), arguments.output
-    if output and output.exists() and output.resolve() in [Path(name).resolve() for name in [*sources, arguments.mask] if name]:
+    if (
+        output
+        and output.exists()
+        and output.resolve() in [Path(name).resolve() for name in [*sources, arguments.mask] if name]
+    ):
         raise argparse.ArgumentError(None, f"--output would overwrite the input {output}")
     mask = read_mask(arguments.mask) if arguments.mask else None
     reader = Reader(arguments.model, arguments.device)

@@ -8,12 +8,14 @@ import threading
 from pathlib import Path
 
 from splitface_gui.cli import options
-from splitface_gui.zoo.models import open_model, user_zoo
+from splitface_gui.zoo.models import default_output, open_model
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("data", type=Path, metavar="DATA", help="CelebA's or LFWA's folder, or a CSV file of labels")
-    parser.add_argument("--preset", default="best", metavar="NAME|FILE", help="best, paper, trial, occlusion or a TOML file")
+    parser.add_argument(
+        "--preset", default="best", metavar="NAME|FILE", help="best, paper, trial, occlusion or a TOML file"
+    )
     parser.add_argument(
         "--output", type=Path, metavar="DIR", help="default: a folder in your zoo; an unfinished run there is resumed"
     )
@@ -31,7 +33,7 @@ def run(arguments: argparse.Namespace) -> int:
 
     chosen = {name: value for name in ("minutes", "epochs", "seed") if (value := getattr(arguments, name)) is not None}
     recipe = dataclasses.replace(load_recipe(arguments.preset), **chosen)
-    output = arguments.output or user_zoo() / f"{arguments.data.resolve().stem}-{Path(arguments.preset).stem}"
+    output = arguments.output or default_output(arguments.data, arguments.preset)
     dataset, start = load_dataset(arguments.data), open_model(arguments.start) if arguments.start else None
 
     # Stopping between two steps, not within one, leaves a checkpoint that is exact.

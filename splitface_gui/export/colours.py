@@ -6,7 +6,14 @@ ACTIVATION_SCALE = 12.0  # the logits at which an activation map's colour is ful
 SENSITIVITY_SCALE = 3.0  # the same, for the change in the committee's logit when a patch is hidden
 
 _STEPS = np.linspace(-1, 1, 255)
-_STOPS = {-1: (90, 220, 255), -0.5: (20, 120, 255), -0.001: (20, 90, 230), 0.001: (230, 50, 20), 0.5: (255, 90, 10), 1: (255, 215, 60)}
+_STOPS = {
+    -1: (90, 220, 255),
+    -0.5: (20, 120, 255),
+    -0.001: (20, 90, 230),
+    0.001: (230, 50, 20),
+    0.5: (255, 90, 10),
+    1: (255, 215, 60),
+}
 _CHANNELS = [np.interp(_STEPS, list(_STOPS), channel) for channel in zip(*_STOPS.values(), strict=True)]
 RAMP = np.column_stack([*_CHANNELS, 255 * np.minimum(1.5 * np.abs(_STEPS), 1)]).astype(np.uint8)
 

@@ -10,6 +10,8 @@ from splitface_gui.face.points import LEFT_EYE, MOUTH_LEFT, MOUTH_RIGHT, RIGHT_E
 
 ALIGNED_SIZE = (178, 218)
 FILL = 128  # the flat grey that the networks see in place of hidden pixels
+# From brow to chin and from cheek to cheek. What covers none of this is scenery, or a hat.
+INNER_FACE = cv2.ellipse(np.zeros(ALIGNED_SIZE[::-1], np.uint8), ((89, 134), (72, 92), 0), (1,), -1).view(bool)
 
 # The mouth is here too, because the eyes alone give no scale in profile.
 _ANCHORS = [LEFT_EYE, RIGHT_EYE, MOUTH_LEFT, MOUTH_RIGHT]

@@ -8,6 +8,7 @@ import numpy as np
 from splitface_gui.face import affine
 from splitface_gui.face.litert import SIDE, SmallNetwork
 from splitface_gui.face.points import overlap
+from splitface_gui.face.windows import Box
 from splitface_gui.zoo.landmark_files import DETECTOR
 
 _GRID = 48
@@ -25,12 +26,14 @@ class Detector:
     def __init__(self) -> None:
         self._network = SmallNetwork(DETECTOR)
 
-    def detect(self, image: np.ndarray, threshold: float, window: np.ndarray | None = None) -> list[Detection]:
+    def detect(
+        self, image: np.ndarray, threshold: float, window: Box | None = None, border: int = cv2.BORDER_CONSTANT
+    ) -> list[Detection]:
         """The faces in a picture, or in one box of it, surest first."""
         left, top, right, bottom = (0, 0, *affine.size_of(image)) if window is None else window
         factor = SIDE / max(right - left, bottom - top)
         matrix = affine.similarity(factor, complex(left + right, top + bottom) / 2, complex(SIDE, SIDE) / 2)
-        square = affine.warp(image, matrix, (SIDE, SIDE), cv2.BORDER_CONSTANT)
+        square = affine.warp(image, matrix, (SIDE, SIDE), border)
         offsets, logits = self._network(square.astype(np.float32) / 127.5 - 1)
 
         scores = 1 / (1 + np.exp(-logits[:, 0].clip(-30, 30)))

@@ -26,7 +26,11 @@ class Fan:
 
             with contextlib.redirect_stdout(io.StringIO()):  # standard output is for results
                 self._network = face_alignment.FaceAlignment(
-                    face_alignment.LandmarksType.TWO_D, device="cpu", flip_input=False, face_detector="folder", compile=False
+                    face_alignment.LandmarksType.TWO_D,
+                    device="cpu",
+                    flip_input=False,
+                    face_detector="folder",
+                    compile=False,
                 )
         except Exception as error:  # the network, the disk or a damaged download
             raise SplitFaceError(f"face-alignment's weights could not be loaded ({describe(error)})") from error

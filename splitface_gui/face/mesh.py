@@ -28,14 +28,14 @@ class Mesh:
     def __init__(self) -> None:
         self._network = SmallNetwork(MESH)
 
-    def locate(self, image: np.ndarray, near: Detection | Landmarks) -> tuple[Landmarks, float]:
+    def locate(self, image: np.ndarray, near: Detection | Landmarks, border: int) -> tuple[Landmarks, float]:
         """The face at a detection or at earlier landmarks, and the logit of there being one."""
         box = near.box
         eyes = near.eyes if isinstance(near, Detection) else near.points[[LEFT_EYE, RIGHT_EYE]]
         tilt = cmath.phase(complex(*(eyes[1] - eyes[0])))
         factor = cmath.rect(SIDE / (_MARGIN * (box[2:] - box[:2]).max()), -tilt)
         matrix = affine.similarity(factor, complex(*(box[:2] + box[2:])) / 2, complex(SIDE, SIDE) / 2)
-        raw, presence = self._network(affine.warp(image, matrix, (SIDE, SIDE)).astype(np.float32) / 255)
+        raw, presence = self._network(affine.warp(image, matrix, (SIDE, SIDE), border).astype(np.float32) / 255)
         raw = raw.reshape(-1, 3)
         mesh = np.column_stack([affine.apply(affine.invert(matrix), raw[:, :2]), raw[:, 2] / abs(factor)])
         return from_mesh(mesh), float(presence.item())

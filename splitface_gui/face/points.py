@@ -7,6 +7,7 @@ import numpy as np
 # Indices count from 0, where the paper counts from 1.
 LEFT_EYE, RIGHT_EYE, NOSE, MOUTH_LEFT, MOUTH, MOUTH_RIGHT, CHIN = 7, 10, 14, 17, 18, 19, 20
 MIRRORED = [5, 4, 3, 2, 1, 0, 11, 10, 9, 8, 7, 6, 16, 15, 14, 13, 12, 19, 18, 17, 20]
+SAME_FACE = 0.45  # the `overlap` from which two boxes hold one face
 
 Sources = tuple[tuple[int, ...], ...]  # for each of the 21, the points whose mean it is
 

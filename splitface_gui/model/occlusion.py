@@ -3,14 +3,12 @@
 import cv2
 import numpy as np
 
-from splitface_gui.face.alignment import ALIGNED_SIZE, AlignedFace, filled
+from splitface_gui.face.alignment import ALIGNED_SIZE, INNER_FACE, AlignedFace, filled
 from splitface_gui.model.calibration import sigmoid
 from splitface_gui.model.sessions import cached_graphs, session
 from splitface_gui.zoo.models import OCCLUSION, ModelFolder, open_model
 
 INPUT_SIZE = (96, 112)
-# From brow to chin and from cheek to cheek. What covers none of this is scenery, or a hat.
-INNER_FACE = cv2.ellipse(np.zeros(ALIGNED_SIZE[::-1], np.uint8), ((89, 134), (72, 92), 0), (1,), -1).view(bool)
 _MIN_PIXELS = 350  # of the inner face; smaller patches are mostly glints on glasses, teeth and jewellery
 _MARGIN = np.ones((5, 5), np.uint8)  # takes in the occluder's rim and its shadow
 
@@ -20,11 +18,11 @@ def sensor_input(image: np.ndarray, outside: np.ndarray) -> np.ndarray:
     return cv2.resize(doubled, INPUT_SIZE, interpolation=cv2.INTER_AREA)
 
 
-def occluders(chances: np.ndarray) -> np.ndarray:
+def occluders(chances: np.ndarray, outside: np.ndarray) -> np.ndarray:
     """The covered pixels of the aligned frame, from the sensor's coarse chances."""
     if chances.max() <= 0.5:
         return np.zeros(ALIGNED_SIZE[::-1], bool)
-    count, patches = cv2.connectedComponents((cv2.resize(chances, ALIGNED_SIZE) > 0.5).view(np.uint8))
+    count, patches = cv2.connectedComponents(((cv2.resize(chances, ALIGNED_SIZE) > 0.5) & ~outside).view(np.uint8))
     kept = np.bincount(patches[INNER_FACE], minlength=count) >= _MIN_PIXELS
     kept[0] = False
     return cv2.dilate(kept[patches].view(np.uint8), _MARGIN).view(bool)
@@ -48,3 +46,7 @@ class OcclusionSensor:
         """For each cell of a coarse grid over the aligned frame, the chance that it shows no part of a head."""
         (logits,) = self._session.run(None, {"pixels": sensor_input(face.image, face.outside)[None]})
         return sigmoid(logits[0, 0])
+
+    def face_share(self, face: AlignedFace) -> float:
+        """How much of the inner face shows a face. It was trained on scenery too, so this exposes false detections."""
+        return float(((1 - cv2.resize(self.chances(face), ALIGNED_SIZE)) * ~face.outside)[INNER_FACE].mean())

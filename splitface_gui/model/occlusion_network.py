@@ -8,7 +8,10 @@ from splitface_gui.model.resnet import Block, Stem
 
 def _level(deeper: list[nn.Module], deep_width: int, width: int, outputs: int) -> Sum:
     """Go deeper at half the size, and add what comes back to what was here."""
-    return Sum(nn.Sequential(*deeper, Conv(deep_width, outputs, 1, relu=False), doubling()), Conv(width, outputs, 1, relu=False))
+    return Sum(
+        nn.Sequential(*deeper, Conv(deep_width, outputs, 1, relu=False), doubling()),
+        Conv(width, outputs, 1, relu=False),
+    )
 
 
 class OcclusionNetwork(nn.Module):

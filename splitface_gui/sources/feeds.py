@@ -21,8 +21,8 @@ _RETRY_SECONDS = 0.5
 class Feed:
     """A photo: one frame, and nothing to run."""
 
-    def __init__(self, title: str, first: Frame, path: Path | None = None, mirrored: bool = False) -> None:
-        self.title, self.first, self.path, self.mirrored = title, first, path, mirrored
+    def __init__(self, title: str, first: Frame, path: Path | None = None, camera: Camera | None = None) -> None:
+        self.title, self.first, self.path, self.camera = title, first, path, camera
         self.playing = False
         self._closed = threading.Event()
         self._thread: threading.Thread | None = None
@@ -52,11 +52,11 @@ class Feed:
 class LiveFeed(Feed):
     """A camera or a stream. It is read even while frozen, so that no old frames pile up, and reconnects if it fails."""
 
-    def __init__(self, title: str, connect: Callable[[], Iterator[Frame]], mirrored: bool) -> None:
+    def __init__(self, title: str, connect: Callable[[], Iterator[Frame]], camera: Camera | None = None) -> None:
         self._connect, self._frames = connect, connect()
         if (first := next(self._frames, None)) is None:
             raise SplitFaceError(f"{title}: no picture arrived")
-        super().__init__(title, first, mirrored=mirrored)
+        super().__init__(title, first, camera=camera)
         self.playing = True
 
     def play(self, playing: bool) -> None:
@@ -142,8 +142,8 @@ class VideoFeed(Feed):
 def open_feed(source: str | Camera, time: float | None = None) -> Feed:
     """A camera, a URL or a file. With a `time`, a video opens paused there."""
     if isinstance(source, Camera):
-        return LiveFeed(source.name, lambda: camera_frames(source), mirrored=True)
+        return LiveFeed(source.name, lambda: camera_frames(source), source)
     if is_url(source):
-        return LiveFeed(without_password(source), lambda: stream_frames(source, paced=True), mirrored=False)
+        return LiveFeed(without_password(source), lambda: stream_frames(source, paced=True))
     path = Path(source)
     return VideoFeed(path, time) if is_video(path) else Feed(path.name, Frame(read_photo(path)), path)

@@ -5,7 +5,7 @@ import re
 import sys
 import time
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import av
 import cv2
@@ -21,7 +21,7 @@ _BACK_END = {"win32": cv2.CAP_DSHOW, "darwin": cv2.CAP_AVFOUNDATION}.get(sys.pla
 @dataclass(frozen=True)
 class Camera:
     index: int
-    name: str
+    name: str = field(compare=False)
 
 
 def cameras() -> list[Camera]:

@@ -15,11 +15,11 @@ class Newest(Generic[Item]):
         self._changed = threading.Condition()
 
     def put(self, item: Item) -> bool:
-        """Whether it was empty, and so whether a taker needs waking."""
+        """Whether a taker needs waking: it was empty, and is not closed."""
         with self._changed:
             was_empty, self._item = self._item is None, item
             self._changed.notify()
-            return was_empty
+            return was_empty and not self._closed
 
     def take(self, timeout: float | None = 0) -> Item | None:
         """None once the time is up, or it is closed."""

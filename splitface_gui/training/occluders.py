@@ -48,12 +48,18 @@ def _material(random: Random, other: np.ndarray) -> np.ndarray:
         return _lit(random, colour, 0.2)
     if kind == 1:
         cells = int(random.integers(6, 50))
-        pattern = _clouds(random, cells) if random.random() < 0.6 else (np.sin(_X * cells / 70) + np.sin(_Y * cells / 70))[..., None]
+        pattern = (
+            _clouds(random, cells)
+            if random.random() < 0.6
+            else (np.sin(_X * cells / 70) + np.sin(_Y * cells / 70))[..., None]
+        )
         return _lit(random, np.where(pattern > random.uniform(0, 1), random.uniform(0, 255, 3), colour), 0.15)
     patch = (other[180:], other[:, :35], other[:, -35:], other[:30])[random.integers(4)]
     tiled = cv2.copyMakeBorder(patch, 0, _SHAPE[0], 0, _SHAPE[1], cv2.BORDER_REFLECT)
     zoom = random.uniform(1, 3)
-    return affine.resample(tiled, affine.scaling(zoom, zoom), ALIGNED_SIZE, border=cv2.BORDER_REFLECT).astype(np.float32)
+    return affine.resample(tiled, affine.scaling(zoom, zoom), ALIGNED_SIZE, border=cv2.BORDER_REFLECT).astype(
+        np.float32
+    )
 
 
 def face_mask(random: Random, face: AlignedFace, other: np.ndarray) -> Occluder:
@@ -64,7 +70,9 @@ def face_mask(random: Random, face: AlignedFace, other: np.ndarray) -> Occluder:
     for ear, outward in ((points[_LEFT_EAR], -1), (points[_RIGHT_EAR], 1)):
         top = np.array([ear[0] + outward * random.uniform(-6, 6), bridge[1] + random.uniform(0, 16)])
         jaw = (0.25 * chin[0] + 0.75 * top[0], 0.72 * chin[1] + 0.28 * top[1])
-        sides.append([(bridge + top) / 2 + (0, random.uniform(0, 5)), top, (top[0], top[1] + 18), jaw, chin + (outward * 14, -2)])
+        sides.append(
+            [(bridge + top) / 2 + (0, random.uniform(0, 5)), top, (top[0], top[1] + 18), jaw, chin + (outward * 14, -2)]
+        )
     outline = np.array([bridge, *sides[0], *reversed(sides[1])]) + random.normal(0, 1.5, (11, 2))
     shape = cv2.GaussianBlur(occlusions.polygon(outline).astype(np.float32), (0, 0), 2) > 0.5
 
@@ -87,7 +95,10 @@ def hand(random: Random, face: AlignedFace, other: np.ndarray) -> Occluder:
     limbs = [([(0, 25), (random.normal(0, 25), 170)], 44.0), ([(0, 18), (0, -4)], 56.0)]
     limbs.append(([(side * 16, 20), (side * 33, 4), (side * random.uniform(32, 56), -18)], 15))
     for finger, length in enumerate((46, 52, 48, 38)):
-        base, lean = np.array([side * (1.5 - finger) * 13, -18]), side * (1.5 - finger) * spread + random.normal(0, 0.03)
+        base, lean = (
+            np.array([side * (1.5 - finger) * 13, -18]),
+            side * (1.5 - finger) * spread + random.normal(0, 0.03),
+        )
         reach = length * (0.35 if curl else 1) * np.array([np.sin(lean), -np.cos(lean)])
         limbs.append(([tuple(base), tuple(base + reach / 2 + random.normal(0, 1, 2)), tuple(base + reach)], 13.0))
 
@@ -103,7 +114,9 @@ def hand(random: Random, face: AlignedFace, other: np.ndarray) -> Occluder:
     creases = 1 - random.uniform(0, 0.18) * np.exp(-((6 * _clouds(random, 9)) ** 2))
     # Skin reddens in shadow.
     colours = _lit(random, skin, 0.2) * (shade * creases) ** np.array([0.8, 1.1, 1.15], np.float32)
-    return Occluder(shape, colours * (1 + 0.02 * _clouds(random, 10, 3) + 0.025 * random.random() * _clouds(random, 60)))
+    return Occluder(
+        shape, colours * (1 + 0.02 * _clouds(random, 10, 3) + 0.025 * random.random() * _clouds(random, 60))
+    )
 
 
 def thing(random: Random, _face: AlignedFace, other: np.ndarray) -> Occluder:
@@ -130,6 +143,8 @@ def hard_edge(random: Random, _face: AlignedFace, other: np.ndarray) -> Occluder
 def covered(image: np.ndarray, occluder: Occluder, random: Random) -> np.ndarray:
     """The picture with the occluder over it, soft at the rim and often casting a shadow."""
     alpha = cv2.GaussianBlur(occluder.shape.astype(np.float32), (0, 0), random.uniform(0.3, 1.5))
-    shadow = np.roll(cv2.blur(alpha, (9, 9)), random.integers(-4, 6, 2), axis=(0, 1)) * max(0, random.uniform(-0.3, 0.5))
+    shadow = np.roll(cv2.blur(alpha, (9, 9)), random.integers(-4, 6, 2), axis=(0, 1)) * max(
+        0, random.uniform(-0.3, 0.5)
+    )
     behind = image * (1 - shadow[..., None])
     return (behind + (occluder.colours - behind) * alpha[..., None]).clip(0, 255).astype(np.uint8)

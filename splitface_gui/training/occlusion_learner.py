@@ -51,14 +51,18 @@ class OcclusionExamples:
                 image, hidden = occluders.covered(image, occluder, random), hidden | occluder.shape
                 if make is not occluders.hard_edge:  # away from the head, an object is just scenery
                     unsure = unsure | (occluder.shape & ~_HEAD)
-        image = cv2.transform(image, np.diag(random.normal(1, 0.06, 3)) if random.random() < 0.95 else np.full((3, 3), 1 / 3))
+        image = cv2.transform(
+            image, np.diag(random.normal(1, 0.06, 3)) if random.random() < 0.95 else np.full((3, 3), 1 / 3)
+        )
         if random.random() < 0.4:
             image = random_webcam(random)(image, random)
 
         # Landmarks are less exact on a covered face than on those in the cache.
         shake = occlusions.shaken(random, angle=0.07, scale=0.08, shift=4)
         layers = np.dstack([hidden, unsure, face.outside]).view(np.uint8)
-        image, layers = (affine.resample(part, shake, ALIGNED_SIZE, border=cv2.BORDER_REPLICATE) for part in (image, layers))
+        image, layers = (
+            affine.resample(part, shake, ALIGNED_SIZE, border=cv2.BORDER_REPLICATE) for part in (image, layers)
+        )
         outside = layers[..., 2] > 0
         if random.random() < 0.12:
             outside = outside | occlusions.partial_face(random)

@@ -49,7 +49,9 @@ def train(
     if is_model(output):
         raise SplitFaceError(f"{output} already holds a model; choose another output, or delete it")
     if start and start.architecture != recipe.architecture:
-        raise SplitFaceError(f"{start.name} is a {start.architecture} model, but the preset trains {recipe.architecture}")
+        raise SplitFaceError(
+            f"{start.name} is a {start.architecture} model, but the preset trains {recipe.architecture}"
+        )
     output.mkdir(parents=True, exist_ok=True)
     progress = Progress(output, should_stop)
     with processes(choose_device(device)) as group:

@@ -3,12 +3,12 @@
 import pyqtgraph as pg
 from PySide6.QtCore import QEvent
 
+from splitface_gui.export.charts import SERIES
 from splitface_gui.ui.theme import colour
 
 pg.setConfigOptions(antialias=True, imageAxisOrder="row-major")
 
-# Okabe and Ito's colours, which people with any common colour vision tell apart.
-SERIES = ("#e69f00", "#56b4e9", "#009e73", "#cc79a7", "#d55e00", "#0072b2", "#b8a900")
+__all__ = ["SERIES", "Plot", "ScorePlot"]
 
 
 class Plot(pg.PlotWidget):
@@ -32,3 +32,13 @@ class Plot(pg.PlotWidget):
         if event.type() in (QEvent.Type.PaletteChange, QEvent.Type.FontChange) and "plotItem" in vars(self):
             self.restyle()
         super().changeEvent(event)
+
+
+class ScorePlot(Plot):
+    """Scores from 0 to 1 go up its side, with a line at 0.5."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setYRange(0, 1, padding=0.06)
+        self.getAxis("left").setTicks([[(0, "0"), (0.5, "0.5"), (1, "1")]])
+        self.addItem(pg.InfiniteLine(0.5, angle=0, pen=pg.mkPen("#8a94a380", dash=[4, 4])))

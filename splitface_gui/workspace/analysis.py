@@ -85,7 +85,9 @@ class Analysis:
             elapsed = (frame.time or 0) - (last.request.frame.time or 0)
             if elapsed >= 0:
                 before, memory = Reading(tuple(last.faces.values())), 0.5 ** (elapsed / _STEADYING_SECONDS)
-        reading = self._reader.read(self._sightings, request.committee, paint.placed(placements), paint.dropped, before, memory)
+        reading = self._reader.read(
+            self._sightings, request.committee, paint.placed(placements), paint.dropped, before, memory
+        )
 
         unpainted = last.unpainted if last and paint and last.request.committee == request.committee else {}
         same_faces = [face.id for face in unpainted.values()] == [face.id for face in self._sightings]

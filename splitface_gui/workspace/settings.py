@@ -43,4 +43,7 @@ def load_settings() -> Settings:
     except (OSError, ValueError, TypeError) as error:
         log.warning("%s could not be read, so the defaults apply (%s).", _path(), describe(error))
         return defaults
-    return replace(defaults, **{name: stored[name] for name, usual in asdict(defaults).items() if type(stored.get(name)) is type(usual)})
+    return replace(
+        defaults,
+        **{name: stored[name] for name, usual in asdict(defaults).items() if type(stored.get(name)) is type(usual)},
+    )

@@ -9,11 +9,14 @@ from splitface_gui.choices import DEFAULT_COMMITTEE
 from splitface_gui.face import affine
 from splitface_gui.workspace.paint import Paint, Placements, Stroke
 
+SELECTION = ("follows", "seat", "attribute", "pinned", "heatmap", "committee")
 _FACE_CENTRE = np.array([89.0, 130.0])
 
 
 def nearest_seat(point: np.ndarray, placements: Placements) -> int | None:
-    return min(placements, key=lambda seat: np.hypot(*affine.apply(placements[seat], _FACE_CENTRE) - point), default=None)
+    return min(
+        placements, key=lambda seat: np.hypot(*affine.apply(placements[seat], _FACE_CENTRE) - point), default=None
+    )
 
 
 @dataclass
@@ -41,6 +44,12 @@ class Workspace:
         if paint != self.paint:
             self._past.append(self.paint)
             self.paint, self._future = paint, []
+
+    def restore(self, saved: "Workspace") -> None:
+        """Undo brings the old paint back."""
+        self.commit(saved.paint)
+        for name in SELECTION:
+            setattr(self, name, getattr(saved, name))
 
     def undo(self) -> None:
         if self._past:

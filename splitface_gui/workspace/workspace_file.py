@@ -13,7 +13,7 @@ from splitface_gui.face.segments import check_segments
 from splitface_gui.model.committees import check_committee
 from splitface_gui.model.inputs import PREDICTORS
 from splitface_gui.workspace.paint import Paint, Stroke
-from splitface_gui.workspace.workspace import Workspace
+from splitface_gui.workspace.workspace import SELECTION, Workspace
 
 FORMAT = 1
 SUFFIX = ".splitface"
@@ -34,8 +34,10 @@ def save_workspace(path: Path, saved: Saved) -> None:
         for stroke in workspace.paint.strokes
     ]
     record = {"format": FORMAT, "source": source and source.as_posix(), "time": saved.time}
-    record |= {name: getattr(workspace, name) for name in ("follows", "seat", "attribute", "pinned", "heatmap", "committee")}
-    atomic.write_text(path, json.dumps(record | {"dropped": sorted(workspace.paint.dropped), "strokes": strokes}) + "\n")
+    record |= {name: getattr(workspace, name) for name in SELECTION}
+    atomic.write_text(
+        path, json.dumps(record | {"dropped": sorted(workspace.paint.dropped), "strokes": strokes}) + "\n"
+    )
 
 
 def _stroke(record: dict[str, Any]) -> Stroke:

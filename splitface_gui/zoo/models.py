@@ -46,6 +46,11 @@ def user_zoo() -> Path:
     return data_folder() / "models"
 
 
+def default_output(data: Path, preset: str) -> Path:
+    """Where a run goes unless the user names a folder."""
+    return user_zoo() / f"{data.absolute().stem}-{Path(preset).stem}"
+
+
 def is_model(folder: Path) -> bool:
     return (folder / _RECORD).is_file()
 
@@ -53,6 +58,15 @@ def is_model(folder: Path) -> bool:
 def model_paths() -> list[Path]:
     """The shipped models, then the user's."""
     return [folder for zoo in (SHIPPED_ZOO, user_zoo()) for folder in sorted(zoo.glob("*")) if is_model(folder)]
+
+
+def name_of(folder: Path) -> str:
+    """What `open_model` knows a folder by: its name, unless a shipped model has that too."""
+    return (
+        folder.name
+        if next((path for path in model_paths() if path.name == folder.name), None) == folder
+        else str(folder)
+    )
 
 
 def open_model(model: str | os.PathLike[str]) -> ModelFolder:

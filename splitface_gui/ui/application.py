@@ -1,0 +1,59 @@
+"""Starting and ending the window."""
+
+import logging
+import os
+import signal
+import sys
+import threading
+from types import TracebackType
+
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QApplication
+
+from splitface_gui.errors import SplitFaceError, describe
+from splitface_gui.sources.live import Camera
+from splitface_gui.sources.samples import SMILING_SAMPLE
+from splitface_gui.ui.main_window import MainWindow
+from splitface_gui.workspace.analysis import Setup
+from splitface_gui.workspace.settings import load_settings
+
+log = logging.getLogger(__name__)
+
+
+def application() -> QApplication:
+    # OpenCV points Qt at its own plug-ins, which are for another version of Qt.
+    for name in ("QT_QPA_PLATFORM_PLUGIN_PATH", "QT_QPA_FONTDIR"):
+        if "cv2" in os.environ.get(name, ""):
+            del os.environ[name]
+    if sys.platform == "linux" and not any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"))):
+        raise SplitFaceError("there is no display to open the window on; `splitface predict` needs none")
+    if not isinstance(running := QApplication.instance(), QApplication):
+        running = QApplication(["splitface"])
+    running.setApplicationName("SplitFace")
+    running.setStyle("Fusion")
+    return running
+
+
+def _show_error(_kind: type[BaseException], error: BaseException, _trace: TracebackType | None) -> None:
+    log.error("Something went wrong: %s", describe(error), exc_info=error)
+
+
+def run_window(source: str | None, camera: int | None, setup: Setup, committee: str) -> int:
+    running = application()
+    window = MainWindow(load_settings(), setup, committee)
+    window.show()
+    window.explorer.player.open(
+        [source or str(SMILING_SAMPLE)] if camera is None else Camera(camera, f"Camera {camera}")
+    )
+
+    sys.excepthook = _show_error
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, lambda *_: QTimer.singleShot(0, running.quit))
+    # Python sees a signal only while its own code runs.
+    heartbeat = QTimer(window, interval=200)
+    heartbeat.timeout.connect(lambda: None)
+    heartbeat.start()
+    status = running.exec()
+    if any(thread.name in ("analysis", "job", "capture") for thread in threading.enumerate()):
+        os._exit(status)  # one is deep in a download or a driver, and would crash the interpreter's shutdown
+    return status

@@ -1,0 +1,55 @@
+"""The Open, Camera and Samples menus."""
+
+import functools
+
+from PySide6.QtWidgets import QInputDialog, QMenu, QToolButton, QWidget
+
+from splitface_gui.sources.live import cameras, is_url
+from splitface_gui.sources.photo import PHOTO_SUFFIXES
+from splitface_gui.sources.samples import SAMPLES
+from splitface_gui.sources.video import VIDEO_SUFFIXES
+from splitface_gui.ui import dialogs
+from splitface_gui.ui.actions import action, menu_button
+from splitface_gui.ui.explore.player import Player
+from splitface_gui.workspace.workspace_file import SUFFIX
+
+
+def _list_cameras(menu: QMenu, player: Player) -> None:
+    menu.clear()
+    for camera in cameras():
+        menu.addAction(camera.name.replace("&", "&&"), functools.partial(player.open, camera))
+    if menu.isEmpty():
+        menu.addAction("No camera is connected").setEnabled(False)
+
+
+def source_buttons(tab: QWidget, player: Player) -> list[QToolButton]:
+    def open_files() -> None:
+        if names := dialogs.ask_open(
+            tab, "Open", "Photos, videos and workspaces", [*PHOTO_SUFFIXES, *VIDEO_SUFFIXES, SUFFIX]
+        ):
+            player.open(names)
+
+    def open_folder() -> None:
+        if name := dialogs.ask_folder(tab, "Open folder"):
+            player.open([name])
+
+    def open_stream() -> None:
+        text, accepted = QInputDialog.getText(
+            tab, "Open stream", "Its URL, which starts with http://, rtsp:// or the like:"
+        )
+        if accepted and is_url(text.strip()):
+            player.open([text.strip()])
+        elif accepted:
+            player.troubled.emit(
+                f"{text.strip()!r} is not a stream's URL: it should start with http://, rtsp:// or the like"
+            )
+
+    opening = [
+        action(tab, "Photos, video or workspace…", open_files, "Ctrl+O"),
+        action(tab, "Folder…", open_folder, "Ctrl+Shift+O"),
+        action(tab, "Stream…", open_stream, "Ctrl+L"),
+    ]
+    camera = menu_button(tab, "Camera", "camera")
+    camera.menu().aboutToShow.connect(functools.partial(_list_cameras, camera.menu(), player))
+    samples = [action(tab, name, functools.partial(player.open, [str(path)])) for name, path in SAMPLES.items()]
+    return [menu_button(tab, "Open", "open", opening), camera, menu_button(tab, "Samples", "samples", samples)]

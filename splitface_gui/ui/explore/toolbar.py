@@ -1,0 +1,160 @@
+"""Explore's toolbar."""
+
+import functools
+from collections.abc import Callable
+
+import numpy as np
+from PySide6.QtCore import QEvent, QSize, Qt
+from PySide6.QtGui import QActionGroup, QResizeEvent
+from PySide6.QtWidgets import QSizePolicy, QSlider, QToolBar, QToolButton, QWidget
+
+from splitface_gui.face.presets import EYE_BAR, PARTIAL_FACES, SURGICAL_MASK
+from splitface_gui.face.segments import DESCRIPTIONS
+from splitface_gui.ui.actions import action, menu_button, tool_button
+from splitface_gui.ui.explore.canvas import BRUSH, ERASER, PICK, Canvas
+from splitface_gui.ui.explore.explorer import Explorer
+from splitface_gui.ui.explore.exports import Exports
+from splitface_gui.ui.explore.source_buttons import source_buttons
+from splitface_gui.workspace.paint import Paint
+
+_PRESETS = {f"Only the {DESCRIPTIONS[name]} ({name})": polygon for name, polygon in PARTIAL_FACES.items()}
+_PRESETS |= {"Surgical mask": SURGICAL_MASK, "Bar over the eyes": EYE_BAR}
+_TOOLS = (
+    (BRUSH, "Brush", "B", "Paint over the face"),
+    (ERASER, "Eraser", "E", "Rub paint out"),
+    (PICK, "Pick", "V", "Click a segment to drop it, or to bring it back"),
+)
+
+
+def _slider(name: str, low: int, high: int, value: int, changed: Callable[[int], None]) -> QSlider:
+    slider = QSlider(
+        Qt.Orientation.Horizontal, minimum=low, maximum=high, value=value, toolTip=name, accessibleName=name
+    )
+    slider.setFixedWidth(70)
+    slider.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    slider.valueChanged.connect(changed)
+    return slider
+
+
+class Toolbar(QToolBar):
+    def __init__(self, tab: QWidget, explorer: Explorer, canvas: Canvas, exports: Exports) -> None:
+        super().__init__()
+        self._explorer, self._labelled = explorer, list[QToolButton]()
+        self._add(*source_buttons(tab, explorer.player))
+        self._add_painting(tab, canvas)
+        self._add_showing(tab)
+        gap = QWidget()
+        gap.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
+        self.addWidget(gap)
+        self.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextOnly)
+        self.addAction(exports.stop)
+        self.addWidget(export := menu_button(tab, "Export", "export", exports.menu))
+        self._labelled.append(export)
+        explorer.changed.connect(self._refresh)
+        self._refresh()
+
+    def _add(self, *widgets: QWidget) -> None:
+        if self.actions():
+            self.addSeparator()
+        for widget in widgets:
+            self.addWidget(widget)
+            if isinstance(widget, QToolButton) and widget.toolButtonStyle() != Qt.ToolButtonStyle.ToolButtonIconOnly:
+                self._labelled.append(widget)
+
+    def _edit(self, change: Callable[[], object]) -> Callable[[], None]:
+        def edit() -> None:
+            change()
+            self._explorer.edited()
+
+        return edit
+
+    def _set(self, name: str, value: object) -> None:
+        setattr(self._explorer.settings, name, value)
+        self._explorer.edited()
+
+    def _add_painting(self, tab: QWidget, canvas: Canvas) -> None:
+        explorer, workspace, tools = self._explorer, self._explorer.workspace, QActionGroup(self)
+        for tool, text, key, tip in _TOOLS:
+            tools.addAction(action(tab, text, functools.partial(canvas.set_tool, tool), key, tool, tool == BRUSH, tip))
+        size = _slider("Brush size ([ and ])", 6, 160, explorer.settings.brush, functools.partial(self._set, "brush"))
+        action(tab, "Smaller brush", lambda: size.setValue(round(size.value() / 1.25)), "[")
+        action(tab, "Larger brush", lambda: size.setValue(round(size.value() * 1.25)), "]")
+        self._presets = [
+            action(tab, text, self._edit(functools.partial(self._cover, polygon)), str(key))
+            for key, (text, polygon) in enumerate(_PRESETS.items(), 1)
+        ]
+        self._add(*map(tool_button, tools.actions()), size, menu_button(tab, "Presets", "presets", self._presets))
+
+        self._undo = action(tab, "Undo", self._edit(workspace.undo), "Ctrl+Z", "undo")
+        self._redo = action(tab, "Redo", self._edit(workspace.redo), "Ctrl+Shift+Z; Ctrl+Y", "redo")
+        self._clear = action(
+            tab, "Clear", self._edit(lambda: workspace.commit(Paint())), "C; Del", "clear", tip="Clear all paint"
+        )
+        follow = self._edit(lambda: workspace.set_follows(not workspace.follows, explorer.placements))
+        self._follow = action(
+            tab, "Follow", follow, "L", "follow", True, "Paint follows the face; off, it stays put on the frame"
+        )
+        self._add(
+            *(tool_button(each, text=False) for each in (self._undo, self._redo, self._clear)),
+            tool_button(self._follow),
+        )
+
+    def _add_showing(self, tab: QWidget) -> None:
+        settings = self._explorer.settings
+        segments = action(
+            tab,
+            "Segments",
+            lambda: self._set("show_segments", not settings.show_segments),
+            "S",
+            "segments",
+            settings.show_segments,
+        )
+        heatmap = action(
+            tab,
+            "Heatmap",
+            lambda: self._set("show_heatmap", not settings.show_heatmap),
+            "H",
+            "heatmap",
+            settings.show_heatmap,
+        )
+        opacity = _slider(
+            "Heatmap opacity", 10, 100, settings.heatmap_opacity, functools.partial(self._set, "heatmap_opacity")
+        )
+        self._add(tool_button(segments), tool_button(heatmap), opacity)
+
+    def _cover(self, polygon: np.ndarray) -> None:
+        if (seat := self._explorer.seat) is not None:
+            self._explorer.workspace.cover([polygon], seat, self._explorer.placements, afresh=True)
+
+    def _refresh(self) -> None:
+        workspace, has_face = self._explorer.workspace, self._explorer.seat is not None
+        self._undo.setEnabled(workspace.can_undo)
+        self._redo.setEnabled(workspace.can_redo)
+        self._clear.setEnabled(bool(workspace.paint))
+        self._follow.setChecked(workspace.follows)
+        for preset in self._presets:
+            preset.setEnabled(has_face)
+
+    def _fit(self) -> None:
+        """Where there is no room for the words, the icons stand alone."""
+        side = round(1.1 * self.fontMetrics().height())
+        self.setIconSize(QSize(side, side))
+        for style in (Qt.ToolButtonStyle.ToolButtonTextBesideIcon, Qt.ToolButtonStyle.ToolButtonIconOnly):
+            for button in self.findChildren(QToolButton):
+                button.setIconSize(self.iconSize())
+            for button in self._labelled:
+                button.setToolButtonStyle(style)
+            widgets = [widget for each in self.actions() if each.isVisible() and (widget := self.widgetForAction(each))]
+            if (
+                sum(max(widget.sizeHint().boundedTo(widget.maximumSize()).width(), 0) + 2 for widget in widgets) + 16
+                <= self.width()
+            ):
+                return
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit()
+
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if event.type() == QEvent.Type.FontChange:
+            self._fit()

@@ -1,0 +1,1 @@
+"""The tools under the picture in Explore."""

@@ -1,0 +1,109 @@
+"""What the tools share: they refresh only while on show, and say so when there is no face."""
+
+from collections.abc import Callable
+from typing import Any
+
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QHideEvent, QShowEvent
+from PySide6.QtWidgets import QLayout, QStackedLayout, QWidget
+
+from splitface_gui.analysis.evidence import Evidence
+from splitface_gui.analysis.experiments import Experiment
+from splitface_gui.ui.explore.explorer import Explorer
+from splitface_gui.ui.job import Job, Progress
+from splitface_gui.ui.labels import label
+from splitface_gui.ui.layout import holding
+from splitface_gui.ui.notice import JobBar
+
+# Plots cost more to draw than the picture and the bars, which must never wait for them.
+_MILLISECONDS_PLAYING, _MILLISECONDS_STILL = 200, 60
+
+
+class Tool(QWidget):
+    def __init__(self, explorer: Explorer) -> None:
+        super().__init__()
+        self.explorer = explorer
+        self.setAutoFillBackground(True)
+        self.setBackgroundRole(self.palette().ColorRole.Base)
+        self.absence = label(role="muted", wrap=True)
+        self.absence.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self._pages = QStackedLayout(self)
+        self._pages.addWidget(self.absence)
+        self._soon = QTimer(self, singleShot=True)
+        self._soon.timeout.connect(self.refresh)
+        explorer.changed.connect(self._changed)
+
+    def set_content(self, layout: QLayout) -> None:
+        self._pages.addWidget(holding(layout))
+
+    def show_face(self, face: Evidence, attribute: int) -> str | None:
+        """Bring the content up to date, or return why there is none."""
+        raise NotImplementedError
+
+    def refresh(self) -> None:
+        face, attribute = self.explorer.evidence, self.explorer.attribute
+        if face and attribute:
+            absence = self.show_face(face, face.attributes.index(attribute))
+        else:
+            absence = "No face" if self.explorer.response and not face else " "
+        self.absence.setText(absence or "")
+        self._pages.setCurrentIndex(0 if absence else 1)
+
+    def _changed(self) -> None:
+        if self.isVisible() and not self.explorer.evidence:
+            self.refresh()
+        elif self.isVisible() and not self._soon.isActive():
+            self._soon.start(_MILLISECONDS_PLAYING if self.explorer.player.playing else _MILLISECONDS_STILL)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.refresh()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self.explorer.point_at()
+
+    def shut_down(self) -> None:
+        self._soon.stop()
+
+
+class ExperimentTool(Tool):
+    """Runs experiments in the background, on a picture that stands still, and drops them when the face changes."""
+
+    def __init__(self, explorer: Explorer) -> None:
+        super().__init__(explorer)
+        self.job = Job(self)
+        self.progress = JobBar(self.job)
+        self._subject: tuple[Evidence | None, str | None] = None, None
+        self._waiting: Callable[[Experiment, Progress], Any] | None = None
+        self._then: Callable[[Any], None] = lambda _: None
+        self.job.succeeded.connect(lambda result: self._then(result))
+        self.job.failed.connect(explorer.noticed)
+        explorer.changed.connect(self._follow)
+        self._follow()
+
+    def forget(self) -> None:
+        """The results on show are of another face, paint or attribute."""
+
+    def run(self, work: Callable[[Experiment, Progress], Any], then: Callable[[Any], None]) -> None:
+        self.job.cancel()
+        self._waiting, self._then = work, then
+        self.explorer.player.play(False)
+        self._follow()
+
+    def _follow(self) -> None:
+        explorer = self.explorer
+        face, attribute = subject = explorer.evidence, explorer.attribute
+        if subject != self._subject:
+            known, self._subject = self._subject != (None, None), subject
+            self.job.cancel()
+            if known:
+                self.forget()
+        if self._waiting and explorer.settled:
+            work, self._waiting = self._waiting, None
+            if explorer.response and face and attribute:
+                experiment = Experiment(explorer.response.reader, face, face.attributes.index(attribute))
+                self.job.start(lambda progress: work(experiment, progress))
+
+    def shut_down(self) -> None:
+        super().shut_down()
+        self._waiting = None
+        self.job.shut_down()

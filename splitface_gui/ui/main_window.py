@@ -1,0 +1,167 @@
+"""The window: three tabs, the View menu, and dropping files."""
+
+import functools
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QAction, QActionGroup, QCloseEvent, QDragEnterEvent, QDropEvent, QKeySequence
+from PySide6.QtWidgets import QApplication, QMainWindow, QMessageBox, QTabWidget
+
+from splitface_gui.sources.live import is_url
+from splitface_gui.ui.actions import action, menu_button
+from splitface_gui.ui.explore.explorer import Explorer
+from splitface_gui.ui.explore.tab import ExploreTab
+from splitface_gui.ui.icons import icon, recolour_icons
+from splitface_gui.ui.lazy import LazyPage
+from splitface_gui.ui.theme import apply_theme
+from splitface_gui.workspace.analysis import Setup
+from splitface_gui.workspace.settings import Settings
+
+if TYPE_CHECKING:
+    from splitface_gui.ui.lineup.tab import LineupTab
+    from splitface_gui.ui.train.tab import TrainTab
+
+_THEMES = {"system": "System colours", "light": "Light", "dark": "Dark"}
+
+
+def _dropped(event: QDropEvent) -> list[str]:
+    names = (
+        url.toLocalFile() or url.toString()
+        for url in event.mimeData().urls()
+        if url.isLocalFile() or is_url(url.toString())
+    )
+    return list(names)
+
+
+class MainWindow(QMainWindow):
+    def __init__(self, settings: Settings, setup: Setup, committee: str) -> None:
+        super().__init__()
+        self._settings = settings
+        apply_theme(settings.theme)
+        self.explorer = Explorer(self, settings, setup, committee)
+        self.explore, self.train, self.lineup = ExploreTab(self.explorer), LazyPage(self._train), LazyPage(self._lineup)
+        self.tabs = QTabWidget(documentMode=True)
+        self.tabs.tabBar().setDrawBase(False)
+        self.tabs.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        for number, (title, page) in enumerate(
+            {"Explore": self.explore, "Train": self.train, "Line-up": self.lineup}.items()
+        ):
+            self.tabs.addTab(page, title)
+            action(self, title, functools.partial(self.tabs.setCurrentIndex, number), f"Ctrl+{number + 1}")
+        self.tabs.setCornerWidget(menu_button(self, "View", "view", self._view_actions()))
+        self.setCentralWidget(self.tabs)
+        self.setAcceptDrops(True)
+        self.setWindowIcon(icon("splitface", "accent"))
+        self.setWindowTitle("SplitFace")
+        self.resize(
+            self.screen().availableSize().boundedTo(self.size().scaled(1440, 900, Qt.AspectRatioMode.IgnoreAspectRatio))
+        )
+        self.explore.fit_to_type()
+        self.explore.setFocus()
+
+        self.explorer.player.opened.connect(self._retitle)
+        self.explore.panel.judgemental_toggled.connect(self._show_judgemental)
+        self.tabs.currentChanged.connect(self._turned)
+        QApplication.styleHints().colorSchemeChanged.connect(self._restyle)
+
+    def _view_actions(self) -> list[QAction | None]:
+        settings, themes = self._settings, QActionGroup(self)
+        for theme, text in _THEMES.items():
+            themes.addAction(
+                action(self, text, functools.partial(self._set_theme, theme), checked=theme == settings.theme)
+            )
+        self._projector = action(self, "Full screen with large type", self._project, "F11", checked=False)
+        self._judgemental = action(
+            self,
+            "Show judgemental attributes",
+            lambda: self._show_judgemental(not settings.show_judgemental),
+            checked=settings.show_judgemental,
+        )
+        self._leave = action(self, "Leave full screen", self._projector.trigger, "Esc")
+        self._leave.setEnabled(False)
+        action(self, "Quit", self.close, "Ctrl+Q")
+        keys = action(self, "Keyboard shortcuts", self._list_shortcuts, "F1")
+        return [*themes.actions(), None, self._projector, self._judgemental, None, keys]
+
+    def _train(self) -> "TrainTab":
+        from splitface_gui.ui.train.tab import TrainTab
+
+        tab = TrainTab()
+        tab.model_chosen.connect(self._explore_with)
+        return tab
+
+    def _lineup(self) -> "LineupTab":
+        from splitface_gui.ui.lineup.tab import LineupTab
+
+        tab = LineupTab()
+        tab.set_show_judgemental(self._settings.show_judgemental)
+        return tab
+
+    def _explore_with(self, model: str) -> None:
+        self.explorer.set_up(model=model)
+        self.tabs.setCurrentWidget(self.explore)
+
+    def _turned(self) -> None:
+        if self.tabs.currentWidget() is not self.explore:  # nobody is watching, and the other tabs need the cores
+            self.explorer.player.play(False)
+
+    def _retitle(self) -> None:
+        if feed := self.explorer.player.feed:
+            self.setWindowTitle(f"{feed.title.replace('[*]', '[*][*]')} – SplitFace")
+
+    def _show_judgemental(self, shown: bool) -> None:
+        self._settings.show_judgemental = shown
+        self._settings.save()
+        self._judgemental.setChecked(shown)
+        self.explorer.edited()
+        if self.lineup.built:
+            self.lineup.built.set_show_judgemental(shown)
+
+    def _set_theme(self, theme: str) -> None:
+        self._settings.theme = theme
+        self._restyle()
+
+    def _restyle(self) -> None:
+        apply_theme(self._settings.theme, large=self._projector.isChecked())
+        recolour_icons(self)
+        self.explorer.edited()
+
+    def _project(self) -> None:
+        self._leave.setEnabled(self._projector.isChecked())
+        self.setWindowState(self.windowState() & ~Qt.WindowState.WindowFullScreen)
+        if self._projector.isChecked():
+            self.setWindowState(self.windowState() | Qt.WindowState.WindowFullScreen)
+        self._restyle()
+        self.explore.fit_to_type()
+
+    def _list_shortcuts(self) -> None:
+        native = QKeySequence.SequenceFormat.NativeText
+        cells = [
+            f"<td><b>{each.shortcut().toString(native)}</b> &nbsp;</td><td>{each.text().rstrip('…')} &nbsp; &nbsp;</td>"
+            for each in (*self.explore.actions(), *self.actions())
+            if each.shortcuts()
+        ]
+        half = (len(cells) + 1) // 2
+        rows = "".join(f"<tr>{''.join(cells[number::half])}</tr>" for number in range(half))
+        box = QMessageBox(
+            QMessageBox.Icon.NoIcon,
+            "Keyboard shortcuts",
+            f'<table style="white-space: pre">{rows}</table>',
+            parent=self,
+        )
+        box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        box.open()
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        event.setAccepted(bool(_dropped(event)))
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        self.tabs.setCurrentWidget(self.explore)
+        self.explorer.player.open(_dropped(event))
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        self.hide()  # at once, though a thread may take a moment to end
+        self._settings.save()
+        for tab in (self.explore, self.train.built, self.lineup.built):
+            if tab:
+                tab.shut_down()

@@ -1,0 +1,28 @@
+"""Arrays and matrices as Qt's pictures and transforms."""
+
+import cv2
+import numpy as np
+from PySide6.QtCore import QPointF
+from PySide6.QtGui import QImage, QPolygonF, QTransform
+
+
+def to_qimage(pixels: np.ndarray) -> QImage:
+    """From RGB or RGBA, in the formats that Qt draws fastest. The image keeps its array alive."""
+    opaque = pixels.shape[2] == 3
+    data = cv2.cvtColor(pixels, cv2.COLOR_RGB2BGRA if opaque else cv2.COLOR_RGBA2BGRA)
+    kind = QImage.Format.Format_RGB32 if opaque else QImage.Format.Format_ARGB32
+    return QImage(data.data, data.shape[1], data.shape[0], data.strides[0], kind)
+
+
+def to_array(image: QImage) -> np.ndarray:
+    """RGB, from a 32-bit image."""
+    data = np.frombuffer(image.constBits(), np.uint8).reshape(image.height(), image.width(), 4)
+    return cv2.cvtColor(data, cv2.COLOR_BGRA2RGB)
+
+
+def to_transform(matrix: np.ndarray) -> QTransform:
+    return QTransform(*matrix.T.ravel().tolist())
+
+
+def to_polygon(points: np.ndarray) -> QPolygonF:
+    return QPolygonF([QPointF(x, y) for x, y in points.tolist()])

@@ -1,0 +1,61 @@
+"""The thread that analyses. It takes only the newest request, so on a slow machine frames drop and never queue."""
+
+import logging
+import threading
+from dataclasses import dataclass
+
+from PySide6.QtCore import QObject, Qt, Signal
+
+from splitface_gui.errors import describe
+from splitface_gui.sources.newest import Newest
+from splitface_gui.workspace.analysis import Analysis, Request, Response, Setup
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Failure:
+    request: Request
+    message: str
+    in_setup: bool  # the model or the device could not be loaded, so no frame will do better
+
+
+class Worker(QObject):
+    answered = Signal(object)  # a Response or a Failure, in the window's thread
+    _ready = Signal()
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self._requests: Newest[Request] = Newest()
+        self._answers: Newest[Response | Failure] = Newest()
+        self._ready.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
+        self._thread = threading.Thread(target=self._run, name="analysis", daemon=True)
+        self._thread.start()
+
+    def submit(self, request: Request) -> None:
+        self._requests.put(request)
+
+    def shut_down(self) -> None:
+        self._requests.close()
+        self._answers.close()
+        self._thread.join(3)
+
+    def _deliver(self) -> None:
+        if answer := self._answers.take():
+            self.answered.emit(answer)
+
+    def _run(self) -> None:
+        analysis: Analysis | None = None
+        setup: Setup | None = None
+        while request := self._requests.take(None):
+            answer: Response | Failure
+            try:
+                if analysis is None or request.setup != setup:
+                    analysis, setup = None, request.setup
+                    analysis = Analysis(setup)
+                answer = analysis.respond(request)
+            except Exception as error:
+                log.debug("analysis failed", exc_info=True)
+                answer = Failure(request, describe(error), in_setup=analysis is None)
+            if self._answers.put(answer):
+                self._ready.emit()
