@@ -26,6 +26,7 @@ class Evidence:
     sighting: Sighting
     attributes: tuple[str, ...]
     calibration: Calibration
+    architecture: str
     committee: str
     hidden: np.ndarray  # (218, 178): masked, covered or outside the frame
     seen: np.ndarray  # the aligned face as the networks saw it

@@ -71,7 +71,8 @@ class Experiment:
     def read(self, mask: np.ndarray | None = None, drop: Collection[str] = ()) -> Evidence:
         before = self.evidence
         dropped = [name for name, visible in zip(SEGMENTS, before.visible, strict=True) if not visible or name in drop]
-        hidden = before.hidden if mask is None else before.hidden | mask
+        painted = before.hidden & ~before.sighting.sensed
+        hidden = painted if mask is None else painted | mask
         return self.reader.read_aligned([before.sighting], before.committee, [hidden], dropped)[0].evidence
 
     def score(self, mask: np.ndarray | None = None, drop: Collection[str] = ()) -> float:
@@ -92,7 +93,7 @@ class Experiment:
 
     def _falls(self, progress: Progress) -> np.ndarray:
         """How far the committee's logit falls when each patch is hidden."""
-        scores = []
+        scores: list[float] = []
         for patch in _PATCHES:
             progress(len(scores) / len(_PATCHES))
             scores.append(self.score(box_mask(patch)))

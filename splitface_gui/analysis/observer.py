@@ -23,7 +23,7 @@ class Observer:
         if landmarks not in LANDMARKS:
             raise SplitFaceError(f"no landmark back end named {landmarks!r}; choose from {', '.join(LANDMARKS)}")
         self._sensor, self._sense_occlusion = OcclusionSensor(), sense_occlusion
-        self._finder = FaceFinder(lambda image, face: self._sensor.face_share(align(image, face.points)))
+        self._finder = FaceFinder(self._sensor.face_share)
         self._fan = None
         try:
             self._fan = Fan() if landmarks == "fan" else None

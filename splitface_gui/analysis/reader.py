@@ -9,7 +9,7 @@ from splitface_gui.analysis.evidence import Evidence, Sighting
 from splitface_gui.analysis.masks import Mask
 from splitface_gui.analysis.reading import FaceReading, Reading
 from splitface_gui.face.alignment import ALIGNED_SIZE, filled
-from splitface_gui.face.segments import MAX_HIDDEN, SEGMENTS, check_segments, doubted, hidden_shares
+from splitface_gui.face.segments import MAX_HIDDEN, SEGMENTS, below_eyes, check_segments, doubted, hidden_shares
 from splitface_gui.model.calibration import Calibration
 from splitface_gui.model.committees import active, vote
 from splitface_gui.model.devices import open_runtime
@@ -19,11 +19,17 @@ from splitface_gui.zoo.models import open_model
 
 _MAX_HIDDEN_TO_RETURN = 0.10  # on video, a dropped segment must clear by this much, or it would flicker
 _BATCH = 8
+_EP = SEGMENTS.index("EP")
 
 
-def _visible(sighting: Sighting, hidden: np.ndarray, drop: Collection[str], before: Evidence | None) -> np.ndarray:
+def _visible(sighting: Sighting, masked: np.ndarray, drop: Collection[str], before: Evidence | None) -> np.ndarray:
+    """`masked` is what is painted or beyond the frame."""
+    shares = hidden_shares(sighting.boxes, masked | sighting.sensed)
+    # EP's box reaches down to where a real mask begins. What is sensed below the eyes is filled, but does not drop it.
+    over_eyes = sighting.sensed & (np.arange(ALIGNED_SIZE[1]) < below_eyes(sighting.aligned.points))[:, None]
+    shares[_EP] = hidden_shares(sighting.boxes, masked | over_eyes)[_EP]
     limits = MAX_HIDDEN if before is None else np.where(before.visible, MAX_HIDDEN, _MAX_HIDDEN_TO_RETURN)
-    visible = (hidden_shares(sighting.boxes, hidden) <= limits) & [name not in drop for name in SEGMENTS]
+    visible = (shares <= limits) & [name not in drop for name in SEGMENTS]
     confidence = sighting.landmarks.confidence
     return visible if confidence is None else visible & ~doubted(confidence)
 
@@ -54,7 +60,7 @@ class Reader:
         memory: float = 0,
     ) -> Reading:
         """`before` is a video's last reading, and `memory` the share of its logits to carry over."""
-        masks = [mask and mask.render(sighting.aligned.matrix, ALIGNED_SIZE) for sighting in sightings]
+        masks = [mask.render(sighting.aligned.matrix, ALIGNED_SIZE) if mask else None for sighting in sightings]
         return Reading(self.read_aligned(sightings, committee, masks, drop, before, memory))
 
     def read_aligned(
@@ -69,12 +75,13 @@ class Reader:
         """The same, with a mask in the aligned frame for each sighting."""
         check_segments(drop)
         past = {face.id: face.evidence for face in before.faces} if before else {}
-        hidden = [
-            sighting.aligned.outside | sighting.sensed | (False if mask is None else mask)
+        masked = [
+            sighting.aligned.outside | (False if mask is None else mask)
             for sighting, mask in zip(sightings, masks, strict=True)
         ]
+        hidden = [masked[n] | sighting.sensed for n, sighting in enumerate(sightings)]
         seen = [filled(sighting.aligned.image, hidden[n]) for n, sighting in enumerate(sightings)]
-        visible = [_visible(sighting, hidden[n], drop, past.get(sighting.id)) for n, sighting in enumerate(sightings)]
+        visible = [_visible(sighting, masked[n], drop, past.get(sighting.id)) for n, sighting in enumerate(sightings)]
         inputs = seen, [sighting.boxes for sighting in sightings], visible
         predictions: list[Prediction] = []
         for start in range(0, len(sightings), _BATCH):
@@ -89,6 +96,7 @@ class Reader:
                 sighting=sighting,
                 attributes=self.model.attributes,
                 calibration=self.calibration,
+                architecture=self.model.architecture,
                 committee=committee,
                 hidden=hidden[n],
                 seen=seen[n],

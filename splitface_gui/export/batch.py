@@ -46,7 +46,8 @@ def _ahead(items: Generator[Item, None, None]) -> Iterator[Item]:
 
 def sources_in(inputs: Iterable[str]) -> list[str]:
     """Folders give way to their photos and videos. One with none stays, to fail in its turn."""
-    return [str(source) for name in inputs for source in (os.path.isdir(name) and media_in(Path(name))) or [name]]
+    found = ((name, media_in(Path(name)) if os.path.isdir(name) else []) for name in inputs)
+    return [source for name, files in found for source in [*map(str, files)] or [name]]
 
 
 @dataclass(frozen=True)

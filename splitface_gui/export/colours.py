@@ -2,7 +2,7 @@
 
 import numpy as np
 
-ACTIVATION_SCALE = 12.0  # the logits at which an activation map's colour is full
+ACTIVATION_SCALE = 20.0  # the logits at which an activation map's colour is full
 SENSITIVITY_SCALE = 3.0  # the same, for the change in the committee's logit when a patch is hidden
 
 _STEPS = np.linspace(-1, 1, 255)

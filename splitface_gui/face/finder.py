@@ -1,26 +1,30 @@
 """Finding the faces in one picture: whole, small, covered, or cut by its edge."""
 
+import functools
 from collections.abc import Callable, Iterator
-from typing import NamedTuple
+from typing import TypeVar
 
 import cv2
 import numpy as np
 
 from splitface_gui.face import affine
+from splitface_gui.face.alignment import INNER_FACE, AlignedFace, align
 from splitface_gui.face.detector import Detection, Detector
 from splitface_gui.face.mesh import Mesh, from_mesh
-from splitface_gui.face.points import SAME_FACE, Landmarks, overlap
-from splitface_gui.face.windows import content_box, side_windows, tiles, wide_window
+from splitface_gui.face.points import LEFT_EYE, RIGHT_EYE, SAME_FACE, Landmarks, overlap
+from splitface_gui.face.windows import Box, content_box, side_windows, tiles, wide_window
 
-_SURE, _LIKELY, _FAINT = 0.6, 0.3, 0.12  # the detector's scores
+Item = TypeVar("Item")
+_SURE, _LIKELY, _FAINT = 0.58, 0.3, 0.12  # the detector's scores
+_PRESENT = 4  # the mesh's logit
+_CLOSE_UP, _MAX_MISS = (-61, -20, 239, 280), 6  # in the aligned frame
+_MIN_SHARE = 0.25  # of a face that must be in the picture, and look like one
 _NEAR_EDGE = 0.3  # of a face's height, from its middle to the picture's side
 _MIN_HEIGHT = 16  # pixels
 
 
-class Candidate(NamedTuple):
-    face: Landmarks
-    score: float  # the detector's
-    presence: float  # the mesh's logit
+def _in_turn(items: list[Item], turn: int | None) -> list[Item]:
+    return items if turn is None or not items else [items[turn % len(items)]]
 
 
 def _near_edge(image: np.ndarray, box: np.ndarray) -> bool:
@@ -29,13 +33,13 @@ def _near_edge(image: np.ndarray, box: np.ndarray) -> bool:
 
 
 class FaceFinder:
-    """`face_share` says how much of a supposed face looks like one. Without it, doubtful faces are left out."""
+    """`face_share` says how much of a supposed face looks like one."""
 
-    def __init__(self, face_share: Callable[[np.ndarray, Landmarks], float] | None = None) -> None:
+    def __init__(self, face_share: Callable[[AlignedFace], float] = lambda _: 1) -> None:
         self._detector, self._mesh, self._face_share = Detector(), Mesh(), face_share
 
     def find(self, image: np.ndarray, turn: int | None = None) -> list[Landmarks]:
-        """Largest first. Video gives a `turn`, and is searched in only one of the closer views each time."""
+        """Largest first. Video gives a `turn`, and the costlier looks are spread over its frames."""
         left, top, right, bottom = content_box(image)
         content, found = image[top:bottom, left:right], list[Landmarks]()
         for detection in self._detections(content, turn, found):
@@ -43,7 +47,7 @@ class FaceFinder:
                 continue
             face, presence = self._locate(content, detection, passes=2)
             if all(overlap(face.box, other.box) <= SAME_FACE for other in found) and self._is_face(
-                content, Candidate(face, detection.score, presence)
+                content, face, detection.score >= _SURE, presence
             ):
                 found.append(face)
         return sorted((from_mesh(np.add(face.mesh, (left, top, 0))) for face in found), key=lambda face: -face.area)
@@ -55,28 +59,26 @@ class FaceFinder:
         now, presence = self._locate(content, before, passes=1)
         if np.abs(now.box - before.box).max() > 0.1 * (before.box[3] - before.box[1]):  # the first look was off centre
             now, presence = self._locate(content, now, passes=1)
-        return (
-            from_mesh(np.add(now.mesh, (left, top, 0)))
-            if self._is_face(content, Candidate(now, _SURE, presence))
-            else None
-        )
+        return from_mesh(np.add(now.mesh, (left, top, 0))) if self._is_face(content, now, True, presence) else None
 
     def _detections(self, image: np.ndarray, turn: int | None, found: list[Landmarks]) -> Iterator[Detection]:
         """The cheapest looks first. The caller adds to `found` as they come."""
         size, detect = affine.size_of(image), self._detector.detect
         whole = detect(image, _FAINT)
         yield from (detection for detection in whole if detection.score >= _LIKELY)
-        closer = tiles(size)
-        for window in closer if turn is None or not closer else [closer[turn % len(closer)]]:
+        for window in _in_turn(tiles(size), turn):
             yield from detect(image, _SURE, window)
-        if not found:
-            for window in side_windows(size):
-                yield from (
-                    each for each in detect(image, _SURE, window, cv2.BORDER_REFLECT) if _near_edge(image, each.box)
-                )
-        if not found:
-            yield from detect(image, _LIKELY, wide_window(size), cv2.BORDER_REPLICATE)
-        yield from (detection for detection in whole if detection.score < _LIKELY and not found)
+        last_resorts: list[Callable[[], list[Detection]]] = [
+            *(functools.partial(self._mirrored, image, window) for window in side_windows(size)),
+            lambda: detect(image, _LIKELY, wide_window(size), cv2.BORDER_REPLICATE),
+            lambda: [detection for detection in whole if detection.score < _LIKELY][:2],
+        ]
+        for look in _in_turn(last_resorts, turn):
+            yield from () if found else look()
+
+    def _mirrored(self, image: np.ndarray, window: Box) -> list[Detection]:
+        detections = self._detector.detect(image, _SURE, window, cv2.BORDER_REFLECT)
+        return [detection for detection in detections if _near_edge(image, detection.box)]
 
     def _locate(self, image: np.ndarray, near: Detection | Landmarks, passes: int) -> tuple[Landmarks, float]:
         """At the picture's side, the mesh also tries the half face with its mirror image."""
@@ -89,15 +91,26 @@ class FaceFinder:
                 results.append(result)
         return max(results, key=lambda result: result[1])
 
-    def _is_face(self, image: np.ndarray, candidate: Candidate) -> bool:
-        face, score, presence = candidate
-        if (
-            face.box[3] - face.box[1] < _MIN_HEIGHT
-            or overlap(face.box, np.array([0, 0, *affine.size_of(image)])) < 0.25
-        ):
+    def _is_face(self, image: np.ndarray, face: Landmarks, detected: bool, presence: float) -> bool:
+        """Each judge alone sees faces in cups and wheels, or misses masked ones. `detected` is a sure detection."""
+        frame = np.array([0, 0, *affine.size_of(image)])
+        if face.box[3] - face.box[1] < _MIN_HEIGHT or overlap(face.box, frame) < _MIN_SHARE:
             return False
-        if self._face_share is None:
-            return score >= _LIKELY and presence > 0
-        if score >= _SURE and presence > 0 and not _near_edge(image, face.box):
+        plain = detected and presence > _PRESENT
+        if plain and not _near_edge(image, face.box):  # a mirror makes faces of many things
             return True
-        return self._face_share(image, face) >= 0.2
+        aligned = align(image, face.points)
+        if not plain:
+            score, miss = self._second_look(aligned)
+            needed = 0 if aligned.outside[INNER_FACE].any() else _PRESENT  # the mesh doubts any face that is cut
+            if not ((presence > needed and score >= _LIKELY) or (score >= _SURE and miss < _MAX_MISS)):
+                return False
+        return self._face_share(aligned) >= _MIN_SHARE
+
+    def _second_look(self, face: AlignedFace) -> tuple[float, float]:
+        """The detector's score for the face upright and close up, and how far it puts the eyes from the mesh's."""
+        eyes = face.points[[LEFT_EYE, RIGHT_EYE]]
+        for detection in self._detector.detect(face.image, _LIKELY, _CLOSE_UP, cv2.BORDER_REPLICATE):
+            if overlap(detection.box, affine.bounds(face.points)) > SAME_FACE:
+                return detection.score, float(np.abs(detection.eyes - eyes).mean())
+        return 0, np.inf

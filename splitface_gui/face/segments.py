@@ -70,6 +70,11 @@ def segment_boxes(points: np.ndarray) -> np.ndarray:
     return np.hstack([starts, boxes[:, 2:].round().clip(starts + _MIN_SIDE, high)]).astype(int)
 
 
+def below_eyes(points: np.ndarray) -> float:
+    """The height in the aligned frame at which the lower lids end."""
+    return float(points[6:12, 1].max()) + 6
+
+
 def segment_at(boxes: np.ndarray, point: np.ndarray) -> str | None:
     """Of the boxes around a point, the one whose middle is nearest, so that each can be picked somewhere."""
     inside = (boxes[:, :2] <= point).all(axis=1) & (point <= boxes[:, 2:]).all(axis=1)

@@ -27,7 +27,7 @@ class Live(Network):
         self.segment_head = SegmentLinear(128, attributes)
         self.fusion_trunk = None
         self.fusion_head = fusion_head(256 + 128, attributes)
-        self._early = [*self.full_trunk[:3], shared[0]]
+        self._early = [self.full_trunk[0], *blocks[:2], shared[0]]
 
     def early_layers(self) -> list[nn.Module]:
         return self._early

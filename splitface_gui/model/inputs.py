@@ -10,6 +10,9 @@ FULL, GP, FIRST_SEGMENT = 0, 1, 2
 
 FULL_BOX = (9, 18, 169, 218)  # in the aligned frame: the face with its hair and collar
 FULL_SIZES = {"live": (128, 160), "paper": (196, 196)}  # by architecture: width, height
+# How many cells up and left of its place in the grid a map's cell really looks, for FULL and for a segment.
+# A ResNet's padded strides centre each cell on its first pixel, and FULL's coarser branch adds to that.
+MAP_OFFSETS = {"live": (0.75, 0.5), "paper": (0.0, 0.0)}
 SEGMENT_SIDE = 64
 PIXEL_CENTRE, PIXEL_SPREAD = 128, 58  # a network sees (pixel - centre) / spread
 

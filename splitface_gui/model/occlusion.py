@@ -10,7 +10,9 @@ from splitface_gui.zoo.models import OCCLUSION, ModelFolder, open_model
 
 INPUT_SIZE = (96, 112)
 _MIN_PIXELS = 350  # of the inner face; smaller patches are mostly glints on glasses, teeth and jewellery
-_MARGIN = np.ones((5, 5), np.uint8)  # takes in the occluder's rim and its shadow
+# Real occluders look less certain than the synthetic ones, so a likely patch grows over what is possible around it.
+_LIKELY, _POSSIBLE = 0.45, 0.3
+_MARGIN = np.ones((3, 3), np.uint8)  # takes in the occluder's rim and its shadow
 
 
 def sensor_input(image: np.ndarray, outside: np.ndarray) -> np.ndarray:
@@ -20,10 +22,11 @@ def sensor_input(image: np.ndarray, outside: np.ndarray) -> np.ndarray:
 
 def occluders(chances: np.ndarray, outside: np.ndarray) -> np.ndarray:
     """The covered pixels of the aligned frame, from the sensor's coarse chances."""
-    if chances.max() <= 0.5:
+    if chances.max() <= _LIKELY:
         return np.zeros(ALIGNED_SIZE[::-1], bool)
-    count, patches = cv2.connectedComponents(((cv2.resize(chances, ALIGNED_SIZE) > 0.5) & ~outside).view(np.uint8))
-    kept = np.bincount(patches[INNER_FACE], minlength=count) >= _MIN_PIXELS
+    fine = cv2.resize(chances, ALIGNED_SIZE) * ~outside
+    count, patches = cv2.connectedComponents((fine > _POSSIBLE).view(np.uint8))
+    kept = np.bincount(patches[INNER_FACE & (fine > _LIKELY)], minlength=count) >= _MIN_PIXELS
     kept[0] = False
     return cv2.dilate(kept[patches].view(np.uint8), _MARGIN).view(bool)
 
@@ -48,5 +51,5 @@ class OcclusionSensor:
         return sigmoid(logits[0, 0])
 
     def face_share(self, face: AlignedFace) -> float:
-        """How much of the inner face shows a face. It was trained on scenery too, so this exposes false detections."""
+        """How much of the inner face shows a face. It was trained on scenery too, which shows none."""
         return float(((1 - cv2.resize(self.chances(face), ALIGNED_SIZE)) * ~face.outside)[INNER_FACE].mean())

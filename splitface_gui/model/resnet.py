@@ -1,5 +1,7 @@
 """ResNet-18's parts, and their ImageNet weights."""
 
+from typing import cast
+
 import torch
 from safetensors.torch import load_file
 from torch import nn
@@ -15,6 +17,10 @@ _MEAN, _DEVIATION = (123.675, 116.28, 103.53), (58.395, 57.12, 57.375)
 class Stem(nn.Sequential):
     def __init__(self) -> None:
         super().__init__(Conv(3, 64, kernel=7, stride=2), nn.MaxPool2d(3, 2, 1))
+
+    @property
+    def first(self) -> Conv:
+        return cast(Conv, self[0])
 
 
 class Block(Sum):
@@ -51,7 +57,7 @@ def load_imagenet(network: nn.Module) -> None:
     names: dict[Conv, tuple[str, str]] = {}
     for module in network.modules():
         if isinstance(module, Stem):
-            names[module[0]] = "conv1", "bn1"
+            names[module.first] = "conv1", "bn1"
         elif isinstance(module, Block):
             names |= module.imagenet_names
     weights = _imagenet_weights() if names else {}

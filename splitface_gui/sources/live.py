@@ -63,7 +63,7 @@ def without_password(url: str) -> str:
 
 
 def stream_frames(url: str, paced: bool = False) -> Iterator[Frame]:
-    """A recording behind a URL keeps its own timestamps and, if `paced`, its speed. Live frames are timed on arrival."""
+    """Live frames are timed on arrival. A recording keeps its own timestamps and, if `paced`, its speed."""
     try:
         # By default FFmpeg studies a stream for seconds, and the picture would start that late.
         with av.open(

@@ -1,6 +1,6 @@
 """A network together with its loss, as the training loop wants it."""
 
-from typing import Self
+from typing import Self, cast
 
 import numpy as np
 import torch
@@ -37,7 +37,7 @@ class Learner(nn.Module):
         if not self._recipe.prior_weighted:
             network, guess = self.network, self.priors.logit()
             for bias in (network.full_head.bias, network.segment_head.bias, network.fusion_head[-1].bias):
-                bias.copy_(guess)
+                cast(Tensor, bias).copy_(guess)
 
     def start_from(self, source: Network, theirs: tuple[str, ...], ours: tuple[str, ...]) -> None:
         """Take another model's weights. Attributes that it does not know begin as guesses."""

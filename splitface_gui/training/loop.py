@@ -39,7 +39,7 @@ class Loop:
                 layer.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
         self._recipe, self._processes, self._checkpoint, self._run = recipe, processes, checkpoint, run
         trained = [parameter for parameter in learner.parameters() if parameter.requires_grad]
-        groups = [
+        groups: list[dict[str, Any]] = [
             {"params": [parameter for parameter in trained if parameter.dim() > 1]},
             {"params": [parameter for parameter in trained if parameter.dim() == 1], "weight_decay": 0},
         ]

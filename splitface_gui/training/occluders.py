@@ -42,7 +42,7 @@ def _rounded(shape: np.ndarray, radius: float, depth: float) -> np.ndarray:
 
 def _material(random: Random, other: np.ndarray) -> np.ndarray:
     """Plain, printed, or cut from the collar or the scenery of another photo."""
-    kind, colour = random.integers(4), random.uniform(0, 255, 3)
+    kind, colour = random.integers(5), random.uniform(0, 255, 3)
     colour += (colour.mean() - colour) * random.random()
     if kind == 0:
         return _lit(random, colour, 0.2)
@@ -71,13 +71,23 @@ def face_mask(random: Random, face: AlignedFace, other: np.ndarray) -> Occluder:
         top = np.array([ear[0] + outward * random.uniform(-6, 6), bridge[1] + random.uniform(0, 16)])
         jaw = (0.25 * chin[0] + 0.75 * top[0], 0.72 * chin[1] + 0.28 * top[1])
         sides.append(
-            [(bridge + top) / 2 + (0, random.uniform(0, 5)), top, (top[0], top[1] + 18), jaw, chin + (outward * 14, -2)]
+            [
+                (bridge + top) / 2 + (0, random.uniform(0, 5)),
+                top,
+                (top[0], top[1] + 18),
+                jaw,
+                np.add(chin, (outward * 14, -2)),
+            ]
         )
     outline = np.array([bridge, *sides[0], *reversed(sides[1])]) + random.normal(0, 1.5, (11, 2))
     shape = cv2.GaussianBlur(occlusions.polygon(outline).astype(np.float32), (0, 0), 2) > 0.5
 
-    if random.random() < 0.65:
-        colours = _lit(random, _MASK_COLOURS[random.integers(len(_MASK_COLOURS))] + random.normal(0, 8, 3), 0.15)
+    if random.random() < 0.55:
+        colours = _lit(
+            random,
+            (_MASK_COLOURS[random.integers(len(_MASK_COLOURS))] + random.normal(0, 8, 3)) * random.uniform(0.65, 1.05),
+            0.25,
+        )
     else:
         colours = _material(random, other)
     bent = _Y + random.uniform(-0.004, 0.008) * (_X - bridge[0]) ** 2 + 1.5 * _clouds(random, 5)[..., 0]
@@ -85,13 +95,29 @@ def face_mask(random: Random, face: AlignedFace, other: np.ndarray) -> Occluder:
     return Occluder(shape, colours * pleats * _rounded(shape, random.uniform(5, 30), random.uniform(0, 0.35)))
 
 
+def _real_skin(random: Random, image: np.ndarray) -> np.ndarray:
+    """A cheek, a chin or a neck, turned and stretched. Drawn skin alone would teach the sensor to spot drawings."""
+    place = [(62, 138), (116, 138), (89, 172), (89, 192), (89, 92), (89, 128)][random.integers(6)] + random.normal(
+        0, 3, 2
+    )
+    half = random.uniform((7, 7), (17, 14)).astype(int)
+    (left, top), (right, bottom) = place.astype(int) - half, place.astype(int) + half
+    turn = affine.similarity(cmath.rect(1, random.uniform(0, 2 * np.pi)), 0, complex(*random.normal((89, 140), 20)))
+    matrix = affine.compose(turn, affine.scaling(random.uniform(1, 2), random.uniform(2, 6)))
+    patch = image[min(top, _SHAPE[0] - 8) : bottom, left:right]
+    return affine.resample(patch, matrix, ALIGNED_SIZE, border=cv2.BORDER_REFLECT).astype(np.float32)
+
+
 def hand(random: Random, face: AlignedFace, other: np.ndarray) -> Occluder:
     """A forearm, a palm and five fingers, usually in the face's own skin tone."""
     skin = np.median((face.image if random.random() < 0.8 else other)[120:145:3, 65:113:3], axis=(0, 1))
     skin = skin * random.uniform(0.72, 1.22) * random.normal(1, 0.03, 3)
-    turn = cmath.rect(random.uniform(0.8, 1.7), random.normal(0, 0.9))
+    if random.random() < 0.55:
+        real = _real_skin(random, face.image)
+        skin = real + (skin - real.mean(axis=(0, 1))) * random.random()
+    turn = cmath.rect(random.uniform(0.7, 1.6), random.normal(0, 0.9))
     matrix = affine.similarity(turn, -25j, complex(*random.normal((89, 145), (24, 26))))
-    side, spread, curl = random.choice([-1, 1]), random.choice([0.02, random.uniform(0, 0.28)]), random.random() < 0.25
+    side, spread, curl = random.choice([-1, 1]), random.choice([0.02, random.uniform(0, 0.28)]), random.random() < 0.35
     limbs = [([(0, 25), (random.normal(0, 25), 170)], 44.0), ([(0, 18), (0, -4)], 56.0)]
     limbs.append(([(side * 16, 20), (side * 33, 4), (side * random.uniform(32, 56), -18)], 15))
     for finger, length in enumerate((46, 52, 48, 38)):
@@ -142,7 +168,7 @@ def hard_edge(random: Random, _face: AlignedFace, other: np.ndarray) -> Occluder
 
 def covered(image: np.ndarray, occluder: Occluder, random: Random) -> np.ndarray:
     """The picture with the occluder over it, soft at the rim and often casting a shadow."""
-    alpha = cv2.GaussianBlur(occluder.shape.astype(np.float32), (0, 0), random.uniform(0.3, 1.5))
+    alpha = cv2.GaussianBlur(occluder.shape.astype(np.float32), (0, 0), random.uniform(0.3, 2.2))
     shadow = np.roll(cv2.blur(alpha, (9, 9)), random.integers(-4, 6, 2), axis=(0, 1)) * max(
         0, random.uniform(-0.3, 0.5)
     )

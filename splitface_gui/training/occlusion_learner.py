@@ -1,6 +1,7 @@
 """Examples and a loss for the occlusion sensor. Beards, glasses, fringes and hats come unmarked, so it spares them."""
 
 import cmath
+from typing import cast
 
 import cv2
 import numpy as np
@@ -10,6 +11,7 @@ from torch.nn import functional
 
 from splitface_gui.face import affine
 from splitface_gui.face.alignment import ALIGNED_SIZE
+from splitface_gui.model.layers import Conv
 from splitface_gui.model.occlusion import INPUT_SIZE, sensor_input
 from splitface_gui.model.occlusion_network import OcclusionNetwork
 from splitface_gui.training import occluders, occlusions
@@ -17,7 +19,7 @@ from splitface_gui.training.cache import FaceCache
 from splitface_gui.training.examples import draw, flipped
 from splitface_gui.training.webcam import random_webcam
 
-_KINDS = {None: 0.27, occluders.face_mask: 0.17, occluders.hand: 0.29, occluders.thing: 0.11, occluders.hard_edge: 0.16}
+_KINDS = {None: 0.23, occluders.face_mask: 0.17, occluders.hand: 0.34, occluders.thing: 0.14, occluders.hard_edge: 0.12}
 _NO_FACE = 0.08
 _GRID = INPUT_SIZE[0] // 4, INPUT_SIZE[1] // 4
 _HEAD = cv2.ellipse(occlusions.blank(), ((89, 120), (130, 180), 0), (1,), -1).view(bool)
@@ -52,7 +54,7 @@ class OcclusionExamples:
                 if make is not occluders.hard_edge:  # away from the head, an object is just scenery
                     unsure = unsure | (occluder.shape & ~_HEAD)
         image = cv2.transform(
-            image, np.diag(random.normal(1, 0.06, 3)) if random.random() < 0.95 else np.full((3, 3), 1 / 3)
+            image, np.diag(random.normal(1, 0.06, 3)) if random.random() < 0.9 else np.full((3, 3), 1 / 3)
         )
         if random.random() < 0.4:
             image = random_webcam(random)(image, random)
@@ -84,6 +86,6 @@ class OcclusionLearner(nn.Module):
     @torch.no_grad()
     def start_from_priors(self) -> None:
         """The last layer normalises its output, so it needs a wide scale and a low centre to be sure of anything."""
-        last = self.network.trunk[-1].norm
+        last = cast(Conv, self.network.trunk[-1]).norm
         last.weight.fill_(4)
         last.bias.fill_(-3.5)

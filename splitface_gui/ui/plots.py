@@ -18,6 +18,7 @@ class Plot(pg.PlotWidget):
         super().__init__(enableMenu=False)
         self.setMouseEnabled(False, False)
         self.hideButtons()
+        self.setMinimumHeight(30)
         self.restyle()
 
     def restyle(self) -> None:
@@ -29,7 +30,7 @@ class Plot(pg.PlotWidget):
             axis.setTickFont(self.font())
 
     def changeEvent(self, event: QEvent) -> None:
-        if event.type() in (QEvent.Type.PaletteChange, QEvent.Type.FontChange) and "plotItem" in vars(self):
+        if event.type() in (QEvent.Type.PaletteChange, QEvent.Type.FontChange) and vars(self).get("plotItem"):
             self.restyle()
         super().changeEvent(event)
 

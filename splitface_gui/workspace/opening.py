@@ -31,7 +31,7 @@ def open_sources(sources: Sequence[str] | Camera) -> Opened:
             return Opened(open_feed(str(saved.source), saved.time) if saved.source else None, [], saved.workspace)
         except SplitFaceError as error:
             return Opened(None, [], saved.workspace, f"{error}. The workspace's paint is on the picture that was open.")
-    files, errors = [Path(name) for name in sources_in(sources)], []
+    files, errors = [Path(name) for name in sources_in(sources)], list[SplitFaceError]()
     for file in files:
         try:
             return Opened(

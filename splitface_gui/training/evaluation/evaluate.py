@@ -9,7 +9,7 @@ from splitface_gui.analysis.reader import Reader
 from splitface_gui.model.inputs import PREDICTORS
 from splitface_gui.training.dataset import Dataset
 from splitface_gui.training.evaluation.figures import Figures, figures
-from splitface_gui.training.evaluation.measure import measure
+from splitface_gui.training.evaluation.measure import Measurement, measure
 from splitface_gui.training.evaluation.report import report
 
 FORMAT = 1
@@ -24,7 +24,7 @@ def evaluate(
     limit: int | None = None,
     progress: Callable[[float], None] = lambda _: None,
 ) -> Figures:
-    model, measurements = reader.model, []
+    model, measurements = reader.model, list[Measurement]()
     output.mkdir(parents=True, exist_ok=True)  # a folder that cannot be made should fail before the long part
     for dataset in datasets:
         measurements.append(

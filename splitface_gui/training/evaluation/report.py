@@ -185,7 +185,8 @@ def report(
     page, trained_on = Page(f"SplitFace: evaluation of {evaluation['model']}"), training.get("dataset", "unknown")
     page.paragraph(
         f"The {evaluation['architecture']} architecture, trained on {trained_on} for {training.get('minutes', '?')} "
-        f"minutes, read on {evaluation['runtime']} with occlusion sensing on. The photos are from the {evaluation['split']} split."
+        f"minutes, read on {evaluation['runtime']} with occlusion sensing on. "
+        f"The photos are from the {evaluation['split']} split."
     )
     for text in _PROTOCOL:
         page.paragraph(text)

@@ -41,7 +41,7 @@ class AttributePanel(QWidget):
 
         explorer.changed.connect(self._refresh)
         self.search.textChanged.connect(self._rearrange)
-        self.search.returnPressed.connect(lambda: self.bars.names and explorer.select(attribute=self.bars.names[0]))
+        self.search.returnPressed.connect(lambda: self.step(0))
         self.order.activated.connect(self._rearrange)
         self.judgemental.clicked.connect(self.judgemental_toggled)
         self._refresh()

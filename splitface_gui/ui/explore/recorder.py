@@ -26,7 +26,7 @@ class Recorder(QObject):
         self._stopping = threading.Event()
 
     def start(self, path: Path) -> None:
-        self._pictures, self._stopping = pictures, stopping = Newest(), threading.Event()
+        self._pictures, self._stopping = pictures, stopping = Newest[tuple[Drawing, float]](), threading.Event()
 
         def record(_progress: object) -> Path:
             with VideoWriter(path) as video:

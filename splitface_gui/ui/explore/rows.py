@@ -42,7 +42,7 @@ def draw_bar(painter: QPainter, track: QRectF, score: float | None, reliable: bo
 
 def draw_row(painter: QPainter, box: QRectF, name: str, face: Evidence | None, unpainted: Evidence | None) -> None:
     metrics, unit = painter.fontMetrics(), painter.fontMetrics().height()
-    label, value = min(7.2 * unit, 0.45 * box.width()), metrics.horizontalAdvance(CANT_TELL) + 8
+    label, value = min(8 * unit, 0.45 * box.width()), metrics.horizontalAdvance(CANT_TELL) + 8
     track = QRectF(box.x() + label, box.center().y() - 0.26 * unit, box.width() - label - value, 0.52 * unit)
     score, reliable, was = None, False, None
     if face:

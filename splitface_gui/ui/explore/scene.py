@@ -104,7 +104,7 @@ def _draw_paint(painter: QPainter, paint: PlacedPaint, view: np.ndarray, area: Q
             brush.setPen(QPen(_PAINT, stroke.width or 1, c=Qt.PenCapStyle.RoundCap, j=Qt.PenJoinStyle.RoundJoin))
             points = to_polygon(stroke.points)
             if stroke.width:
-                brush.drawPoint(points[0])
+                brush.drawPoint(points.first())
                 brush.drawPolyline(points)
             else:
                 brush.drawPolygon(points)

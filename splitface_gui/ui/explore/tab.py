@@ -47,7 +47,7 @@ class ExploreTab(QWidget):
 
     def fit_to_type(self) -> None:
         """The list of attributes is as wide as its words need."""
-        width = 24 * self.fontMetrics().height()
+        width = 26 * self.fontMetrics().height()
         self._halves.setSizes([max(self.width() - width, 1), width])
 
     def _pin(self) -> None:

@@ -27,9 +27,11 @@ _TOOLS = (
 
 
 def _slider(name: str, low: int, high: int, value: int, changed: Callable[[int], None]) -> QSlider:
-    slider = QSlider(
-        Qt.Orientation.Horizontal, minimum=low, maximum=high, value=value, toolTip=name, accessibleName=name
-    )
+    slider = QSlider(Qt.Orientation.Horizontal)
+    slider.setRange(low, high)
+    slider.setValue(value)
+    slider.setToolTip(name)
+    slider.setAccessibleName(name)
     slider.setFixedWidth(70)
     slider.setFocusPolicy(Qt.FocusPolicy.NoFocus)
     slider.valueChanged.connect(changed)
@@ -50,6 +52,7 @@ class Toolbar(QToolBar):
         self.addAction(exports.stop)
         self.addWidget(export := menu_button(tab, "Export", "export", exports.menu))
         self._labelled.append(export)
+        exports.stop.visibleChanged.connect(self._fit)
         explorer.changed.connect(self._refresh)
         self._refresh()
 
@@ -136,20 +139,18 @@ class Toolbar(QToolBar):
             preset.setEnabled(has_face)
 
     def _fit(self) -> None:
-        """Where there is no room for the words, the icons stand alone."""
-        side = round(1.1 * self.fontMetrics().height())
+        """Where there is no room for all the words, the plainest icons give theirs up first."""
+        side = round(1.25 * self.fontMetrics().height())
         self.setIconSize(QSize(side, side))
-        for style in (Qt.ToolButtonStyle.ToolButtonTextBesideIcon, Qt.ToolButtonStyle.ToolButtonIconOnly):
-            for button in self.findChildren(QToolButton):
-                button.setIconSize(self.iconSize())
-            for button in self._labelled:
-                button.setToolButtonStyle(style)
-            widgets = [widget for each in self.actions() if each.isVisible() and (widget := self.widgetForAction(each))]
-            if (
-                sum(max(widget.sizeHint().boundedTo(widget.maximumSize()).width(), 0) + 2 for widget in widgets) + 16
-                <= self.width()
-            ):
-                return
+        for button in self.findChildren(QToolButton):
+            button.setIconSize(self.iconSize())
+        for button in self._labelled:
+            button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        widgets = [widget for each in self.actions() if each.isVisible() and (widget := self.widgetForAction(each))]
+        for button in sorted(self._labelled, key=lambda button: button.text() not in ("Brush", "Eraser", "Pick")):
+            widths = (widget.sizeHint().boundedTo(widget.maximumSize()).width() for widget in widgets)
+            if sum(widths) + 2 * len(widgets) + 16 > self.width():
+                button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonIconOnly)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._fit()

@@ -23,7 +23,7 @@ class Committees(Tool):
         votes = face.prediction.logits, face.visible, face.calibration
         scores = np.array([vote(name, *votes).scores for name in COMMITTEES])
         doubted = np.array([doubts(each, *votes) for each in scores])
-        split, spread = (scores >= 0.5).any(axis=0) & (scores < 0.5).any(axis=0), np.ptp(scores, axis=0)
+        split, spread = (scores.max(axis=0) >= 0.5) & (scores.min(axis=0) < 0.5), np.ptp(scores, axis=0)
         shown = sorted(
             map(face.attributes.index, self.explorer.attributes),
             key=lambda n: (n != attribute, not split[n], -spread[n]),

@@ -16,12 +16,12 @@ if TYPE_CHECKING:
 
 # Each tool's module and class, and its height in lines of text.
 TOOLS = {
-    "Why": ("why", "Why", 10.5),
-    "Over time": ("time_plot", "TimePlot", 10.5),
-    "Sweep": ("sweep", "Sweep", 12),
-    "What changed": ("changes", "Changes", 10.5),
-    "Predictors": ("matrix", "Matrix", 17.5),
-    "Committees": ("committees", "Committees", 10.5),
+    "Why": ("why", "Why", 12),
+    "Over time": ("time_plot", "TimePlot", 12),
+    "Sweep": ("sweep", "Sweep", 14),
+    "What changed": ("changes", "Changes", 12),
+    "Predictors": ("matrix", "Matrix", 19),
+    "Committees": ("committees", "Committees", 12),
     "Test the map": ("map_tests", "MapTests", 12),
 }
 

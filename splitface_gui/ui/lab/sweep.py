@@ -1,5 +1,7 @@
 """Slide an occluder across the face, and plot the committee and each predictor."""
 
+from functools import partial
+
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QPointF
@@ -28,9 +30,7 @@ class Sweep(ExperimentTool):
         self._items: list[pg.GraphicsObject] = []
         self._cursor = pg.InfiniteLine(0, pen=pg.mkPen("#8a94a3"))
         self.plot.addItem(self._cursor)
-        self.buttons = {
-            side: push_button(side.capitalize(), lambda side=side: self._sweep(side)) for side in experiments.SIDES
-        }  # type: ignore[misc]
+        self.buttons = {side: push_button(side.capitalize(), partial(self._sweep, side)) for side in experiments.SIDES}
         header = row(self._title, *self.buttons.values(), self.progress, None, spacing=6)
         self.set_content(column(header, self.plot, self.reading, grows=self.plot, margin=6, spacing=2))
         self.forget()
@@ -81,7 +81,8 @@ class Sweep(ExperimentTool):
             self._cursor.show()
             segments = np.isfinite(result.predictors[step, FIRST_SEGMENT:]).sum()
             self.reading.setText(
-                f"{result.shares[step]:.0%} covered: the committee gives {result.scores[step]:.2f}, with {segments} segments left. "
+                f"{result.shares[step]:.0%} covered: the committee gives {result.scores[step]:.2f}, "
+                f"with {segments} segments left. "
                 f"The nearest line is {PREDICTORS[nearest]}, at {result.predictors[step, nearest]:.2f}."
             )
             mask = experiments.box_mask(experiments.curtain(result.side, result.shares[step]))

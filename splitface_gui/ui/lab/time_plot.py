@@ -15,6 +15,8 @@ from splitface_gui.ui.plots import SERIES, ScorePlot
 from splitface_gui.ui.theme import colour
 from splitface_gui.workspace.history import SECONDS
 
+_HINT = "In seconds; shaded where occluded. P pins the chosen attribute."
+
 
 class TimePlot(Tool):
     def __init__(self, explorer: Explorer) -> None:
@@ -44,6 +46,6 @@ class TimePlot(Tool):
             f'<font color="{ink}">■</font> {html.escape(naming(name).label)}'
             for name, ink in zip(names, SERIES, strict=False)
         ]
-        hint = f'<font color="{colour("muted").name()}">In seconds; shaded where occluded. P pins the chosen attribute.</font>'
+        hint = f'<font color="{colour("muted").name()}">{_HINT}</font>'
         self._key.setText(" &nbsp; ".join([*keys, hint]))
         return None

@@ -1,14 +1,14 @@
 """Each predictor's crop with its own map, in a row."""
 
 import cv2
-import numpy as np
 from PySide6.QtCore import QEvent, QPoint, QRectF, Qt
 from PySide6.QtGui import QHelpEvent, QMouseEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QToolTip, QWidget
 
 from splitface_gui.analysis.evidence import Evidence
-from splitface_gui.analysis.heatmap import ALL_VOTERS, activation_map, predictor_box
+from splitface_gui.analysis.heatmap import ALL_VOTERS, activation_map, predictor_box, stretched
 from splitface_gui.export.colours import coloured
+from splitface_gui.face.affine import size_of
 from splitface_gui.face.segments import DESCRIPTIONS, SEGMENTS
 from splitface_gui.model.committees import active
 from splitface_gui.model.inputs import GP, PREDICTORS
@@ -110,9 +110,7 @@ class VoterStrip(QWidget):
                     and (grid := activation_map(face, self._attribute, row)) is not None
                 ):
                     painter.setOpacity(painter.opacity() * settings.heatmap_opacity / 100)
-                    painter.drawImage(
-                        box, to_qimage(coloured(cv2.resize(np.ascontiguousarray(grid), crop.shape[1::-1])))
-                    )
+                    painter.drawImage(box, to_qimage(coloured(stretched(face, row, grid, size_of(crop)))))
                 painter.setOpacity(1)
                 if PREDICTORS[row] == self._explorer.workspace.heatmap:
                     painter.setPen(QPen(colour("accent"), 2))

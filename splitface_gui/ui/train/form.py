@@ -25,15 +25,14 @@ class Form(QWidget):
             QComboBox(),
             QLineEdit(),
         )
-        self.minutes = QDoubleSpinBox(
-            decimals=1, maximum=100_000, singleStep=5, suffix=" minutes", specialValueText="As in the preset"
-        )
+        self.minutes = QDoubleSpinBox(decimals=1, maximum=100_000, singleStep=5, suffix=" minutes")
+        self.minutes.setSpecialValueText("As in the preset")
         self._description = label(role="muted", wrap=True)
         self.preset.addItems([name for name in presets() if name != OCCLUSION])
         self.preset.setCurrentText("trial")
         browse = row(push_button("Folder…", self._pick_folder), push_button("CSV file…", self._pick_table), None)
         hint = label(
-            "CelebA, LFWA, or your own photos: a CSV file with their names in the first column, and yes or no in the others.",
+            "CelebA, LFWA, or a CSV file with your photos' names in its first column, and yes or no in the others.",
             "muted",
             wrap=True,
         )
