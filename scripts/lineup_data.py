@@ -1,0 +1,95 @@
+"""The public data sets that scripts/lineup_measure.py reads."""
+
+import csv
+import io
+import json
+import zipfile
+from collections import defaultdict
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+from tqdm import tqdm
+
+from splitface_gui import Analyzer, read_photo
+from splitface_gui.atomic import write_text
+from splitface_gui.lineup.attributes import COUNT, NAMES
+from splitface_gui.lineup.automatic.cues import read_cues
+from splitface_gui.lineup.build import subject
+from splitface_gui.training.celeba import load_celeba
+from splitface_gui.zoo.models import DEFAULT_MODEL, open_model
+
+# The attributes that CelebA's labels cover: the label, and whether it means more or less.
+LABELS = {
+    "eyebrow_shape": ("Arched_Eyebrows", 1),
+    "eyebrow_thickness": ("Bushy_Eyebrows", 1),
+    "eye_size": ("Narrow_Eyes", -1),
+    "facial_hair": ("No_Beard", -1),
+    "forehead_hair": ("Bangs", 1),
+    "lip_thickness": ("Big_Lips", 1),
+    "nose_width": ("Big_Nose", 1),
+    "spectacles": ("Eyeglasses", 1),
+    "age": ("Young", -1),
+    "figure": ("Chubby", 1),
+    "gender": ("Male", 1),
+    "skin_colour": ("Pale_Skin", -1),
+}
+
+
+class CueReader:
+    """Reads each photo once for each set of weights."""
+
+    def __init__(self, cache: Path) -> None:
+        self._path = cache / f"cues-{open_model(DEFAULT_MODEL).sha256[:12]}.json"
+        self._known = json.loads(self._path.read_bytes()) if self._path.exists() else {}
+
+    def read(self, photos: Sequence[Path]) -> list[dict[str, float]]:
+        """A photo in which no face is found has no cues."""
+        if missing := [photo for photo in photos if photo.name not in self._known]:
+            analyzer = Analyzer(device="cpu")
+            for photo in tqdm(missing, unit=" photos", disable=None):
+                faces = analyzer.read(image := read_photo(photo)).faces
+                self._known[photo.name] = read_cues(subject(faces, image).evidence) if faces else {}
+            write_text(self._path, json.dumps(self._known))
+        return [self._known[photo.name] for photo in photos]
+
+
+def lfw_people(folder: Path, listing: str) -> dict[str, list[Path]]:
+    names = (folder / listing).read_text(encoding="utf-8").split()[1::2]
+    return {name: sorted((folder / "lfw" / name).glob("*.jpg")) for name in names}
+
+
+def ms4_names(folder: Path) -> list[str]:
+    with (folder / "lfw_ms4_dataset_subjects.csv").open(encoding="utf-8") as file:
+        return [name.strip() for _, name in list(csv.reader(file))[1:]]
+
+
+def ms4_labels(folder: Path) -> np.ndarray:
+    """(24, 430, 430): -1 where the row's person has less than the column's, 1 more, and otherwise 0 or 5."""
+    with zipfile.ZipFile(folder / "comparative-labels.zip") as archive:
+        files = (archive.read(f"comparative labels/relation_matrix_f_{number + 1}.csv") for number in range(COUNT))
+        return np.stack([np.loadtxt(io.BytesIO(file), np.int8, delimiter=",") for file in files])
+
+
+class CelebA:
+    def __init__(self, folder: Path) -> None:
+        self._dataset = load_celeba(folder)
+        self._identities = dict(
+            map(str.split, (folder / "identity_CelebA.txt").read_text(encoding="utf-8").splitlines())
+        )
+        splits = self._dataset.splits.values()
+        self._labels = {photo: row for split in splits for photo, row in zip(split.photos, split.labels, strict=True)}
+
+    def people(self, split: str) -> list[list[Path]]:
+        """The photos of each person who has two or more."""
+        people = defaultdict(list)
+        for photo in self._dataset.splits[split].photos:
+            people[int(self._identities[photo.name])].append(photo)
+        return [photos for _, photos in sorted(people.items()) if len(photos) > 1]
+
+    def levels(self, photos: Sequence[Path]) -> np.ndarray:
+        """(photos, 24): the labels as ratings a whole step apart, and NaN for the attributes that have none."""
+        labels, levels = np.array([self._labels[photo] for photo in photos]), np.full((len(photos), COUNT), np.nan)
+        for name, (label, sign) in LABELS.items():
+            levels[:, NAMES.index(name)] = sign * labels[:, self._dataset.attributes.index(label)]
+        return levels

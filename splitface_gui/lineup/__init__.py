@@ -1,0 +1,1 @@
+"""Comparative soft biometrics: comparisons, ratings, galleries and search by description."""

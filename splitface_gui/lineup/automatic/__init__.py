@@ -1,0 +1,1 @@
+"""Ratings from a photo, with no person asked."""

@@ -1,0 +1,108 @@
+"""The paper's search: Elo ratings, signatures and Pearson distance."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from splitface_gui.lineup.attributes import COUNT, UNKNOWN
+from splitface_gui.lineup.comparisons import Comparisons
+from splitface_gui.lineup.inference import infer
+from splitface_gui.lineup.witness import Clue
+
+# Only differences matter, so ratings here start from zero where chess starts from 1500.
+POINTS_PER_DEVIATION = 400  # where an automatic rating starts a person
+K_CHOICES = (25, 50, 100, 200, 400)
+_FOLDS = 3
+
+
+def expected(rating: np.ndarray, opponent: np.ndarray) -> np.ndarray:
+    """Almudhahka et al. eq. 2.1."""
+    return 1 / (1 + np.exp((opponent - rating) * (np.float32(np.log(10)) / 400)))
+
+
+def surprise(rating: np.ndarray, opponent: np.ndarray, answers: np.ndarray) -> np.ndarray:
+    """S − E of eq. 2.3, where less, same and more score 0, 0.5 and 1. It is zero for UNKNOWN."""
+    return (answers != UNKNOWN) * ((answers + 1) * np.float32(0.5) - expected(rating, opponent))
+
+
+class Tournament:
+    """Comparisons in a fixed, shuffled order. Those with no person in common are played at once."""
+
+    def __init__(self, comparisons: Comparisons, people: int) -> None:
+        self._comparisons = comparisons
+        order = np.random.default_rng(0).permutation(len(comparisons))
+        free_from, rounds = [0] * people, []
+        for first, second in comparisons.pairs[order].tolist():
+            rounds.append(max(free_from[first], free_from[second]))
+            free_from[first] = free_from[second] = rounds[-1] + 1
+        self._rounds = np.split(order[np.argsort(rounds)], np.bincount(np.array(rounds, int)).cumsum()[:-1])
+
+    def play(self, start: np.ndarray, k: float, without: np.ndarray | None = None) -> np.ndarray:
+        """Eq. 2.3 and 2.4: (people, 24) ratings after every comparison but the rows in `without`."""
+        ratings, answers = start.astype(np.float32), self._comparisons.answers.copy()
+        if without is not None:
+            answers[without] = UNKNOWN
+        for rows in self._rounds:
+            first, second = self._comparisons.pairs[rows].T
+            change = k * surprise(ratings[first], ratings[second], answers[rows])
+            ratings[first] += change
+            ratings[second] -= change
+        return ratings
+
+
+def with_inferred(given: Comparisons, people: int) -> Tournament:
+    return Tournament(given + infer(given, people), people)
+
+
+def choose_k(given: Comparisons, start: np.ndarray) -> int:
+    """The K whose ratings best predict held-out comparisons. Each fold infers from its own comparisons only."""
+    folds = np.random.default_rng(0).permutation(len(given)) % _FOLDS
+    errors = np.zeros(len(K_CHOICES))
+    for fold in range(_FOLDS):
+        tournament, held_out = with_inferred(given[folds != fold], len(start)), given[folds == fold]
+        for index, k in enumerate(K_CHOICES):
+            first, second = tournament.play(start, k)[held_out.pairs.T]
+            errors[index] += (surprise(first, second, held_out.answers) ** 2).sum()
+    return K_CHOICES[errors.argmin()]
+
+
+def probe_signatures(opponents: np.ndarray, answers: np.ndarray, k: float) -> np.ndarray:
+    """Eq. 2.3 for newcomers, against (comparisons, ..., 24) ratings that stay as they are."""
+    signatures = np.zeros(opponents.shape[1:])
+    for opponent, answer in zip(opponents, answers, strict=True):
+        signatures += k * surprise(signatures, opponent, answer)
+    return signatures
+
+
+def unit_rows(table: np.ndarray) -> np.ndarray:
+    """Rows centred and scaled, so that the product of two is Pearson's r. A flat row correlates with nothing."""
+    centred = table - table.mean(axis=-1, keepdims=True)
+    return centred / np.linalg.norm(centred, axis=-1, keepdims=True).clip(1e-9)
+
+
+def pearson_distances(probes: np.ndarray, signatures: np.ndarray) -> np.ndarray:
+    """Eq. 2.6, from each probe to each signature."""
+    return 1 - unit_rows(probes) @ unit_rows(signatures).T
+
+
+class EloSearch:
+    def __init__(self, automatic: np.ndarray, given: Comparisons | None, probe_k: float) -> None:
+        """People start from their automatic ratings; given and inferred comparisons then move them."""
+        self.signatures = np.nan_to_num(automatic) * POINTS_PER_DEVIATION
+        if given:
+            k = choose_k(given, self.signatures)
+            self.signatures = with_inferred(given, len(automatic)).play(self.signatures, k)
+        self._probe_k = probe_k
+
+    def scores(self, clues: Sequence[Clue] | np.ndarray) -> np.ndarray:
+        """Pearson's r with each person, over the attributes that were answered."""
+        table = np.array(clues, int).reshape(-1, 3)
+        references, attributes, answers = table[table[:, 2] != UNKNOWN].T
+        asked = attributes[:, None] == np.arange(COUNT)
+        turns = asked.cumsum(axis=0)[asked] - 1  # the attributes take their first answers together, and so on
+        opponents = np.zeros((turns.max(initial=0) + 1, COUNT))
+        outcomes = np.full(opponents.shape, UNKNOWN)
+        opponents[turns, attributes], outcomes[turns, attributes] = self.signatures[references, attributes], answers
+        probe, used = probe_signatures(opponents, outcomes, self._probe_k), asked.any(axis=0)
+        used |= used.sum() < 3  # r over two values is ±1 for everyone; the rest of the probe is then average
+        return 1 - pearson_distances(probe[used], self.signatures[:, used])

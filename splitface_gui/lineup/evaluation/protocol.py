@@ -1,0 +1,109 @@
+"""The paper's identification and verification experiments, in which every answer is about the same photo."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from splitface_gui.lineup.attributes import COUNT, UNKNOWN
+from splitface_gui.lineup.comparisons import Comparisons
+from splitface_gui.lineup.elo import Tournament, choose_k, pearson_distances, probe_signatures
+from splitface_gui.lineup.inference import infer
+
+FOLDS = 6
+_MAX_REPEATS, _CONVERGED = 8, 0.01
+THRESHOLDS = np.linspace(0, 2, 401)  # of Pearson distance
+
+
+def cmc(ranks: np.ndarray, people: int) -> np.ndarray:
+    """The share of searches that found the person at rank 1 or better, at 2 or better, and so on."""
+    return np.bincount(ranks, minlength=people + 1)[1:].cumsum() / len(ranks)
+
+
+def compression(ranks: np.ndarray, people: int) -> float:
+    """The share of the gallery that must be looked through to find the person 99 times in 100."""
+    return float(np.quantile(ranks, 0.99, method="inverted_cdf") / people)
+
+
+class Errors(NamedTuple):
+    """The shares of wrong decisions, for each of THRESHOLDS."""
+
+    false_accepts: np.ndarray
+    false_rejects: np.ndarray
+
+    @classmethod
+    def of(cls, distances: np.ndarray) -> "Errors":
+        """The diagonal holds the distances between two signatures of one person."""
+        bins = np.ceil(distances.clip(0, 2) / THRESHOLDS[1]).astype(np.int16)
+        everyone, genuine = (
+            np.bincount(part, minlength=len(THRESHOLDS)).cumsum() for part in (bins.ravel(), bins.diagonal())
+        )
+        return cls((everyone - genuine) / (bins.size - len(bins)), 1 - genuine / len(bins))
+
+    @property
+    def equal_error_rate(self) -> float:
+        return float(np.interp(0, np.r_[-1, self.false_accepts - self.false_rejects], np.r_[0, self.false_accepts]))
+
+    @property
+    def area_under_roc(self) -> float:
+        return float(np.trapezoid(np.r_[0, 1 - self.false_rejects], np.r_[0, self.false_accepts]))
+
+
+class Protocol:
+    def __init__(self, given: Comparisons, people: int) -> None:
+        self.people, self._start = people, np.zeros((people, COUNT))
+        self.inferred = infer(given, people)
+        self.k = choose_k(given, self._start)
+        pool = given + self.inferred
+        self._tournament, self._size = Tournament(pool, people), len(pool)
+        self.ratings = self._tournament.play(self._start, self.k)
+        self._both = pool + pool.mirrored()
+        self._has = np.bincount(self._both.pairs[:, 0], minlength=people)
+        self._chance = np.random.default_rng(0)
+
+    @property
+    def largest_c(self) -> int:
+        """A probe may take half of a person's comparisons; the rest must make their signature."""
+        return max(1, int(np.median(self._has)) // 2)
+
+    def _draw(self, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """These rows, shuffled for each person, and each one's place among that person's."""
+        rows = self._chance.permutation(rows)
+        rows = rows[np.argsort(self._both.pairs[rows, 0], kind="stable")]
+        owners = self._both.pairs[rows, 0]
+        return rows, np.arange(len(rows)) - np.searchsorted(owners, owners)
+
+    def _probes(self, people: np.ndarray, rows: np.ndarray, places: np.ndarray, ratings: np.ndarray) -> np.ndarray:
+        owners, others = self._both.pairs[rows].T
+        opponents = np.zeros((places.max(initial=0) + 1, len(people), COUNT), np.float32)
+        answers, cells = np.full(opponents.shape, UNKNOWN, np.int8), (places, np.searchsorted(people, owners))
+        opponents[cells], answers[cells] = ratings[others], self._both.answers[rows]
+        return probe_signatures(opponents, answers, self.k)
+
+    def _fold_ranks(self, tested: np.ndarray, c: int) -> np.ndarray:
+        is_tested = np.isin(np.arange(self.people), tested)[self._both.pairs]
+        rows, places = self._draw(np.flatnonzero(is_tested[:, 0] & ~is_tested[:, 1]))
+        taken = places < np.minimum(c, self._has[self._both.pairs[rows, 0]] // 2)
+        signatures = self._tournament.play(self._start, self.k, without=rows[taken] % self._size)
+        distances = pearson_distances(self._probes(tested, rows[taken], places[taken], signatures), signatures)
+        return (distances <= distances[np.arange(len(tested)), tested, None]).sum(axis=1)
+
+    def identification(self, c: int) -> np.ndarray:
+        """Ranks from six-fold cross-validation, repeated until the CMC curve's harmonic mean converges."""
+        ranks, before = np.zeros(0, int), np.inf
+        for _ in range(_MAX_REPEATS):
+            folds = np.array_split(self._chance.permutation(self.people), FOLDS)
+            ranks = np.concatenate([ranks, *(self._fold_ranks(np.sort(fold), c) for fold in folds)])
+            mean = 1 / np.mean(1 / cmc(ranks, self.people).clip(1e-3))
+            if abs(mean - before) < _CONVERGED:
+                break
+            before = mean
+        return ranks
+
+    def verification(self, c: int) -> Errors:
+        """Two signatures for each person, each from `c` comparisons that the other does not have."""
+        rows, places = self._draw(np.arange(len(self._both)))
+        halves = [(places < 2 * c) & (places % 2 == half) for half in (0, 1)]
+        one, other = (
+            self._probes(np.arange(self.people), rows[half], places[half] // 2, self.ratings) for half in halves
+        )
+        return Errors.of(pearson_distances(one.astype(np.float32), other.astype(np.float32)))

@@ -1,0 +1,185 @@
+"""A gallery: one SQLite file. Every change is one transaction, so a kill leaves it whole."""
+
+import sqlite3
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from splitface_gui.atomic import replacing
+from splitface_gui.errors import SplitFaceError
+from splitface_gui.lineup.attributes import COUNT, UNKNOWN
+from splitface_gui.lineup.comparisons import Comparisons
+from splitface_gui.lineup.graph import missing_pairs
+from splitface_gui.lineup.roster import Roster, name_key
+
+FORMAT = 1
+SUFFIX = ".lineup"
+_APPLICATION_ID = int.from_bytes(b"SFLU")
+_RATING = "<f4"
+_SCHEMA = f"""
+BEGIN;
+PRAGMA application_id = {_APPLICATION_ID};
+PRAGMA user_version = {FORMAT};
+CREATE TABLE people (id INTEGER PRIMARY KEY AUTOINCREMENT, name TEXT NOT NULL, key TEXT NOT NULL UNIQUE);
+CREATE TABLE portraits (person INTEGER PRIMARY KEY REFERENCES people ON DELETE CASCADE, jpeg BLOB NOT NULL);
+CREATE TABLE photos (
+    id INTEGER PRIMARY KEY,
+    person INTEGER NOT NULL REFERENCES people ON DELETE CASCADE,
+    sha256 TEXT NOT NULL,
+    model_ratings BLOB NOT NULL,  -- 24 little-endian float32, NaN where hidden
+    UNIQUE (person, sha256)
+);
+CREATE TABLE pairs (
+    first INTEGER NOT NULL REFERENCES people ON DELETE CASCADE,
+    second INTEGER NOT NULL REFERENCES people ON DELETE CASCADE,
+    PRIMARY KEY (first, second),
+    CHECK (first < second)
+);
+CREATE TABLE comparisons (  -- only what people gave; what follows from it is never stored
+    first INTEGER NOT NULL,
+    second INTEGER NOT NULL,
+    annotator TEXT NOT NULL,
+    attribute INTEGER NOT NULL CHECK (attribute BETWEEN 0 AND 23),
+    answer INTEGER NOT NULL CHECK (answer BETWEEN -1 AND 2),  -- the first has less, the same, more; unknown
+    PRIMARY KEY (first, second, annotator, attribute),
+    FOREIGN KEY (first, second) REFERENCES pairs ON DELETE CASCADE
+) WITHOUT ROWID;
+COMMIT;
+"""
+
+
+class Vote(NamedTuple):
+    """The first person has LESS, the SAME or MORE than the second. People go by the gallery's ids."""
+
+    first: int
+    second: int
+    annotator: str
+    attribute: int
+    answer: int
+
+    def ordered(self) -> "Vote":
+        """The same fact, with the lower id first."""
+        if self.first < self.second:
+            return self
+        answer = UNKNOWN if self.answer == UNKNOWN else -self.answer
+        return Vote(self.second, self.first, self.annotator, self.attribute, answer)
+
+
+class Gallery:
+    """It holds no connection between calls, so threads and processes may share the file."""
+
+    def __init__(self, path: Path, create: bool = False) -> None:
+        self.path = path
+        if create and (not path.exists() or (path.is_file() and path.stat().st_size == 0)):
+            with replacing(path) as partial:
+                partial.touch()  # names the cause, where SQLite would only say that it cannot open the file
+                with self._explained(), closing(sqlite3.connect(partial)) as database:
+                    database.executescript(_SCHEMA)
+        if not path.is_file():
+            raise SplitFaceError(f"{path}: {'a folder, not a gallery' if path.is_dir() else 'no such gallery'}")
+        with self._transaction() as database:
+            (kind,), (version,) = (
+                database.execute(f"PRAGMA {name}").fetchone() for name in ("application_id", "user_version")
+            )
+        if kind != _APPLICATION_ID:
+            raise SplitFaceError(f"{path}: not a Line-up gallery")
+        if version > FORMAT:
+            raise SplitFaceError(f"{path}: written by a newer SplitFace (gallery format {version})")
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        try:
+            yield
+        except sqlite3.Error as error:
+            causes = {
+                "SQLITE_NOTADB": "not a Line-up gallery",
+                "SQLITE_CORRUPT": "the gallery is damaged",
+                "SQLITE_BUSY": "another program is writing to the gallery; try again",
+                "SQLITE_READONLY": "the gallery is read-only",
+                "SQLITE_CONSTRAINT_FOREIGNKEY": "one of these people is no longer in the gallery",
+            }
+            raise SplitFaceError(f"{self.path}: {causes.get(getattr(error, 'sqlite_errorname', ''), error)}") from error
+
+    @contextmanager
+    def _transaction(self, write: bool = False) -> Iterator[sqlite3.Connection]:
+        address = f"{self.path.resolve().as_uri()}?mode=rw"  # rw: never make a new, empty file
+        with self._explained(), closing(sqlite3.connect(address, uri=True)) as database, database:
+            database.execute("PRAGMA foreign_keys = ON")
+            database.execute("PRAGMA secure_delete = ON")
+            database.execute("BEGIN IMMEDIATE" if write else "BEGIN")
+            yield database
+
+    def roster(self) -> Roster:
+        with self._transaction() as database:
+            people = database.execute("SELECT id, name FROM people ORDER BY id").fetchall()
+            photos = database.execute("SELECT person, model_ratings FROM photos ORDER BY person, id").fetchall()
+            votes = database.execute("SELECT * FROM comparisons ORDER BY first, second, annotator").fetchall()
+        ids = np.array([person for person, _ in people], int)
+        sittings: dict[tuple[int, int, str], int] = {}
+        cells = [(sittings.setdefault(vote[:3], len(sittings)), *vote[3:]) for vote in votes]
+        rows, attributes, answers = np.array(cells, int).reshape(-1, 3).T
+        pairs = np.searchsorted(ids, np.array([sitting[:2] for sitting in sittings], int).reshape(-1, 2))
+        asked = np.zeros((len(sittings), COUNT), bool)
+        asked[rows, attributes] = True
+        return Roster(
+            ids=ids,
+            names=[name for _, name in people],
+            photos=np.frombuffer(b"".join(ratings for _, ratings in photos), _RATING).reshape(-1, COUNT),
+            owners=np.searchsorted(ids, [person for person, _ in photos]),
+            given=Comparisons.gather(pairs, rows, attributes, answers),
+            annotators=np.array([sitting[2] for sitting in sittings], str),
+            asked=asked,
+        )
+
+    def portrait(self, person: int) -> bytes:
+        """A JPEG file's content, or nothing for someone who has been forgotten."""
+        with self._transaction() as database:
+            row = database.execute("SELECT jpeg FROM portraits WHERE person = ?", (int(person),)).fetchone()
+        return row[0] if row else b""
+
+    def known_photos(self) -> set[tuple[str, str]]:
+        """Each photo's checksum, after the key of its person's name."""
+        with self._transaction() as database:
+            return set(database.execute("SELECT key, sha256 FROM photos JOIN people ON people.id = person"))
+
+    def add_photo(self, name: str, sha256: str, ratings: np.ndarray, portrait: bytes) -> None:
+        """A person's first photo gives their portrait."""
+        with self._transaction(write=True) as database:
+            database.execute("INSERT OR IGNORE INTO people (name, key) VALUES (?, ?)", (name, name_key(name)))
+            (person,) = database.execute("SELECT id FROM people WHERE key = ?", (name_key(name),)).fetchone()
+            database.execute("INSERT OR IGNORE INTO portraits VALUES (?, ?)", (person, portrait))
+            row = person, sha256, ratings.astype(_RATING).tobytes()
+            database.execute("INSERT OR IGNORE INTO photos VALUES (NULL, ?, ?, ?)", row)
+
+    def plan(self) -> np.ndarray:
+        """(pairs, 2) ids: the comparison graph, first extended to anyone who is short of comparisons."""
+        with self._transaction(write=True) as database:
+            people = [person for (person,) in database.execute("SELECT id FROM people ORDER BY id")]
+            pairs = database.execute("SELECT * FROM pairs ORDER BY rowid").fetchall()
+            added = missing_pairs(people, pairs)
+            database.executemany("INSERT INTO pairs VALUES (?, ?)", added)
+        return np.array(pairs + added, int).reshape(-1, 2)
+
+    def record(self, votes: Sequence[Vote]) -> None:
+        """All or none. A vote replaces the same annotator's earlier answer to the same question."""
+        ordered = [vote.ordered() for vote in votes]
+        with self._transaction(write=True) as database:
+            database.executemany(
+                "INSERT OR IGNORE INTO pairs VALUES (?, ?)", dict.fromkeys(vote[:2] for vote in ordered)
+            )
+            database.executemany("INSERT OR REPLACE INTO comparisons VALUES (?, ?, ?, ?, ?)", ordered)
+
+    def retract(self, vote: Vote) -> None:
+        with self._transaction(write=True) as database:
+            question = "(first, second, annotator, attribute) = (?, ?, ?, ?)"
+            database.execute(f"DELETE FROM comparisons WHERE {question}", vote.ordered()[:4])
+
+    def forget(self, people: Sequence[int]) -> None:
+        """Their names, portraits, ratings and comparisons go, and no bytes of them stay in the file."""
+        with self._transaction(write=True) as database:
+            database.executemany("DELETE FROM people WHERE id = ?", [(int(person),) for person in people])
+            database.commit()
+            database.execute("VACUUM")

@@ -1,0 +1,46 @@
+"""The comparison graph: which pairs of people to compare."""
+
+import random
+from collections.abc import Iterable, Sequence
+
+MIN_COMPARISONS = 4
+
+
+def missing_pairs(people: Sequence[int], pairs: Iterable[tuple[int, int]]) -> list[tuple[int, int]]:
+    """The pairs to add, lower number first, so that the graph is connected and everyone is in at least four.
+
+    Partners are random, because chains of inference then reach many people in few steps.
+    """
+    partners: dict[int, set[int]] = {person: set() for person in people}
+    added = []
+
+    def join(one: int, other: int) -> tuple[int, int]:
+        partners[one].add(other)
+        partners[other].add(one)
+        return min(one, other), max(one, other)
+
+    for pair in pairs:
+        join(*pair)
+    chance = random.Random(len(people))
+    order = chance.sample(people, len(people))
+
+    reached: set[int] = set()
+    previous = None
+    for person in order:
+        if person not in reached:
+            frontier = {person}
+            while frontier:
+                reached |= frontier
+                frontier = {other for member in frontier for other in partners[member]} - reached
+            if previous is not None:
+                added.append(join(previous, person))
+            previous = person
+
+    wanted = min(MIN_COMPARISONS, len(people) - 1)
+    for person in order:
+        while len(partners[person]) < wanted:
+            # Of a few at random, the one with the fewest: that keeps the number of pairs near its least.
+            few = chance.sample(order, min(len(order), 24))
+            strangers = [other for other in few if other != person and other not in partners[person]]
+            added.append(join(person, min(strangers, key=lambda other: len(partners[other]))))
+    return added

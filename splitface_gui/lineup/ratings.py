@@ -1,0 +1,58 @@
+"""Ratings that start from the model's and give way to people's answers."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from splitface_gui.lineup.attributes import COUNT, SAME, SAME_WITHIN
+from splitface_gui.lineup.comparisons import Comparisons
+
+# How sharply an answer follows a difference. At this, one answer overturns any order that the model gave.
+_SOFTNESS = 0.11
+
+
+class Ratings(NamedTuple):
+    values: np.ndarray  # (people, 24), in standard deviations; NaN where there is none
+    answered: np.ndarray  # (people, 24): true where people's answers have a part, false where model-labelled
+
+    @classmethod
+    def unanswered(cls, automatic: np.ndarray) -> "Ratings":
+        return cls(automatic.copy(), np.zeros(automatic.shape, bool))
+
+    def source(self, person: int, attribute: int) -> str:
+        if self.answered[person, attribute]:
+            return "answered"
+        return "hidden" if np.isnan(self.values[person, attribute]) else "model-labelled"
+
+
+def combined(automatic: np.ndarray, given: Comparisons) -> Ratings:
+    """The likeliest ratings under an ordered logit of the answers, with the automatic ones as a unit-variance prior.
+
+    Inferred comparisons are left out: the fit already follows every chain, and they would count answers twice.
+    """
+    values, answered = Ratings.unanswered(automatic)
+    for attribute in range(COUNT):
+        rows = given.known[:, attribute]
+        people, pairs = np.unique(given.pairs[rows], return_inverse=True)
+        if len(people):
+            prior = np.nan_to_num(automatic[people, attribute])
+            values[people, attribute] = _fit(prior, pairs.reshape(-1, 2), given.answers[rows, attribute])
+            answered[people, attribute] = True
+    return Ratings(values, answered)
+
+
+def _fit(prior: np.ndarray, pairs: np.ndarray, answers: np.ndarray) -> np.ndarray:
+    from scipy.optimize import minimize  # slow to load, and a gallery with no answers does without
+
+    # Each answer is a soft bound, high − low > margin; "same" is one from each side.
+    both, told = np.concatenate([pairs, pairs[:, ::-1]]), np.concatenate([answers, -answers])
+    (high, low), margins = both[told >= SAME].T, np.where(told[told >= SAME] == SAME, -SAME_WITHIN, SAME_WITHIN)
+
+    def cost(ratings: np.ndarray) -> tuple[float, np.ndarray]:
+        shortfalls = (margins - ratings[high] + ratings[low]) / _SOFTNESS
+        losses = np.logaddexp(0, shortfalls)
+        pulls, moves = np.exp(shortfalls - losses) / _SOFTNESS, ratings - prior
+        slope = moves + np.bincount(low, pulls, len(prior)) - np.bincount(high, pulls, len(prior))
+        return losses.sum() + moves @ moves / 2, slope
+
+    return minimize(cost, prior, jac=True, method="L-BFGS-B", options={"ftol": 1e-6}).x

@@ -1,0 +1,46 @@
+"""Everything that a gallery knows at one moment, but for its portraits."""
+
+import functools
+import unicodedata
+from dataclasses import dataclass
+
+import numpy as np
+
+from splitface_gui.lineup.attributes import COUNT
+from splitface_gui.lineup.comparisons import Comparisons
+
+
+def name_key(name: str) -> str:
+    """Names that differ only in letter case, spacing or the encoding of accents are one name."""
+    return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
+
+
+@dataclass(frozen=True, eq=False)
+class Roster:
+    """People are numbered from 0 here, in the order that they were added."""
+
+    ids: np.ndarray  # the gallery's own number for each, which outlasts changes to the others
+    names: list[str]
+    photos: np.ndarray  # (photos, 24): automatic ratings, NaN where hidden
+    owners: np.ndarray  # (photos,): whom each shows, in order
+    given: Comparisons
+    annotators: np.ndarray  # who gave each row of comparisons
+    asked: np.ndarray  # (rows, 24): true where they answered, if only with "don't know"
+
+    def __len__(self) -> int:
+        return len(self.names)
+
+    @functools.cached_property
+    def automatic(self) -> np.ndarray:
+        """(people, 24): the mean over the photos in which the attribute is in view."""
+        sums, counts = np.zeros((2, len(self), COUNT))
+        np.add.at(sums, self.owners, np.nan_to_num(self.photos))
+        np.add.at(counts, self.owners, ~np.isnan(self.photos))
+        return np.where(counts > 0, sums / counts.clip(1), np.nan)
+
+    def photo(self, number: int) -> np.ndarray:
+        """(people, 24): the ratings of each person's first photo for 0, and so on; NaN for those with fewer."""
+        rows = np.flatnonzero(np.arange(len(self.owners)) - np.searchsorted(self.owners, self.owners) == number)
+        ratings = np.full((len(self), COUNT), np.nan)
+        ratings[self.owners[rows]] = self.photos[rows]
+        return ratings

@@ -1,0 +1,61 @@
+"""People, attributes and answers, from the words that someone typed for them."""
+
+import difflib
+import re
+from collections.abc import Iterable
+
+from splitface_gui.errors import SplitFaceError
+from splitface_gui.export.cells import as_text
+from splitface_gui.lineup.attributes import ANSWERS, ATTRIBUTES, NAMES, UNKNOWN
+from splitface_gui.lineup.roster import name_key
+
+
+def plain(word: str) -> str:
+    """Letters and digits only, in lower case: `Nose width` is `nose_width`."""
+    return re.sub(r"[\W_]", "", name_key(word))
+
+
+_ATTRIBUTES = {
+    plain(word): index
+    for index, attribute in enumerate(ATTRIBUTES)
+    for word in (attribute.name, attribute.title, attribute.name.replace("colour", "color"))
+}
+_ANSWERS = ANSWERS | {"dontknow": UNKNOWN}
+
+
+def _hint(word: str, choices: Iterable[str]) -> str:
+    by_key = {name_key(choice): choice for choice in choices}
+    close = difflib.get_close_matches(name_key(word), by_key, 1)
+    return f"; did you mean “{by_key[close[0]]}”?" if close else ""
+
+
+def attribute_named(word: str) -> int:
+    if (attribute := _ATTRIBUTES.get(plain(word))) is None:
+        raise SplitFaceError(f"“{word}” is not an attribute{_hint(word, NAMES) or '; choose from ' + ', '.join(NAMES)}")
+    return attribute
+
+
+def answer_named(word: str) -> int:
+    """An empty cell is a question that went unanswered."""
+    if (answer := _ANSWERS.get(plain(word)) if word else UNKNOWN) is None:
+        raise SplitFaceError(f"the answer “{word}” is not less, same, more or unknown")
+    return answer
+
+
+class People:
+    def __init__(self, names: list[str]) -> None:
+        self._names = names
+        self._exact = {name_key(name): person for person, name in enumerate(names)}
+        # A name as it comes back from a spreadsheet: behind our apostrophe, or a number without its zeros.
+        self._altered: dict[str, list[int]] = {}
+        for key, person in self._exact.items():
+            self._altered.setdefault(key.lstrip("0") or "0" if key.isdigit() else as_text(key), []).append(person)
+
+    def named(self, name: str) -> int:
+        key = name_key(name)
+        found = [self._exact[key]] if key in self._exact else self._altered.get(key, [])
+        if len(found) > 1:
+            raise SplitFaceError(f"“{name}” could be {' or '.join(f'“{self._names[person]}”' for person in found)}")
+        if not found:
+            raise SplitFaceError(f"nobody in the gallery is named “{name}”{_hint(name, self._names)}")
+        return found[0]

@@ -1,0 +1,121 @@
+"""The paper's experiments on the open gallery."""
+
+from PySide6.QtCore import QEvent
+from PySide6.QtWidgets import QListWidget, QProgressBar, QWidget
+
+from splitface_gui.lineup.evaluation.figures import Extremes, Figure, basis, figures
+from splitface_gui.lineup.evaluation.report import DATA, PAGE, write_report
+from splitface_gui.lineup.evaluation.results import Results, evaluate
+from splitface_gui.ui.labels import label
+from splitface_gui.ui.lineup.drawings import plotted
+from splitface_gui.ui.lineup.opened import Opened
+from splitface_gui.ui.lineup.page import Page
+from splitface_gui.ui.lineup.parts import button, centred, column, folder_to_use, row
+from splitface_gui.ui.lineup.people_list import Entry, PeopleList
+
+_INTRODUCTION = (
+    "Runs the paper's experiments on this gallery: identification, verification and the analysis of each attribute.\n"
+    "They use people's answers once those cover six people, and simulated ones until then."
+)
+
+
+class EvaluatePage(Page):
+    def __init__(self) -> None:
+        super().__init__()
+        self.results: Results | None = None
+        self._figures: list[Figure] = []
+        self.run, self.save = (
+            button("Run the experiments", self._run_or_stop, primary=True),
+            button("Save report…", self._save),
+        )
+        self.basis, self.caption, self.titles = label(wrap=True), label(role="muted", wrap=True), QListWidget()
+        self.titles.setFrameShape(QListWidget.Shape.NoFrame)
+        self.titles.setSpacing(3)
+        self._bar = QProgressBar(textVisible=False)
+        self._bar.hide()
+        self.view: QWidget = QWidget()
+        self._stage = column(self.view, self.caption)
+        self._stage.setStretch(0, 1)
+        body, heading = row(self.titles, self._stage), row(self.run, self.save, self.basis)
+        body.setStretch(0, 1)
+        body.setStretch(1, 5)
+        heading.setStretch(2, 1)
+        self.setLayout(column(heading, self._bar, body))
+        self.titles.currentRowChanged.connect(self._draw)
+        self.job.progressed.connect(self._progress)
+        self.job.busy_changed.connect(self._show_busy)
+        self.job.succeeded.connect(self._finish)
+
+    def show_gallery(self, opened: Opened) -> None:
+        self.job.cancel()
+        self.results = None
+        super().show_gallery(opened)
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.PaletteChange and self.results:
+            self._draw()
+
+    def refresh(self) -> None:
+        self._figures, place = figures(self.results, self.attributes) if self.results else [], self.titles.currentRow()
+        self.basis.setText(basis(self.results) if self.results else "")
+        self.save.setEnabled(bool(self.results))
+        self.titles.setVisible(bool(self.results))
+        self.titles.clear()
+        self.titles.addItems([figure.title for figure in self._figures])
+        self.titles.setCurrentRow(max(place, 0))
+        if not self._figures:
+            self._draw()
+
+    def _draw(self) -> None:
+        view: QWidget
+        if not (self._figures and (opened := self.opened) and self.titles.currentRow() >= 0):
+            view, caption = centred(_INTRODUCTION, "muted"), ""
+        else:
+            _, caption, drawing = self._figures[self.titles.currentRow()]
+            if isinstance(drawing, Extremes):
+                ends, view = [end for pair in drawing.rows for end in pair], PeopleList(columns=4)
+                view.show_people(
+                    list(range(len(ends))), lambda n: Entry(opened.portrait(ends[n][2]), ends[n][0], ends[n][1:2])
+                )
+            else:
+                view = plotted(drawing)
+        self._stage.replaceWidget(self.view, view)
+        self.view.hide()
+        self.view.deleteLater()
+        self.view = view
+        self.caption.setText(caption)
+
+    def _run_or_stop(self) -> None:
+        if self.job.busy:
+            self.job.cancel()
+        elif opened := self.opened:
+            self.job.start(lambda progress: evaluate(opened.roster, progress=progress))
+
+    def _progress(self, share: float) -> None:
+        self._bar.setValue(round(100 * share))
+
+    def _show_busy(self, busy: bool) -> None:
+        self._bar.setValue(0)
+        self._bar.setVisible(busy)
+        self.run.setText("Stop" if busy else "Run the experiments")
+
+    def _finish(self, outcome: Results | str) -> None:
+        if isinstance(outcome, str):
+            self.told.emit(outcome)
+        else:
+            self.results = outcome
+            self.refresh()
+
+    def _save(self) -> None:
+        if (
+            (results := self.results)
+            and (opened := self.opened)
+            and (parent := folder_to_use(self, "Save the report in"))
+        ):
+            folder, attributes = parent / f"{opened.gallery.path.stem}-report", self.attributes
+
+            def write(_: object) -> str:
+                write_report(folder, results, opened.gallery, attributes)
+                return f"Saved {PAGE} and {DATA} in {folder}."
+
+            self.job.start(write)

@@ -1,0 +1,32 @@
+"""What the tab expects of each of its pages."""
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QWidget
+
+from splitface_gui.lineup.attributes import shown
+from splitface_gui.ui.job import Job
+from splitface_gui.ui.lineup.opened import Opened
+
+
+class Page(QWidget):
+    told = Signal(str)
+    failed = Signal(str)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.opened: Opened | None = None
+        self.attributes = shown(False)
+        self.job = Job(self)
+        self.job.failed.connect(self.failed)
+
+    def show_gallery(self, opened: Opened) -> None:
+        """Another gallery, or the same one after a change."""
+        self.opened = opened
+        self.refresh()
+
+    def show_attributes(self, attributes: list[int]) -> None:
+        self.attributes = attributes
+        self.refresh()
+
+    def refresh(self) -> None:
+        raise NotImplementedError

@@ -1,0 +1,214 @@
+"""The Line-up tab: the open gallery, changes to it, and the four pages that show it."""
+
+import threading
+from collections.abc import Callable, Sequence
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtWidgets import QButtonGroup, QFileDialog, QMenu, QPushButton, QStackedWidget, QWidget
+
+from splitface_gui.errors import SplitFaceError, describe
+from splitface_gui.lineup.attributes import shown
+from splitface_gui.lineup.fitted import caution
+from splitface_gui.lineup.gallery import SUFFIX, Gallery
+from splitface_gui.lineup.sheets import export, import_comparisons
+from splitface_gui.ui.job import Job, Progress
+from splitface_gui.ui.labels import label
+from splitface_gui.ui.lineup.compare_page import ComparePage
+from splitface_gui.ui.lineup.evaluate_page import EvaluatePage
+from splitface_gui.ui.lineup.notice import Notice
+from splitface_gui.ui.lineup.opened import Opened
+from splitface_gui.ui.lineup.parts import (
+    CSV,
+    column,
+    file_to_open,
+    file_to_save,
+    folder_to_use,
+    name_label,
+    row,
+)
+from splitface_gui.ui.lineup.people_page import PeoplePage
+from splitface_gui.ui.lineup.search_page import SearchPage
+from splitface_gui.ui.lineup.welcome import Welcome
+
+_GALLERIES = f"Galleries (*{SUFFIX} *.db *.sqlite)"
+_EXPORTS = {"given": "Comparisons that people gave", "inferred": "Inferred comparisons", "ratings": "Ratings"}
+_Report = tuple[str, Sequence[str]]  # what was done, and what could not be
+
+
+class LineupTab(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.opened: Opened | None = None
+        self.job, self._stop = Job(self), threading.Event()
+        self.people, self.compare, self.search, self.evaluate = (
+            PeoplePage(),
+            ComparePage(),
+            SearchPage(),
+            EvaluatePage(),
+        )
+        self._pages = {"People": self.people, "Compare": self.compare, "Search": self.search, "Evaluate": self.evaluate}
+        self.notice, self.title, self._stack = Notice(), name_label("heading"), QStackedWidget()
+
+        self.page_buttons, self._switch = {}, QButtonGroup(self)
+        for number, (name, page) in enumerate(self._pages.items()):
+            self.page_buttons[name] = QPushButton(name)
+            self.page_buttons[name].setCheckable(True)
+            self._switch.addButton(self.page_buttons[name], number)
+            self._stack.addWidget(page)
+            page.told.connect(self.notice.tell)
+            page.failed.connect(self.notice.warn)
+        self._stack.setCurrentIndex(self._stack.addWidget(Welcome(self._choose_new, self._choose_gallery)))
+
+        self.menu = QMenu(self)
+        self.menu.addAction("New from a folder of photos…", self._choose_new)
+        self.menu.addAction("Open…", self._choose_gallery)
+        self.menu.addSeparator()
+        self.menu.addAction("Add a folder of photos…", self._choose_folder)
+        self.menu.addAction("Add photos…", self._choose_photos)
+        self.menu.addSeparator()
+        self.menu.addAction("Import comparisons…", self._choose_import)
+        exports = self.menu.addMenu("Export")
+        for what, text in _EXPORTS.items():
+            exports.addAction(f"{text}…", partial(self._choose_export, what))
+        self._gallery_button = QPushButton("Gallery")
+        self._gallery_button.setMenu(self.menu)
+
+        self._bar = QWidget(visible=False)
+        bar = row(*self.page_buttons.values(), self.title, self._gallery_button)
+        bar.insertSpacing(len(self._pages), 12)
+        bar.setStretchFactor(self.title, 1)
+        self._bar.setLayout(bar)
+        self.caution = label(caution(), "muted", wrap=True)
+        self.caution.setContentsMargins(10, 0, 10, 8)
+        layout = column(self._bar, self.notice, self._stack, self.caution)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.setSpacing(0)
+        layout.setStretchFactor(self._stack, 1)
+        self.setLayout(layout)
+
+        self._switch.idClicked.connect(self._turn_to)
+        self.people.forget_asked.connect(self.forget)
+        self.notice.stop.clicked.connect(self._stop.set)
+        self.job.progressed.connect(self.notice.progress)
+        self.job.busy_changed.connect(self._show_busy)
+        self.job.succeeded.connect(self._show_outcome)
+        self.job.failed.connect(self.notice.warn)
+
+    def set_show_judgemental(self, show: bool) -> None:
+        for page in self._pages.values():
+            page.show_attributes(shown(show))
+
+    def shut_down(self) -> None:
+        for job in (self.job, *(page.job for page in self._pages.values())):
+            job.shut_down()
+
+    def open_gallery(self, path: Path) -> None:
+        self.notice.work(f"Opening {path.name}…")
+        self.job.start(lambda _: (Opened(Gallery(path)), ("", [])))
+
+    def add_photos(self, path: Path, places: Sequence[Path]) -> None:
+        """Makes the gallery at `path` if there is none."""
+
+        def build(progress: Progress) -> tuple[Opened, _Report]:
+            from splitface_gui.lineup.build import Builder, photos_in  # loads the networks' libraries
+
+            photos = [photo for place in places for photo in photos_in(place)]
+            builder = Builder(Gallery(path, create=True))
+            try:
+                for done, _ in enumerate(builder.add(photos), 1):
+                    progress(done / len(photos))
+                    if self._stop.is_set():
+                        break
+            except (SplitFaceError, OSError) as error:  # those added so far are saved, and must show
+                builder.failures.insert(0, f"Stopped early: {describe(error)}")
+            stopped = "Stopped; add the same photos again to go on. " if self._stop.is_set() else ""
+            return Opened(builder.gallery), (stopped + builder.summary(), builder.failures)
+
+        self._stop.clear()
+        self.notice.work("Reading photos…", stoppable=True)
+        self.job.start(build)
+
+    def forget(self, person: int) -> None:
+        def change(gallery: Gallery) -> str:
+            gallery.forget([person])
+            return "Forgotten."
+
+        self._change("Forgetting…", change)
+
+    def _change(self, doing: str, change: Callable[[Gallery], str], reload: bool = True) -> None:
+        if opened := self.opened:
+
+            def work(_: Progress) -> tuple[Opened, _Report]:
+                done = change(opened.gallery)
+                return Opened(opened.gallery) if reload else opened, (done, [])
+
+            self.notice.work(doing)
+            self.job.start(work)
+
+    def _show_busy(self, busy: bool) -> None:
+        for widget in (self._bar, self._stack):
+            widget.setEnabled(not busy)
+
+    def _show_outcome(self, outcome: tuple[Opened, _Report]) -> None:
+        opened, report = outcome
+        self.notice.tell(*report)
+        if opened is not self.opened:
+            is_another = self.opened is None or self.opened.gallery.path != opened.gallery.path
+            self.opened, count = opened, len(opened.roster)
+            self.title.setText(f"{opened.gallery.path.name}  ·  {count:,} {'person' if count == 1 else 'people'}")
+            for page in self._pages.values():
+                page.show_gallery(opened)
+            self._bar.show()
+            if is_another:
+                self.page_buttons["People"].click()
+        self._focus_page()
+
+    def _focus_page(self) -> None:
+        if page := self._stack.currentWidget():
+            page.setFocus()
+
+    def _turn_to(self, number: int) -> None:
+        self._stack.setCurrentIndex(number)
+        self._focus_page()
+        if self.compare.changed and self._stack.currentWidget() is not self.compare:
+            self._change("Updating the ratings…", lambda _: "")
+
+    def _choose_new(self) -> None:
+        if folder := folder_to_use(self, "Choose the folder of photos"):
+            suggestion = str(folder.parent / f"{folder.name}{SUFFIX}")
+            # A gallery that is already there is extended, never replaced.
+            name, _ = QFileDialog.getSaveFileName(
+                self, "Keep the gallery as", suggestion, _GALLERIES, options=QFileDialog.Option.DontConfirmOverwrite
+            )
+            if name:
+                self.add_photos(Path(name if Path(name).suffix else name + SUFFIX), [folder])
+
+    def _choose_gallery(self) -> None:
+        if path := file_to_open(self, "Open a gallery", _GALLERIES):
+            self.open_gallery(path)
+
+    def _choose_folder(self) -> None:
+        if self.opened and (folder := folder_to_use(self, "Choose the folder of photos")):
+            self.add_photos(self.opened.gallery.path, [folder])
+
+    def _choose_photos(self) -> None:
+        if self.opened and (names := QFileDialog.getOpenFileNames(self, "Choose a photo for each person")[0]):
+            self.add_photos(self.opened.gallery.path, [Path(name) for name in names])
+
+    def _choose_import(self) -> None:
+        if path := file_to_open(self, "Import comparisons", CSV):
+            self._change("Importing…", partial(import_comparisons, path))
+
+    def _choose_export(self, what: str) -> None:
+        if self.opened and (
+            path := file_to_save(
+                self, "Export", self.opened.gallery.path.with_name(f"{self.opened.gallery.path.stem}-{what}.csv")
+            )
+        ):
+
+            def write(gallery: Gallery) -> str:
+                export(gallery, what, path)
+                return f"Saved {path}."
+
+            self._change("Exporting…", write, reload=False)

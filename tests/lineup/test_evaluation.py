@@ -1,0 +1,72 @@
+import numpy as np
+import pytest
+from scipy.special import ndtr
+
+from splitface_gui.lineup.attributes import COUNT
+from splitface_gui.lineup.evaluation.attribute_analysis import entropy, semantic_stability, two_groups
+from splitface_gui.lineup.evaluation.protocol import Errors, Protocol, cmc, compression
+from splitface_gui.lineup.evaluation.results import evaluate
+from splitface_gui.lineup.evaluation.simulation import simulated_votes, spoiled
+from splitface_gui.lineup.gallery import Vote
+from tests.lineup.made_up import make_gallery, two_photos
+
+
+def test_cmc_and_compression():
+    ranks = np.array([1] * 90 + [3] * 9 + [5])
+    assert cmc(ranks, 5) == pytest.approx([0.9, 0.9, 0.99, 0.99, 1])
+    assert compression(ranks, 10) == 0.3
+
+
+def test_errors_match_the_theory_for_two_normal_distributions():
+    errors = Errors.of(np.random.default_rng(0).normal(1, 0.1, (900, 900)) - 0.2 * np.eye(900))
+    assert errors.equal_error_rate == pytest.approx(ndtr(-1), abs=0.02)
+    assert errors.area_under_roc == pytest.approx(ndtr(np.sqrt(2)), abs=0.02)
+
+
+def test_distances_that_say_nothing_score_as_a_coin_does():
+    errors = Errors.of(np.ones((5, 5)))
+    assert (errors.equal_error_rate, errors.area_under_roc) == pytest.approx((0.5, 0.5))
+
+
+def test_entropy_is_one_for_an_even_spread_and_zero_for_none():
+    assert entropy(np.column_stack([np.arange(200), np.zeros(200)])) == pytest.approx([1, 0])
+
+
+def test_more_comparisons_identify_and_verify_better():
+    protocol = Protocol(simulated_votes(two_photos(60)[0]), 60)
+    assert protocol.identification(10).mean() < protocol.identification(1).mean() < 25
+    assert protocol.verification(10).equal_error_rate < protocol.verification(1).equal_error_rate < 0.5
+
+
+def test_a_probes_comparisons_are_not_in_the_signature_that_it_is_matched_with(monkeypatch):
+    votes = simulated_votes(two_photos(60)[0])
+    votes.answers[:] = np.random.default_rng(0).integers(-1, 2, votes.answers.shape)
+    monkeypatch.setattr("splitface_gui.lineup.evaluation.protocol.infer", lambda given, _: given[np.arange(0)])
+    assert Protocol(votes, 60).identification(2).mean() == pytest.approx(30, abs=6)
+
+
+def test_semantic_stability_is_high_where_annotators_agree_and_negative_where_they_do_not():
+    votes = simulated_votes(two_photos(40)[0])
+    both = votes + votes
+    both.answers[len(votes) :, 0] *= -1
+    stability = semantic_stability(both, np.repeat(["one", "two"], len(votes)), 40, 100)
+    assert stability[0] < -0.9
+    assert stability[1:].min() > 0.9
+
+
+def test_no_annotator_is_in_both_groups():
+    assert two_groups(np.array(list("aaaabbcc"))).tolist() == [False] * 4 + [True] * 4
+
+
+def test_a_tenth_wrong_means_a_tenth_changed():
+    assert np.mean(spoiled(np.zeros(20_000, int), 0.1, np.random.default_rng(0)) != 0) == pytest.approx(0.1, abs=0.01)
+
+
+def test_peoples_answers_are_used_once_they_cover_six_people(tmp_path):
+    gallery = make_gallery(tmp_path / "g.lineup", 9)
+    gallery.record([Vote(person, person + 1, "me", each, 1) for person in range(1, 5) for each in range(COUNT)])
+    assert evaluate(gallery.roster()).simulated
+    gallery.record([Vote(5, 9, "me", 0, 1)])
+    results = evaluate(gallery.roster())
+    assert (results.simulated, results.given, results.names[-1], len(results.names)) == (False, 97, "Person 8", 6)
+    assert evaluate(gallery.roster(), simulate=True).simulated

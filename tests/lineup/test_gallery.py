@@ -1,0 +1,100 @@
+import shutil
+import sqlite3
+import subprocess
+import sys
+from contextlib import closing
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from splitface_gui.errors import SplitFaceError
+from splitface_gui.lineup.annotation import Annotation
+from splitface_gui.lineup.attributes import COUNT, LESS, MORE, UNKNOWN
+from splitface_gui.lineup.gallery import Gallery, Vote
+from tests.lineup.made_up import make_gallery
+
+ROOT = Path(__file__).parents[2]
+
+
+def test_a_gallery_of_format_1_opens(tmp_path):
+    gallery = Gallery(Path(shutil.copy(ROOT / "tests/fixtures/lineup/format-1.lineup", tmp_path)))
+    roster = gallery.roster()
+    assert roster.names == ["Oval", "Round", "Éclair"]
+    assert roster.automatic[:, 1].tolist() == [0.5, -1, 2]
+    assert np.isnan(roster.automatic[2, 0])
+    assert (roster.given.pairs.tolist(), roster.annotators.tolist()) == ([[0, 1]], ["tester"])
+    assert roster.given.answers[0, 20] == MORE
+    assert roster.asked[0].nonzero()[0].tolist() == [3, 20]
+    assert gallery.portrait(roster.ids[0]).startswith(b"\xff\xd8")
+
+
+def test_a_persons_photos_are_averaged_where_each_shows_the_attribute(tmp_path):
+    gallery = Gallery(tmp_path / "what? #1 100%.lineup", create=True)
+    gallery.add_photo("Zoé", "a", np.array([1, np.nan] + [0] * (COUNT - 2)), b"first")
+    gallery.add_photo("ZOE\u0301", "b", np.full(COUNT, 3), b"second")
+    roster = gallery.roster()
+    assert roster.names == ["Zoé"]
+    assert roster.automatic[0, :2].tolist() == [2, 3]
+    assert gallery.portrait(roster.ids[0]) == b"first"
+
+
+def test_forgetting_leaves_no_byte_of_the_person(tmp_path):
+    gallery, ratings = make_gallery(tmp_path / "g.lineup", 5), np.arange(COUNT, dtype="<f4")
+    gallery.add_photo("Quentin", "their-checksum", ratings, b"their portrait" * 2000)
+    gallery.plan()
+    gallery.record([Vote(6, 1, "me", 0, MORE), Vote(1, 2, "me", 0, MORE)])
+    gallery.forget([6])
+    content = gallery.path.read_bytes()
+    assert not [
+        trace for trace in (b"uentin", b"their-checksum", b"their portrait", ratings.tobytes()) if trace in content
+    ]
+    assert gallery.roster().given.pairs.tolist() == [[0, 1]]
+    assert 6 not in gallery.plan()
+    assert list(tmp_path.iterdir()) == [gallery.path]
+
+
+def test_a_kill_in_mid_write_loses_only_that_write(tmp_path):
+    gallery = make_gallery(tmp_path / "g.lineup", 3)
+    gallery.record([Vote(1, 2, "me", 0, MORE)])
+    size = gallery.path.stat().st_size
+    writer = """
+import os, pathlib, sys
+from splitface_gui.lineup.gallery import Gallery, Vote
+class Fatal:
+    def __conform__(self, protocol): os._exit(9)
+votes = [Vote(1, 3, str(number) * 500, 0, 1) for number in range(3000)]
+Gallery(pathlib.Path(sys.argv[1])).record([*votes, Vote(1, 3, "last", 0, Fatal())])
+"""
+    assert subprocess.run([sys.executable, "-c", writer, gallery.path], cwd=ROOT).returncode == 9
+    assert gallery.path.stat().st_size > size  # part of the write had reached the file
+    roster = Gallery(gallery.path).roster()
+    assert (len(roster), roster.annotators.tolist()) == (3, ["me"])
+
+
+def test_a_file_that_is_no_gallery_is_named_and_left_alone(tmp_path):
+    (tmp_path / "notes").write_text("these are somebody's notes")
+    with closing(sqlite3.connect(tmp_path / "other")) as database:
+        database.execute("CREATE TABLE things (name)")
+    with closing(sqlite3.connect(make_gallery(tmp_path / "newer", 1).path)) as database:
+        database.execute("PRAGMA user_version = 99")
+    (tmp_path / "cut").write_bytes(make_gallery(tmp_path / "whole", 3).path.read_bytes()[:9000])
+    for name, cause in {"notes": "not a Line-up", "other": "not a Line-up", "newer": "newer", "cut": "damaged"}.items():
+        before = (tmp_path / name).read_bytes()
+        with pytest.raises(SplitFaceError, match=f"{name}: .*{cause}"):
+            Gallery(tmp_path / name, create=True).roster()
+        assert (tmp_path / name).read_bytes() == before
+    with pytest.raises(SplitFaceError, match="no such gallery"):
+        Gallery(tmp_path / "missing")
+    assert not (tmp_path / "missing").exists()
+
+
+def test_annotation_resumes_and_asks_others_for_a_second_opinion_only_at_the_end(tmp_path):
+    gallery = make_gallery(tmp_path / "g.lineup", 2)
+    Annotation(gallery).answer(Vote(1, 2, "one", 0, UNKNOWN))
+    annotation = Annotation(gallery)
+    assert annotation.question("two", [0, 1]) == (1, 2, 1)
+    annotation.answer(Vote(1, 2, "one", 1, LESS))
+    assert annotation.progress([0, 1]) == (2, 2)
+    assert annotation.question("one", [0, 1]) is None
+    assert annotation.question("two", [0, 1]) == (1, 2, 0)
