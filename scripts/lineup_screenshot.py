@@ -6,12 +6,12 @@ from pathlib import Path
 
 import numpy as np
 from PIL import Image, ImageDraw
-from PySide6.QtWidgets import QApplication
 
 from splitface_gui.lineup.attributes import COUNT, NAMES, answers_to
 from splitface_gui.lineup.fitted import shipped
 from splitface_gui.lineup.gallery import Gallery
 from splitface_gui.lineup.portrait import SIZE
+from splitface_gui.ui.application import application
 from splitface_gui.ui.lineup.tab import LineupTab
 from splitface_gui.ui.theme import apply_theme
 
@@ -77,8 +77,7 @@ def drawn_gallery(path: Path, people: int) -> Gallery:
 
 
 def main() -> None:
-    application = QApplication([])
-    application.setStyle("Fusion")
+    running = application()
     apply_theme("light")
     tab = LineupTab()
     tab.resize(1200, 640)
@@ -87,13 +86,13 @@ def main() -> None:
         gallery = drawn_gallery(Path(folder) / "drawings.lineup", 60)
         tab.open_gallery(gallery.path)
         while tab.job.busy:
-            application.processEvents()
+            running.processEvents()
         tab.page_buttons["Search"].click()
         ratings = gallery.roster().automatic
         while (interview := tab.search.interview) and interview.question and len(interview.clues) < 7:
             reference, attribute = interview.question
             tab.search.question.buttons[int(answers_to(ratings[7, attribute] - ratings[reference, attribute]))].click()
-        application.processEvents()
+        running.processEvents()
         tab.grab().save(str(Path(__file__).parents[1] / "docs" / "images" / "lineup.png"))
     tab.shut_down()
 

@@ -42,6 +42,6 @@ def caution() -> str:
     found = test["likelihood"]
     return (
         f"For teaching and research, not for identifying anyone. Among {test['people']} people, after 240 answers"
-        f" from a simulated witness, the first place was wrong {1 - found['rank_1']:.0%} of the time, and the top ten"
-        f" missed the person {1 - found['rank_10']:.0%} of the time. Expect worse from a real witness."
+        f" from a simulated witness, first place was wrong {1 - found['rank_1']:.0%} of the time and the top ten"
+        f" missed {1 - found['rank_10']:.0%}. Expect worse from real witnesses."
     )

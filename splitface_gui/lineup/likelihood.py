@@ -32,6 +32,11 @@ def _kernels() -> np.ndarray:
 _KERNELS = _kernels()
 
 
+def _places(values: np.ndarray, steps: np.ndarray) -> np.ndarray:
+    """Fractional indices into evenly spaced steps."""
+    return ((values - steps[0]) / (steps[1] - steps[0])).clip(0, len(steps) - 1)
+
+
 @dataclass(frozen=True, eq=False)
 class Belief:
     """What the answers so far say."""
@@ -53,10 +58,10 @@ class _Listener:
         self.stranger_variance = 1 + witness.drift**2
         stranger = np.exp(-(GRID**2) / (2 * self.stranger_variance))
         self.stranger = stranger / stranger.sum()
-        spread = np.interp(np.log(self.variances) / 2, np.log(_SPREADS), np.arange(len(_SPREADS))).round()
-        place = np.interp(means, GRID[:-1], np.arange(len(GRID) - 1))
+        spread = _places(np.log(self.variances) / 2, np.log(_SPREADS)).round()
+        place = _places(means, GRID[:-1])
         self.cells = ((_ATTRIBUTES * len(_SPREADS) + spread) * len(GRID) + np.floor(place)).astype(int)
-        self.fractions = place % 1
+        self.fractions = place - np.floor(place)
 
     def hear(self, levels: np.ndarray, attributes: np.ndarray, answers: np.ndarray) -> tuple[np.ndarray, Belief]:
         """Each person's log-likelihood, for answers about references rated at `levels`."""

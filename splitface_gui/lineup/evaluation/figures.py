@@ -35,8 +35,15 @@ class Grid(NamedTuple):
     values: np.ndarray  # from -1 to 1
 
 
+class End(NamedTuple):
+    attribute: str
+    word: str
+    name: str
+    id: int
+
+
 class Extremes(NamedTuple):
-    rows: list[list[tuple[str, str, int]]]  # for each attribute, its two ends: a caption, a name and an id
+    rows: list[list[End]]  # for each attribute, its two ends
 
 
 class Figure(NamedTuple):
@@ -131,10 +138,10 @@ def _attributes(results: Results, attributes: list[int]) -> list[Figure]:
         order = np.argsort(-values[attributes], kind="stable")
         return Bars([titles[place] for place in order], values[attributes][order], label)
 
-    def ends(attribute: int) -> list[tuple[str, str, int]]:
+    def ends(attribute: int) -> list[End]:
         column, words = ratings[:, attribute], ATTRIBUTES[attribute]
         both = (words.less, column.argmin()), (words.more, column.argmax())
-        return [(f"{words.title}: {word}", results.names[person], int(results.ids[person])) for word, person in both]
+        return [End(words.title, word, results.names[person], int(results.ids[person])) for word, person in both]
 
     return [
         Figure(

@@ -13,7 +13,7 @@ from splitface_gui.export import charts
 from splitface_gui.export.page import Page
 from splitface_gui.lineup.attributes import NAMES
 from splitface_gui.lineup.evaluation import attribute_analysis
-from splitface_gui.lineup.evaluation.figures import Bars, Boxes, Extremes, Grid, Lines, basis, figures
+from splitface_gui.lineup.evaluation.figures import Bars, Boxes, End, Extremes, Grid, Lines, basis, figures
 from splitface_gui.lineup.evaluation.protocol import THRESHOLDS, cmc, compression
 from splitface_gui.lineup.evaluation.results import Results
 from splitface_gui.lineup.fitted import caution
@@ -120,9 +120,9 @@ def _box_chart(boxes: Boxes) -> str:
     return canvas.svg()
 
 
-def _side_by_side(gallery: Gallery, ends: list[tuple[str, str, int]]) -> tuple[str, np.ndarray]:
-    portraits = [np.asarray(Image.open(io.BytesIO(gallery.portrait(person))).reduce(3)) for _, _, person in ends]
-    return "; ".join(f"{caption} ({name})" for caption, name, _ in ends), np.hstack(portraits)
+def _side_by_side(gallery: Gallery, ends: list[End]) -> tuple[str, np.ndarray]:
+    portraits = [np.asarray(Image.open(io.BytesIO(gallery.portrait(end.id))).reduce(3)) for end in ends]
+    return f"{ends[0].attribute}: " + ", ".join(f"{end.word} ({end.name})" for end in ends), np.hstack(portraits)
 
 
 def write_report(folder: Path, results: Results, gallery: Gallery, attributes: list[int]) -> None:

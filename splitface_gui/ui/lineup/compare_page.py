@@ -9,9 +9,9 @@ from splitface_gui.errors import SplitFaceError
 from splitface_gui.lineup.annotation import Annotation
 from splitface_gui.lineup.gallery import Vote
 from splitface_gui.ui.labels import label
+from splitface_gui.ui.layout import column, row
 from splitface_gui.ui.lineup.opened import Opened
 from splitface_gui.ui.lineup.page import Page
-from splitface_gui.ui.lineup.parts import column, row
 from splitface_gui.ui.lineup.question import Question
 
 
@@ -24,7 +24,9 @@ class ComparePage(Page):
         self.annotator, self.question = QLineEdit(placeholderText="Your name", maxLength=80), Question()
         self.annotator.setFixedWidth(220)
         self.count, self._bar = label(role="muted"), QProgressBar(textVisible=False)
-        self.setLayout(column(row(label("Answering as"), self.annotator, None, self.count), self._bar, self.question))
+        self.setLayout(
+            column(row(label("Answering as"), self.annotator, None, self.count), self._bar, self.question, margin=10)
+        )
         self.annotator.textChanged.connect(self.refresh)
         self.annotator.returnPressed.connect(self.question.setFocus)
         self.question.answered.connect(self._answer)

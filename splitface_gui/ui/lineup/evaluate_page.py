@@ -1,16 +1,20 @@
 """The paper's experiments on the open gallery."""
 
+from pathlib import Path
+
 from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QListWidget, QProgressBar, QWidget
 
 from splitface_gui.lineup.evaluation.figures import Extremes, Figure, basis, figures
 from splitface_gui.lineup.evaluation.report import DATA, PAGE, write_report
 from splitface_gui.lineup.evaluation.results import Results, evaluate
+from splitface_gui.ui.dialogs import ask_folder
 from splitface_gui.ui.labels import label
+from splitface_gui.ui.layout import column, row
 from splitface_gui.ui.lineup.drawings import plotted
 from splitface_gui.ui.lineup.opened import Opened
 from splitface_gui.ui.lineup.page import Page
-from splitface_gui.ui.lineup.parts import button, centred, column, folder_to_use, row
+from splitface_gui.ui.lineup.parts import button, centred
 from splitface_gui.ui.lineup.people_list import Entry, PeopleList
 
 _INTRODUCTION = (
@@ -34,13 +38,11 @@ class EvaluatePage(Page):
         self._bar = QProgressBar(textVisible=False)
         self._bar.hide()
         self.view: QWidget = QWidget()
-        self._stage = column(self.view, self.caption)
-        self._stage.setStretch(0, 1)
-        body, heading = row(self.titles, self._stage), row(self.run, self.save, self.basis)
+        self._stage = column(self.view, self.caption, grows=self.view)
+        body, heading = row(self.titles, self._stage), row(self.run, self.save, self.basis, grows=self.basis)
         body.setStretch(0, 1)
         body.setStretch(1, 5)
-        heading.setStretch(2, 1)
-        self.setLayout(column(heading, self._bar, body))
+        self.setLayout(column(heading, self._bar, body, grows=body, margin=10))
         self.titles.currentRowChanged.connect(self._draw)
         self.job.progressed.connect(self._progress)
         self.job.busy_changed.connect(self._show_busy)
@@ -75,7 +77,8 @@ class EvaluatePage(Page):
             if isinstance(drawing, Extremes):
                 ends, view = [end for pair in drawing.rows for end in pair], PeopleList(columns=4)
                 view.show_people(
-                    list(range(len(ends))), lambda n: Entry(opened.portrait(ends[n][2]), ends[n][0], ends[n][1:2])
+                    list(range(len(ends))),
+                    lambda n: Entry(opened.portrait(ends[n].id), ends[n].name, [ends[n].attribute, ends[n].word]),
                 )
             else:
                 view = plotted(drawing)
@@ -107,12 +110,8 @@ class EvaluatePage(Page):
             self.refresh()
 
     def _save(self) -> None:
-        if (
-            (results := self.results)
-            and (opened := self.opened)
-            and (parent := folder_to_use(self, "Save the report in"))
-        ):
-            folder, attributes = parent / f"{opened.gallery.path.stem}-report", self.attributes
+        if (results := self.results) and (opened := self.opened) and (parent := ask_folder(self, "Save the report in")):
+            folder, attributes = Path(parent, f"{opened.gallery.path.stem}-report"), self.attributes
 
             def write(_: object) -> str:
                 write_report(folder, results, opened.gallery, attributes)

@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtWidgets import QFrame, QListWidget, QProgressBar
+from PySide6.QtWidgets import QFrame, QListWidget, QProgressBar, QSizePolicy
 
 from splitface_gui.ui.labels import label
-from splitface_gui.ui.lineup.parts import button, column, row
+from splitface_gui.ui.layout import column, row
+from splitface_gui.ui.lineup.parts import button
 
 
 class Notice(QFrame):
@@ -14,20 +15,22 @@ class Notice(QFrame):
         self.setObjectName("notice")
         self.hide()
         self.text, self.problems = label(wrap=True), QListWidget()
-        self.problems.setMaximumHeight(76)
-        self.text.setMinimumWidth(1)  # a long path must not widen the window
+        self.text.setSizePolicy(
+            QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred
+        )  # a long path must not widen the window
         self.problems.setFrameShape(QFrame.Shape.NoFrame)
         self._bar = QProgressBar(textVisible=False)
+        self._bar.setFixedWidth(320)
         self.stop, self._close = button("Stop", lambda: self.stop.setEnabled(False)), button("Dismiss", self.hide)
-        line = row(self.text, self._bar, self.stop, self._close)
-        line.setStretch(0, 1)
-        line.setStretch(1, 1)
-        self.setLayout(column(line, self.problems))
+        self.setLayout(
+            column(row(self.text, self._bar, self.stop, self._close, grows=self.text), self.problems, margin=8)
+        )
 
     def _show(self, text: str, problems: Sequence[str] = (), working: bool = False, stoppable: bool = False) -> None:
         self.text.setText(text)
         self.problems.clear()
         self.problems.addItems(list(problems))
+        self.problems.setFixedHeight(min(len(problems), 4) * max(self.problems.sizeHintForRow(0), 0) + 4)
         self.problems.setVisible(bool(problems))
         self._bar.setValue(0)
         self._bar.setVisible(stoppable)

@@ -5,44 +5,19 @@ from pathlib import Path
 
 from PySide6.QtCore import QRectF, QSize, Qt
 from PySide6.QtGui import QImage, QPainter, QPainterPath, QPaintEvent
-from PySide6.QtWidgets import QBoxLayout, QFileDialog, QLabel, QLayout, QPushButton, QSizePolicy, QWidget
+from PySide6.QtWidgets import QLabel, QPushButton, QSizePolicy, QWidget
 
+from splitface_gui.ui.actions import push_button
+from splitface_gui.ui.dialogs import ask_open
 from splitface_gui.ui.labels import label
 from splitface_gui.ui.theme import colour
 
 ASPECT = 0.8  # of a portrait
-CSV = "CSV files (*.csv *.tsv *.txt)"
-Part = QWidget | QLayout | None
-
-
-def _box(direction: QBoxLayout.Direction, parts: tuple[Part, ...]) -> QBoxLayout:
-    box = QBoxLayout(direction)
-    box.setSpacing(8)
-    for part in parts:
-        if part is None:
-            box.addStretch(1)
-        elif isinstance(part, QLayout):
-            box.addLayout(part)
-        else:
-            box.addWidget(part)
-    return box
-
-
-def row(*parts: Part) -> QBoxLayout:
-    """None is a gap that stretches."""
-    return _box(QBoxLayout.Direction.LeftToRight, parts)
-
-
-def column(*parts: Part) -> QBoxLayout:
-    return _box(QBoxLayout.Direction.TopToBottom, parts)
 
 
 def button(text: str, action: Callable[[], object], primary: bool = False) -> QPushButton:
-    """A click leaves the keyboard where it was, which is on the question."""
-    widget = QPushButton(text)
+    widget = push_button(text, action)
     widget.setProperty("primary", primary)
-    widget.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-    widget.clicked.connect(action)
     return widget
 
 
@@ -59,19 +34,8 @@ def name_label(role: str = "") -> QLabel:
     return widget
 
 
-def file_to_open(parent: QWidget, title: str, kinds: str) -> Path | None:
-    name, _ = QFileDialog.getOpenFileName(parent, title, "", f"{kinds};;All files (*)")
-    return Path(name) if name else None
-
-
-def file_to_save(parent: QWidget, title: str, suggestion: Path) -> Path | None:
-    name, _ = QFileDialog.getSaveFileName(parent, title, str(suggestion), CSV)
-    return Path(name) if name else None
-
-
-def folder_to_use(parent: QWidget, title: str) -> Path | None:
-    name = QFileDialog.getExistingDirectory(parent, title)
-    return Path(name) if name else None
+def csv_to_open(parent: QWidget, title: str) -> Path | None:
+    return next(map(Path, ask_open(parent, title, "CSV files", [".csv", ".tsv", ".txt"])), None)
 
 
 def draw_portrait(painter: QPainter, area: QRectF, image: QImage) -> None:

@@ -8,8 +8,9 @@ from PySide6.QtWidgets import QLineEdit, QMessageBox, QScrollArea, QWidget
 from splitface_gui.lineup.attributes import ATTRIBUTES
 from splitface_gui.lineup.roster import name_key
 from splitface_gui.ui.labels import label
+from splitface_gui.ui.layout import column, row
 from splitface_gui.ui.lineup.page import Page
-from splitface_gui.ui.lineup.parts import button, column, name_label, row
+from splitface_gui.ui.lineup.parts import button, name_label
 from splitface_gui.ui.lineup.people_list import Entry, PeopleList
 from splitface_gui.ui.theme import colour
 
@@ -88,10 +89,9 @@ class PeoplePage(Page):
         note = label(
             "Model-labelled ratings are guesses from photos. Answers under Compare overrule them.", "muted", wrap=True
         )
-        heading = row(column(self.name, self.facts), self.forget)
-        heading.setStretch(0, 1)
-        layout = row(column(self.filter, self.people), column(heading, scroll, note))
-        layout.setSpacing(16)
+        words = column(self.name, self.facts, spacing=2)
+        person = column(row(words, self.forget, grows=words), scroll, note)
+        layout = row(column(self.filter, self.people), person, margin=10, spacing=16)
         layout.setStretch(0, 1)
         layout.setStretch(1, 1)
         self.setLayout(layout)

@@ -7,7 +7,8 @@ from PySide6.QtGui import QImage, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QWidget
 
 from splitface_gui.lineup.attributes import ATTRIBUTES, LESS, MORE, SAME, UNKNOWN
-from splitface_gui.ui.lineup.parts import Portraits, button, centred, column, row
+from splitface_gui.ui.layout import column, row
+from splitface_gui.ui.lineup.parts import Portraits, button, centred
 
 _KEYS = {
     LESS: (Qt.Key.Key_Left, Qt.Key.Key_1),
@@ -35,9 +36,10 @@ class Question(QWidget):
         self.undo.setToolTip("Backspace")
         for number, widget in enumerate(self.buttons.values(), 1):
             widget.setToolTip(f"The arrow key, or {number}")
-        layout = column(self.portraits, self.title, self.prompt, row(None, *self.buttons.values(), self.undo, None))
-        layout.setContentsMargins(0, 0, 0, 0)
-        self.setLayout(layout)
+        self.title.setStyleSheet("font-size: 20px")
+        self.setLayout(
+            column(self.portraits, self.title, self.prompt, row(None, *self.buttons.values(), self.undo, None))
+        )
         self.rest("")
 
     def ask(self, attribute: int, prompt: str, *faces: tuple[QImage | None, str]) -> None:
@@ -60,7 +62,7 @@ class Question(QWidget):
         for answer in (LESS, MORE):  # so that the buttons stay under the pointer from one question to the next
             self.buttons[answer].setMinimumWidth(self.fontMetrics().horizontalAdvance("→  More masculine") + 28)
 
-    def _give(self, answer: int, _checked: bool = False) -> None:
+    def _give(self, answer: int) -> None:
         self.setFocus()
         self.answered.emit(answer)
 

@@ -11,10 +11,12 @@ from splitface_gui.lineup.interview import Interview
 from splitface_gui.lineup.search import best_first, elo_search
 from splitface_gui.lineup.sheets import read_clues, write_clues
 from splitface_gui.lineup.witness import Clue
+from splitface_gui.ui.dialogs import ask_save
 from splitface_gui.ui.labels import label
+from splitface_gui.ui.layout import column, row
 from splitface_gui.ui.lineup.opened import Opened
 from splitface_gui.ui.lineup.page import Page
-from splitface_gui.ui.lineup.parts import CSV, button, column, file_to_open, file_to_save, name_label, row
+from splitface_gui.ui.lineup.parts import button, csv_to_open, name_label
 from splitface_gui.ui.lineup.people_list import Entry, PeopleList
 from splitface_gui.ui.lineup.question import Question
 
@@ -65,12 +67,10 @@ class SearchPage(Page):
 
         asking = row(label("Ask about"), self.attribute, label("beside"), self.reference, None)
         witness = column(asking, self.question, self.answers, row(self.again, None, self.open, self.save))
-        witness.setStretch(1, 4)
+        witness.setStretch(1, 5)
         witness.setStretch(2, 1)
-        heading = row(self.status, self.method)
-        heading.setStretch(0, 1)
-        layout = row(witness, column(heading, self.candidates, self._meaning))
-        layout.setSpacing(20)
+        ranking = column(row(self.status, self.method, grows=self.status), self.candidates, self._meaning)
+        layout = row(witness, ranking, margin=10, spacing=20)
         layout.setStretch(0, 1)
         layout.setStretch(1, 1)
         self.setLayout(layout)
@@ -194,7 +194,7 @@ class SearchPage(Page):
             self._show()
 
     def _open(self) -> None:
-        if self.opened and self.interview and (path := file_to_open(self, "Open a witness's answers", CSV)):
+        if self.opened and self.interview and (path := csv_to_open(self, "Open a witness's answers")):
             try:
                 self.interview.replace(read_clues(path, self.opened.roster))
             except (SplitFaceError, OSError) as error:
@@ -202,11 +202,7 @@ class SearchPage(Page):
             self._show()
 
     def _save(self) -> None:
-        if (
-            self.opened
-            and self.interview
-            and (path := file_to_save(self, "Save the answers", self.opened.gallery.path.with_name("answers.csv")))
-        ):
+        if self.opened and self.interview and (path := ask_save(self, "Save the answers", "answers", {".csv": "CSV"})):
             try:
                 write_clues(path, self.opened.roster, self.interview.clues)
             except (SplitFaceError, OSError) as error:

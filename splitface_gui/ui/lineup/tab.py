@@ -12,26 +12,20 @@ from splitface_gui.lineup.attributes import shown
 from splitface_gui.lineup.fitted import caution
 from splitface_gui.lineup.gallery import SUFFIX, Gallery
 from splitface_gui.lineup.sheets import export, import_comparisons
+from splitface_gui.sources.photo import PHOTO_SUFFIXES
+from splitface_gui.ui.dialogs import ask_folder, ask_open, ask_save
 from splitface_gui.ui.job import Job, Progress
 from splitface_gui.ui.labels import label
+from splitface_gui.ui.layout import column, holding, row
 from splitface_gui.ui.lineup.compare_page import ComparePage
 from splitface_gui.ui.lineup.evaluate_page import EvaluatePage
 from splitface_gui.ui.lineup.notice import Notice
 from splitface_gui.ui.lineup.opened import Opened
-from splitface_gui.ui.lineup.parts import (
-    CSV,
-    column,
-    file_to_open,
-    file_to_save,
-    folder_to_use,
-    name_label,
-    row,
-)
+from splitface_gui.ui.lineup.parts import csv_to_open, name_label
 from splitface_gui.ui.lineup.people_page import PeoplePage
 from splitface_gui.ui.lineup.search_page import SearchPage
 from splitface_gui.ui.lineup.welcome import Welcome
 
-_GALLERIES = f"Galleries (*{SUFFIX} *.db *.sqlite)"
 _EXPORTS = {"given": "Comparisons that people gave", "inferred": "Inferred comparisons", "ratings": "Ratings"}
 _Report = tuple[str, Sequence[str]]  # what was done, and what could not be
 
@@ -68,24 +62,19 @@ class LineupTab(QWidget):
         self.menu.addAction("Add photos…", self._choose_photos)
         self.menu.addSeparator()
         self.menu.addAction("Import comparisons…", self._choose_import)
-        exports = self.menu.addMenu("Export")
+        self.exports = self.menu.addMenu("Export")
         for what, text in _EXPORTS.items():
-            exports.addAction(f"{text}…", partial(self._choose_export, what))
+            self.exports.addAction(f"{text}…", partial(self._choose_export, what))
         self._gallery_button = QPushButton("Gallery")
         self._gallery_button.setMenu(self.menu)
 
-        self._bar = QWidget(visible=False)
-        bar = row(*self.page_buttons.values(), self.title, self._gallery_button)
-        bar.insertSpacing(len(self._pages), 12)
-        bar.setStretchFactor(self.title, 1)
-        self._bar.setLayout(bar)
+        self.title.setIndent(12)
+        self._bar = holding(row(*self.page_buttons.values(), self.title, self._gallery_button, grows=self.title))
+        self._bar.setContentsMargins(10, 8, 10, 0)
+        self._bar.hide()
         self.caution = label(caution(), "muted", wrap=True)
         self.caution.setContentsMargins(10, 0, 10, 8)
-        layout = column(self._bar, self.notice, self._stack, self.caution)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.setSpacing(0)
-        layout.setStretchFactor(self._stack, 1)
-        self.setLayout(layout)
+        self.setLayout(column(self._bar, self.notice, self._stack, self.caution, grows=self._stack, spacing=4))
 
         self._switch.idClicked.connect(self._turn_to)
         self.people.forget_asked.connect(self.forget)
@@ -175,36 +164,40 @@ class LineupTab(QWidget):
             self._change("Updating the ratings…", lambda _: "")
 
     def _choose_new(self) -> None:
-        if folder := folder_to_use(self, "Choose the folder of photos"):
-            suggestion = str(folder.parent / f"{folder.name}{SUFFIX}")
+        if folder := ask_folder(self, "Choose the folder of photos"):
+            suggestion = folder + SUFFIX
             # A gallery that is already there is extended, never replaced.
             name, _ = QFileDialog.getSaveFileName(
-                self, "Keep the gallery as", suggestion, _GALLERIES, options=QFileDialog.Option.DontConfirmOverwrite
+                self,
+                "Keep the gallery as",
+                suggestion,
+                f"Galleries (*{SUFFIX})",
+                options=QFileDialog.Option.DontConfirmOverwrite,
             )
             if name:
-                self.add_photos(Path(name if Path(name).suffix else name + SUFFIX), [folder])
+                self.add_photos(Path(name if Path(name).suffix else name + SUFFIX), [Path(folder)])
 
     def _choose_gallery(self) -> None:
-        if path := file_to_open(self, "Open a gallery", _GALLERIES):
-            self.open_gallery(path)
+        if names := ask_open(self, "Open a gallery", "Galleries", [SUFFIX, ".db", ".sqlite"]):
+            self.open_gallery(Path(names[0]))
 
     def _choose_folder(self) -> None:
-        if self.opened and (folder := folder_to_use(self, "Choose the folder of photos")):
-            self.add_photos(self.opened.gallery.path, [folder])
+        if self.opened and (folder := ask_folder(self, "Choose the folder of photos")):
+            self.add_photos(self.opened.gallery.path, [Path(folder)])
 
     def _choose_photos(self) -> None:
-        if self.opened and (names := QFileDialog.getOpenFileNames(self, "Choose a photo for each person")[0]):
+        if self.opened and (
+            names := ask_open(self, "Choose a photo for each person", "Photos", sorted(PHOTO_SUFFIXES))
+        ):
             self.add_photos(self.opened.gallery.path, [Path(name) for name in names])
 
     def _choose_import(self) -> None:
-        if path := file_to_open(self, "Import comparisons", CSV):
+        if path := csv_to_open(self, "Import comparisons"):
             self._change("Importing…", partial(import_comparisons, path))
 
     def _choose_export(self, what: str) -> None:
         if self.opened and (
-            path := file_to_save(
-                self, "Export", self.opened.gallery.path.with_name(f"{self.opened.gallery.path.stem}-{what}.csv")
-            )
+            path := ask_save(self, "Export", f"{self.opened.gallery.path.stem}-{what}", {".csv": "CSV"})
         ):
 
             def write(gallery: Gallery) -> str:

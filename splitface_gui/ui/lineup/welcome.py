@@ -5,7 +5,8 @@ from collections.abc import Callable
 from PySide6.QtWidgets import QWidget
 
 from splitface_gui.ui.labels import label
-from splitface_gui.ui.lineup.parts import button, column, row
+from splitface_gui.ui.layout import column, row
+from splitface_gui.ui.lineup.parts import button
 
 _STEPS = {
     "1.  Build a gallery": "Choose a folder with a photo, or a subfolder of photos, for each person. The model rates"

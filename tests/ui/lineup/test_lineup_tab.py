@@ -57,8 +57,10 @@ def press(qtbot, tab):
 @pytest.fixture
 def choose(monkeypatch):
     def choose(file=None, folder=None):
-        for name in ("getOpenFileName", "getSaveFileName"):
-            monkeypatch.setattr(QFileDialog, name, lambda *_, **__: (str(file), ""))
+        monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_, **__: (str(file), ""))
+        monkeypatch.setattr(QFileDialog, "getOpenFileNames", lambda *_, **__: ([str(file)], ""))
+        monkeypatch.setattr(QFileDialog, "exec", lambda _: True)
+        monkeypatch.setattr(QFileDialog, "selectedFiles", lambda _: [str(file)])
         monkeypatch.setattr(QFileDialog, "getExistingDirectory", lambda *_: str(folder))
 
     return choose
@@ -163,6 +165,18 @@ def test_forgetting_someone_removes_them_from_every_page(tab, gallery, turn_to, 
     assert tab.people.people.entries.rowCount() == 0
     assert tab.search.answers.count() == 1
     assert tab.search.answers.item(0).text().endswith("Person 5")
+
+
+def test_importing_and_exporting_comparisons_from_the_menu(tab, gallery, settle, choose, tmp_path):
+    (tmp_path / "class.csv").write_text("person,reference,attribute,answer\nPerson 0,Person 1,age,more\n")
+    choose(tmp_path / "class.csv")
+    pick(tab, "Import")
+    settle()
+    assert (NAMES.index("age"), "answered") in [(attribute, source) for attribute, _, source in tab.people.scales.rows]
+    choose(tmp_path / "out.csv")
+    tab.exports.actions()[0].trigger()
+    settle()
+    assert "Person 0,Person 1,age,more,class,given" in (tmp_path / "out.csv").read_text(encoding="utf-8")
 
 
 def test_judgemental_attributes_stay_hidden_until_asked_for(tab, gallery):
