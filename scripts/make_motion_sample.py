@@ -19,10 +19,10 @@ def main() -> None:
     with VideoWriter(MOVING_SAMPLE, quality=25) as video:
         for index in range(FRAMES):
             phase = 2 * math.pi * index / FRAMES
-            factor = cmath.rect(1.85 + 0.12 * math.sin(phase + 1), 0.08 * math.sin(2 * phase))
-            centre = complex(320 + 55 * math.sin(phase), 210 + 10 * math.sin(3 * phase))
+            factor = cmath.rect(1.68 + 0.08 * math.sin(phase + 1), 0.08 * math.sin(2 * phase))
+            centre = complex(315 + 45 * math.sin(phase), 244 + 8 * math.sin(3 * phase))
             matrix = affine.similarity(factor, FACE, centre)
-            video.write(affine.resample(portrait, matrix, SIZE, cv2.INTER_CUBIC, cv2.BORDER_REFLECT), index / RATE)
+            video.write(affine.resample(portrait, matrix, SIZE, cv2.INTER_CUBIC, cv2.BORDER_REPLICATE), index / RATE)
 
 
 if __name__ == "__main__":

@@ -81,3 +81,26 @@ def splitface(capsys):
         return status, *capsys.readouterr()
 
     return run
+
+
+@pytest.fixture(scope="session")
+def own_photos(tmp_path_factory):
+    """A user's data set: the two sample portraits at several exposures, and one photo that is listed but missing."""
+    from PIL import Image, ImageEnhance
+
+    from splitface_gui.sources.samples import SMILING_SAMPLE, STILL_SAMPLE
+
+    folder, rows = tmp_path_factory.mktemp("photos"), ["photo,Smiling,<b>Cap</b>,split", "gone.jpg,1,0,train"]
+    for number, split in enumerate(["train"] * 8 + ["validation"] * 4 + ["test"] * 4):
+        picture = Image.open((SMILING_SAMPLE, STILL_SAMPLE)[number % 2]).reduce(2)
+        ImageEnhance.Brightness(picture).enhance(0.8 + number / 40).save(folder / f"{number}.jpg")
+        rows.append(f"{number}.jpg,{('yes,no', 'no,yes')[number % 2]},{split}")
+    (folder / "labels.csv").write_text("\n".join(rows))
+    return folder
+
+
+@pytest.fixture
+def tiny_preset(tmp_path):
+    path = tmp_path / "tiny.toml"
+    path.write_text('extends = "best"\nepochs = 3\nbatch = 4\nkept_predictors = 5\nlearning_rate = 0.0001\n')
+    return path

@@ -46,4 +46,4 @@ def load_lfwa(folder: Path) -> Dataset:
     photos = [root / name.replace("\\", "/") for name in names]
     people = [photo.parent.name for photo in photos]
     splits = ["test" if name in test_people else "validation" if tenth(name) == 0 else "train" for name in people]
-    return assemble("LFWA", attributes, photos, labels > 0, splits, centred=True)
+    return assemble("LFWA", [name.replace(" ", "_") for name in attributes], photos, labels > 0, splits, centred=True)

@@ -1,0 +1,90 @@
+import numpy as np
+import pytest
+
+import splitface_gui
+from splitface_gui import SplitFaceError, read_photo
+from splitface_gui.analysis.experiments import Experiment, box_mask, hottest
+from splitface_gui.analysis.heatmap import heatmap
+from splitface_gui.analysis.reader import Reader
+from splitface_gui.face.segments import FACE_BOX
+from splitface_gui.model.inputs import PREDICTORS
+from splitface_gui.sources.samples import STILL_SAMPLE
+
+
+def below(y):
+    return np.repeat(np.arange(512)[:, None] >= y, 512, axis=1)
+
+
+@pytest.fixture(scope="module")
+def face(analyzer, portrait):
+    return analyzer.read(portrait).faces[0]
+
+
+@pytest.fixture(scope="module")
+def smiling(face):
+    return Experiment(Reader("live", "cpu"), face.evidence, face.evidence.attributes.index("Smiling"))
+
+
+def test_the_public_api_is_what_was_released():
+    assert splitface_gui.__all__ == [
+        "Analyzer",
+        "Answer",
+        "FaceReading",
+        "Reading",
+        "SplitFaceError",
+        "read_mask",
+        "read_photo",
+    ]
+    assert all(getattr(splitface_gui, name).__name__ == name for name in splitface_gui.__all__)
+
+
+def test_the_samples_read_as_they_look(analyzer, face):
+    hopper = analyzer.read(read_photo(STILL_SAMPLE)).faces[0].attributes
+    assert face.attributes["Smiling"].present and not face.attributes["Wearing_Hat"].present
+    assert hopper["Wearing_Hat"].present and len(hopper) == 40
+
+
+def test_painting_below_the_mouth_drops_b12_moves_full_and_leaves_the_top_alone(analyzer, portrait, face):
+    (painted,) = analyzer.read(portrait, below(face.points[17:20, 1].max() + 3)).faces
+    before, after = (each.attributes["Wearing_Necktie"].predictors for each in (face, painted))
+    assert not painted.segments["B12"] and "B12" not in after
+    assert after["FULL"] != before["FULL"] and (after["EP"], after["U12"]) == (before["EP"], before["U12"])
+
+
+def test_with_the_mouth_hidden_it_cannot_tell_whether_it_is_open(analyzer, portrait, face):
+    answers = analyzer.read(portrait, below(face.points[13:16, 1].max() + 3)).faces[0].attributes
+    assert face.attributes["Mouth_Slightly_Open"].reliable and not answers["Mouth_Slightly_Open"].reliable
+    assert answers["Eyeglasses"].reliable
+
+
+def test_with_everything_hidden_nothing_is_reliable(analyzer, portrait):
+    (hidden,) = analyzer.read(portrait, np.ones((1, 1))).faces
+    assert not any(hidden.segments.values()) and not any(answer.reliable for answer in hidden.attributes.values())
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ({"frame": np.zeros((9, 9))}, "uint8 RGB"),
+        ({"mask": np.zeros((2, 2, 3))}, "mask must be"),
+        ({"drop": ["XX"]}, "no segment named 'XX'"),
+    ],
+)
+def test_wrong_arguments_name_the_cause(analyzer, portrait, arguments, cause):
+    with pytest.raises(SplitFaceError, match=cause):
+        analyzer.read(**{"frame": portrait} | arguments)
+
+
+def test_the_map_for_smiling_is_hottest_at_the_mouth(face, smiling):
+    heat = heatmap(face.evidence, smiling.attribute)
+    assert hottest(heat, True)[152, 89] and hottest(heat, True).sum() == pytest.approx(
+        box_mask(FACE_BOX).sum() / 10, rel=0.02
+    )
+    assert heatmap(face.evidence, smiling.attribute, "GP") is None
+
+
+def test_in_a_sweep_each_segment_ends_where_it_drops(smiling):
+    sweep = smiling.sweep("bottom", lambda _: None)
+    lasts = dict(zip(PREDICTORS, np.isfinite(sweep.predictors).sum(axis=0), strict=True))
+    assert lasts["B12"] < lasts["EP"] < lasts["FULL"] == len(sweep.shares)
+    assert sweep.scores[0] == pytest.approx(smiling.score()) and sweep.scores[-1] < sweep.scores[0]

@@ -1,0 +1,9 @@
+import json
+
+
+def test_bench_reports_each_part_that_was_asked_for(splitface, analyzer):
+    status, output, _ = splitface("bench", "--only", "launch", "stream", "--seconds", "1", "--format", "json")
+    results = json.loads(output)
+    assert status == 0 and list(results) == ["system", "stream", "launch"]
+    assert 0 < results["launch"]["window_s"] <= results["launch"]["first_reading_s"]
+    assert 0 < results["stream"]["frame_to_screen"]["median_ms"] <= results["stream"]["frame_to_screen"]["p95_ms"]

@@ -1,0 +1,96 @@
+import time
+
+import numpy as np
+import pytest
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtWidgets import QApplication
+
+from splitface_gui.face import affine
+from splitface_gui.sources.loopback import LoopbackStream
+from splitface_gui.sources.samples import SMILING_SAMPLE
+from splitface_gui.ui import dialogs
+from splitface_gui.ui.main_window import MainWindow
+from splitface_gui.workspace.analysis import Setup
+from splitface_gui.workspace.settings import load_settings
+
+MOUTH = [(40, 150), (140, 150), (140, 165), (40, 165), (40, 180), (140, 180)]
+
+
+class User:
+    """Works the real window with the mouse and the keyboard."""
+
+    def __init__(self, qtbot, window, monkeypatch):
+        self.qtbot, self.window, self.monkeypatch = qtbot, window, monkeypatch
+        self.tab, self.explorer, self.canvas = window.explore, window.explorer, window.explore.canvas
+
+    def wait(self, done, seconds=90):
+        end = time.monotonic() + seconds
+        while not done():
+            assert time.monotonic() < end, f"still waiting; the notice says {self.notice!r}"
+            QApplication.processEvents()
+            time.sleep(0.003)  # unlike Qt's own wait, this lets the other threads run
+
+    def settle(self):
+        self.wait(lambda: self.explorer.settled and not self.explorer.player.opening.busy)
+
+    def open(self, *sources):
+        source = self.explorer.player.source
+        self.explorer.player.open([str(each) for each in sources])
+        self.wait(lambda: self.explorer.player.source > source and self.explorer.response)
+
+    def place(self, point):
+        """Where a point of the aligned face is on the canvas."""
+        matrix = affine.compose(self.canvas.view(), self.explorer.placements[self.explorer.seat])
+        return QPoint(*affine.apply(matrix, np.array(point, float)).round().astype(int).tolist())
+
+    def click(self, widget, place=None, button=Qt.MouseButton.LeftButton):
+        self.qtbot.mouseClick(widget, button, pos=place or widget.rect().center())
+
+    def paint(self, points=MOUTH):
+        places = [self.place(point) for point in points]
+        self.qtbot.mousePress(self.canvas, Qt.MouseButton.LeftButton, pos=places[0])
+        for place in places[1:]:
+            self.qtbot.mouseMove(self.canvas, place)
+        self.qtbot.mouseRelease(self.canvas, Qt.MouseButton.LeftButton, pos=places[-1])
+        self.catch_up()
+
+    def catch_up(self):
+        self.wait(
+            lambda: self.explorer.response and self.explorer.response.request.paint == self.explorer.workspace.paint
+        )
+
+    def press(self, keys):
+        self.qtbot.keySequence(self.canvas, keys)
+
+    def save(self, action, path):
+        self.monkeypatch.setattr(dialogs, "ask_save", lambda *_: path)
+        action.trigger()
+
+    @property
+    def face(self):
+        return self.explorer.response.faces[self.explorer.seat]
+
+    def score(self, attribute="Smiling"):
+        return self.face.attributes[attribute].score
+
+    @property
+    def notice(self):
+        return self.tab.notice.text.text()
+
+
+@pytest.fixture
+def user(qtbot, monkeypatch, analyzer):
+    window = MainWindow(load_settings(), Setup(device="cpu"), "weighted")
+    qtbot.addWidget(window)
+    window.resize(1280, 720)
+    with qtbot.waitActive(window):
+        window.show()
+    user = User(qtbot, window, monkeypatch)
+    user.open(SMILING_SAMPLE)
+    return user
+
+
+@pytest.fixture
+def stream(portrait):
+    with LoopbackStream([portrait[:360, 40:440]], rate=15) as server:
+        yield server

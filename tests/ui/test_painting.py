@@ -1,0 +1,102 @@
+import cv2
+import numpy as np
+import pytest
+from PIL import Image
+from PySide6.QtCore import QPoint
+
+from splitface_gui.face import affine
+from splitface_gui.sources.live import Camera
+
+
+def on_screen(user, point):
+    return user.canvas.grab().toImage().pixelColor(user.place(point)).getRgb()[:3]
+
+
+def test_painting_the_mouth_drops_the_lower_segments(user):
+    before = user.score()
+    user.press("H")
+    user.paint()
+    assert not user.face.segments["B12"] and user.face.segments["EP"] and user.score() < before
+    assert on_screen(user, (80, 165)) == (128, 128, 128)
+    assert user.explorer.unpainted.scores[user.face.evidence.attributes.index("Smiling")] == before
+
+
+def test_undoing_redoing_erasing_and_clearing(user):
+    clean = user.score()
+    user.paint()
+    painted = user.score()
+    for keys, expected in (("Ctrl+Z", clean), ("Ctrl+Shift+Z", painted), ("C", clean), ("Ctrl+Z", painted)):
+        user.press(keys)
+        user.settle()
+        assert user.score() == expected
+    for key in "E]]":
+        user.press(key)
+    user.paint()
+    assert user.score() == clean
+
+
+def test_clicking_a_segment_drops_it_without_paint(user):
+    user.press("V")
+    left, top, right, bottom = user.face.evidence.sighting.boxes[8]
+    user.click(user.canvas, user.place(((left + right) / 2, (top + bottom) / 2)))
+    user.settle()
+    assert [name for name, visible in user.face.segments.items() if not visible] == ["EP"]
+    assert not user.explorer.workspace.paint.strokes
+
+
+@pytest.mark.parametrize(
+    ("key", "kept", "dropped"), [("1", "U12", "B34"), ("3", "L12", "R34"), ("7", "EP", "B12"), ("8", "B12", "EP")]
+)
+def test_choosing_a_preset(user, key, kept, dropped):
+    user.press(key)
+    user.settle()
+    assert user.face.segments[kept] and not user.face.segments[dropped]
+
+
+def test_painting_on_a_stream_follows_the_face_or_stays_put(user, stream, portrait):
+    def move_face(left):
+        stream.show([portrait[:360, left : left + 400]])
+        user.wait(lambda: user.explorer.evidence and abs(user.face.points[14, 0] - (224 - left)) < 6)
+
+    user.open(stream.url)
+    before = user.score()
+    user.paint()
+    assert user.explorer.player.playing and not user.face.segments["B12"] and user.score() < before
+    move_face(110)
+    assert user.face.evidence.hidden[165, 45:135].all()
+    user.press("L")
+    user.catch_up()
+    move_face(0)
+    assert not user.face.evidence.hidden[165, 89]
+
+
+def test_freezing_a_stream_with_space(user, stream):
+    user.open(stream.url)
+    user.press("Space")
+    user.settle()
+    frame, sent = user.explorer.player.frame, len(stream.sent)
+    user.wait(lambda: len(stream.sent) > sent + 8)
+    assert user.explorer.player.frame is frame
+    user.press("Space")
+    user.wait(lambda: user.explorer.player.frame is not frame)
+    assert user.explorer.player.frame.index >= sent + 4  # and not the next of a queue
+
+
+def test_painting_on_a_mirrored_camera_keeps_the_images_left_and_right(user, stream):
+    user.open(stream.url)
+    user.explorer.player.feed.camera = Camera(0, "Front")
+    assert user.place((40, 120)).x() > user.place((140, 120)).x()
+    user.paint([(35, 40), (35, 190), (50, 190), (50, 40)])
+    assert not user.face.segments["L12"] and user.face.segments["R12"]
+
+
+def test_clicking_another_face_chooses_it(user, portrait, tmp_path):
+    Image.fromarray(np.hstack([portrait[:300, 80:370], cv2.resize(portrait[:360, 50:400], (290, 300))])).save(
+        tmp_path / "two.png"
+    )
+    user.open(tmp_path / "two.png")
+    nose = affine.apply(user.canvas.view(), user.explorer.response.faces[1].points[14])
+    user.click(user.canvas, QPoint(*nose.astype(int).tolist()))
+    assert user.explorer.seat == 1 and not user.explorer.workspace.paint
+    user.paint()
+    assert [face.segments["B12"] for face in user.explorer.response.faces.values()] == [True, False]

@@ -1,0 +1,55 @@
+import json
+import shutil
+import subprocess
+
+import pytest
+
+from splitface_gui import Analyzer, SplitFaceError
+from splitface_gui.places import SHIPPED_ZOO
+from splitface_gui.zoo import landmark_files
+from splitface_gui.zoo.models import name_of, open_model, user_zoo
+
+
+@pytest.fixture
+def copy():
+    return shutil.copytree(SHIPPED_ZOO / "live", user_zoo() / "mine")
+
+
+def test_a_users_model_is_listed_and_opens_by_name(splitface, copy):
+    assert open_model("mine").path == copy.resolve() and name_of(copy) == "mine"
+    assert splitface("models", "verify")[:2] == (0, "live: ok\nocclusion: ok\nmine: ok\n")
+
+
+def test_damaged_weights_are_named(splitface, copy):
+    with (copy / "weights.safetensors").open("r+b") as file:
+        file.truncate(10_000)
+    status, _, errors = splitface("models", "verify", "mine")
+    assert status == 1 and "weights are damaged" in errors
+    with pytest.raises(SplitFaceError, match="damaged"):
+        Analyzer("mine")
+
+
+def test_a_newer_format_is_refused(copy):
+    (copy / "model.json").write_text(json.dumps({"format": 2}))
+    with pytest.raises(SplitFaceError, match="newer SplitFace"):
+        open_model("mine")
+
+
+def test_with_no_network_the_files_can_come_from_a_folder(splitface, monkeypatch, tmp_path, shared_cache):
+    monkeypatch.setenv("SPLITFACE_CACHE", str(tmp_path / "empty"))
+    monkeypatch.setattr(
+        subprocess, "run", lambda command, **_: subprocess.CompletedProcess(command, 1, "", "ERROR: no route")
+    )
+    status, _, errors = splitface("models", "fetch")
+    assert status == 1 and "no route" in errors and "--from FOLDER" in errors
+    landmark_files.fetch(shared_cache / "landmarks")
+    assert not landmark_files.missing()
+
+
+def test_a_broken_download_never_stays(monkeypatch, tmp_path):
+    monkeypatch.setenv("SPLITFACE_CACHE", str(tmp_path / "empty"))
+    for name in landmark_files.SHA256:
+        (tmp_path / name).write_bytes(b"half")
+    with pytest.raises(SplitFaceError, match="wrong checksum"):
+        landmark_files.fetch(tmp_path)
+    assert not (tmp_path / "empty").exists()
