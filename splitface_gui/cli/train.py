@@ -19,7 +19,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--output", type=Path, metavar="DIR", help="default: a folder in your zoo; an unfinished run there is resumed"
     )
-    parser.add_argument("--start", metavar="NAME|DIR", help="begin with this model's weights")
+    parser.add_argument("--start-from", dest="start", metavar="NAME|DIR", help="begin with this model's weights")
     parser.add_argument("--minutes", type=options.positive(float), help="fit both stages into this time")
     parser.add_argument("--epochs", type=options.positive(float), help="passes over the data, in both stages together")
     parser.add_argument("--seed", type=int)

@@ -21,7 +21,9 @@ class LazyPage(QWidget, Generic[Content]):
     def content(self) -> Content:
         if self.built is None:
             self.built = self._build()
-            self.setLayout(column(self.built))
+            self.setLayout(layout := column(self.built))
+            self.built.show()
+            layout.activate()
         return self.built
 
     def paintEvent(self, event: QPaintEvent) -> None:

@@ -26,7 +26,9 @@ FIXTURES = Path(__file__).parent.parent / "fixtures"
 
 
 def test_a_trained_model_predicts_and_evaluates_at_once(splitface, own_photos, tiny_preset, tmp_path, caplog):
-    status, output, _ = splitface("train", own_photos, "--preset", tiny_preset, "--start", "live", "--device", "cpu")
+    status, output, _ = splitface(
+        "train", own_photos, "--preset", tiny_preset, "--start-from", "live", "--device", "cpu"
+    )
     model = open_model(Path(output.strip()).name)
     assert status == 0 and "1 listed photos are missing" in caplog.text
     assert Calibration.of(model).kept.sum(axis=0).tolist() == [5, 5]
@@ -80,7 +82,7 @@ def test_two_processes_share_the_work(own_photos, tiny_preset, tmp_path):
         own_photos,
         "--preset",
         tiny_preset,
-        "--start",
+        "--start-from",
         "live",
         "--epochs",
         "2.5",

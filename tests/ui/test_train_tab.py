@@ -9,7 +9,7 @@ def tab(user, monkeypatch):
     start = QProcess.start
     # From the shipped model, since the tests download nothing.
     monkeypatch.setattr(
-        QProcess, "start", lambda process, program, words: start(process, program, [*words, "--start", "live"])
+        QProcess, "start", lambda process, program, words: start(process, program, [*words, "--start-from", "live"])
     )
     user.press("Ctrl+2")
     return user.window.train.content()

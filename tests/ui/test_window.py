@@ -39,7 +39,7 @@ def test_dropping_a_file_on_the_window(user):
     content = QMimeData()
     content.setUrls([QUrl.fromLocalFile(STILL_SAMPLE)])
     rest = Qt.DropAction.CopyAction, content, Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
-    for event in (QDragEnterEvent(QPoint(9, 9), *rest), QDropEvent(QPointF(9, 9), *rest)):
+    for event in (QDragEnterEvent(QPointF(9, 9), *rest), QDropEvent(QPointF(9, 9), *rest)):
         QApplication.sendEvent(user.window, event)
     user.settle()
     assert "grace-hopper" in user.window.windowTitle() and user.face.attributes["Wearing_Hat"].present
@@ -79,6 +79,7 @@ def test_searching_sorting_and_choosing_attributes(user, qtbot):
     user.click(panel.bars, panel.bars.place_of("Blond_Hair"))
     assert user.explorer.attribute == "Blond_Hair"
     panel.search.clear()
+    panel.order.setFocus()
     qtbot.keyClick(panel.order, Qt.Key.Key_Down)
     scores = [user.score(name) for name in panel.bars.names]
     assert scores == sorted(scores, reverse=True)

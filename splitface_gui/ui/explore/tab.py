@@ -1,6 +1,7 @@
 """The Explore tab's parts, laid out."""
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QSplitter, QWidget
 
 from splitface_gui.ui.actions import action
@@ -14,6 +15,8 @@ from splitface_gui.ui.explore.transport import Transport
 from splitface_gui.ui.lab.lab import Lab
 from splitface_gui.ui.layout import column, holding
 from splitface_gui.ui.notice import Notice
+
+_CONTROL_KEYS = (Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_Left, Qt.Key.Key_Right, Qt.Key.Key_Space)
 
 
 class ExploreTab(QWidget):
@@ -33,6 +36,7 @@ class ExploreTab(QWidget):
         self._halves.setStretchFactor(0, 1)
         self.setLayout(column(toolbar, self._halves, self.status, grows=self._halves, spacing=0))
         self.setFocusProxy(self.canvas)
+        self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)  # a click anywhere takes the keys back from the search box
 
         action(self, "Previous attribute", lambda: self.panel.step(-1), "Up")
         action(self, "Next attribute", lambda: self.panel.step(1), "Down")
@@ -44,6 +48,17 @@ class ExploreTab(QWidget):
         self.panel.search.returnPressed.connect(self.canvas.setFocus)
         explorer.noticed.connect(self.notice.say)
         explorer.player.recovered.connect(self.notice.withdraw)
+
+    def event(self, event: QEvent) -> bool:
+        """A control that was reached with the Tab key keeps the keys that work it."""
+        if (
+            event.type() == QEvent.Type.ShortcutOverride
+            and isinstance(event, QKeyEvent)
+            and event.key() in _CONTROL_KEYS
+        ):
+            event.setAccepted(self.focusWidget() not in (self.canvas, self.panel.search))
+            return True
+        return super().event(event)
 
     def fit_to_type(self) -> None:
         """The list of attributes is as wide as its words need."""
