@@ -1,6 +1,10 @@
-"""Drive the real window at 1280×720, and save the manual's screenshots. On a server, run it under xvfb-run."""
+"""Drive the real window at 1280×720, and save the manual's screenshots. On a server, run it under xvfb-run.
+
+Given a data set, it also shows the Train tab after a trial run.
+"""
 
 import os
+import sys
 import tempfile
 import time
 from collections.abc import Callable
@@ -69,7 +73,18 @@ class Tour:
         Image.fromarray(picture).save(IMAGES / f"{name}.jpg", quality=86, subsampling=0)
 
 
-def main() -> None:
+def train(data: str) -> None:
+    tour = Tour(SMILING_SAMPLE, "light")
+    tour.window.tabs.setCurrentWidget(tour.window.train)
+    tab = tour.window.train.content()
+    tab.form.data.setText(data)
+    tab.start.click()
+    wait(lambda: tab.error.text() or tab.state.text().startswith("Measuring"), then=0)
+    tour.save("train")
+    tour.window.close()
+
+
+def explore() -> None:
     tour = Tour(SMILING_SAMPLE, "dark")
     tour.paint((105, 88), (135, 95), (105, 112), (138, 118), (112, 136), (135, 145), (118, 165))
     tour.save("explore", "Why")
@@ -107,4 +122,6 @@ if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as home:  # so that closing the window leaves your settings alone
         os.environ |= {"SPLITFACE_CACHE": str(cache_folder()), "SPLITFACE_HOME": home}
         running = application()
-        main()
+        explore()
+        if len(sys.argv) > 1:
+            train(sys.argv[1])
