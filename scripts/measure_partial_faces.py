@@ -13,7 +13,7 @@ from splitface_gui.model.calibration import Calibration
 from splitface_gui.training.datasets import load_dataset
 from splitface_gui.zoo.models import DEFAULT_MODEL, open_model
 
-_KEPT = {"L12": np.s_[:, :89], "R12": np.s_[:, 88:], "U12": np.s_[:140]}
+_KEPT: dict[str, tuple[slice, slice]] = {"L12": np.s_[:, :89], "R12": np.s_[:, 88:], "U12": np.s_[:140, :]}
 _HIDDEN_SIDE = {"L12": ("R12", "R34", "UR12", "UR34"), "R12": ("L12", "L34", "UL12", "UL34"), "U12": ("B12", "B34")}
 _MASKED, _PROFILES = "1", ("1", "5")  # MAFA's face type and orientations
 

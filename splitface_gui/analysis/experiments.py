@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from splitface_gui.analysis.evidence import Evidence
+from splitface_gui.analysis.visibility import masked_face
 from splitface_gui.face.alignment import ALIGNED_SIZE
 from splitface_gui.face.segments import FACE_BOX, SEGMENTS
 from splitface_gui.model.calibration import logit, sigmoid
@@ -73,7 +74,7 @@ class Experiment:
         dropped = [name for name, visible in zip(SEGMENTS, before.visible, strict=True) if not visible or name in drop]
         painted = before.hidden & ~before.sighting.sensed
         hidden = painted if mask is None else painted | mask
-        return self.reader.read_aligned([before.sighting], before.committee, [hidden], dropped)[0].evidence
+        return self.reader.answer([masked_face(before.sighting, hidden, dropped)], before.committee).faces[0].evidence
 
     def score(self, mask: np.ndarray | None = None, drop: Collection[str] = ()) -> float:
         return float(self.read(mask, drop).scores[self.attribute])

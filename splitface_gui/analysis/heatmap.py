@@ -28,17 +28,27 @@ def activation_map(evidence: Evidence, attribute: int, row: int) -> np.ndarray |
     return (prediction.full_map if row == FULL else prediction.segment_maps[row - FIRST_SEGMENT])[attribute]
 
 
+@functools.lru_cache(maxsize=1024)
+def _stretching(cells: int, length: int, offset: float) -> np.ndarray:
+    """Cubic interpolation along one axis, as a (length, cells) matrix."""
+    matrix = affine.scaling(1, length / cells, 0, -offset * length / cells)
+    identity = np.eye(cells, dtype=np.float32)
+    return affine.resample(identity, matrix, (cells, length), cv2.INTER_CUBIC, cv2.BORDER_REPLICATE)
+
+
+@functools.lru_cache(maxsize=1024)
+def _placing(cells: int, start: int, end: int, length: int, offset: float) -> np.ndarray:
+    """`_stretching` into part of an axis. It fades at the ends, which would show as edges that are not in the face."""
+    steps, matrix = np.arange(end - start), np.zeros((length, cells), np.float32)
+    fading = np.minimum(np.minimum(steps + 1, end - start - steps) / _RIM, 1)
+    matrix[start:end] = _stretching(cells, end - start, offset) * fading[:, None]
+    return matrix
+
+
 def stretched(evidence: Evidence, row: int, grid: np.ndarray, size: affine.Size) -> np.ndarray:
     """A predictor's map over its box, at any size, with each cell where its receptive field is centred."""
-    cell, offset = np.divide(size, affine.size_of(grid)), MAP_OFFSETS[evidence.architecture][row != FULL]
-    matrix = affine.scaling(*cell, *(-offset * cell))
-    return affine.resample(np.ascontiguousarray(grid), matrix, size, cv2.INTER_CUBIC, cv2.BORDER_REPLICATE)
-
-
-@functools.cache
-def _fading(length: int) -> np.ndarray:
-    """A voter's say fades out at the rim of its box, which would otherwise show as an edge that is not in the face."""
-    return np.minimum(np.minimum(np.arange(length) + 1, length - np.arange(length)) / _RIM, 1).astype(np.float32)
+    offset = MAP_OFFSETS[evidence.architecture][row != FULL]
+    return _stretching(grid.shape[0], size[1], offset) @ grid @ _stretching(grid.shape[1], size[0], offset).T
 
 
 def heatmap(evidence: Evidence, attribute: int, source: str = ALL_VOTERS) -> np.ndarray | None:
@@ -55,10 +65,14 @@ def heatmap(evidence: Evidence, attribute: int, source: str = ALL_VOTERS) -> np.
     }
     if not maps:
         return None
-    heat, total = np.zeros((2, *ALIGNED_SIZE[::-1]), np.float32)
+    # Stretching is separable, so the sum over all the maps is one product of two thin matrices.
+    acrosses, weighted, says = [], [], []
     for row, grid in maps.items():
         left, top, right, bottom = predictor_box(evidence, row).tolist()
-        say = float(shares[row]) * np.outer(_fading(bottom - top), _fading(right - left))
-        heat[top:bottom, left:right] += say * stretched(evidence, row, grid, (right - left, bottom - top))
-        total[top:bottom, left:right] += say
-    return heat / total.clip(1e-12)
+        offset = MAP_OFFSETS[evidence.architecture][row != FULL]
+        down = _placing(grid.shape[0], top, bottom, ALIGNED_SIZE[1], offset) * float(shares[row])
+        acrosses.append(_placing(grid.shape[1], left, right, ALIGNED_SIZE[0], offset))
+        weighted.append(down @ grid)
+        says.append(down @ np.ones_like(grid))
+    across = np.hstack(acrosses).T
+    return (np.hstack(weighted) @ across) / (np.hstack(says) @ across).clip(1e-12)

@@ -1,13 +1,15 @@
 """The first half of analysis: from a frame to its faces, aligned, with what covers them."""
 
 import logging
+from typing import NamedTuple
 
+import cv2
 import numpy as np
 
 from splitface_gui.analysis.evidence import Sighting
 from splitface_gui.choices import LANDMARKS
 from splitface_gui.errors import SplitFaceError
-from splitface_gui.face.alignment import align
+from splitface_gui.face.alignment import AlignedFace, align
 from splitface_gui.face.fan import Fan
 from splitface_gui.face.finder import FaceFinder
 from splitface_gui.face.segments import segment_boxes
@@ -16,6 +18,13 @@ from splitface_gui.model.occlusion import OcclusionSensor, occluders
 
 log = logging.getLogger(__name__)
 _SENSING_SECONDS = 0.04  # the half-life of the sensed map on video, which keeps its rim from shimmering
+_UNCHANGED = 20  # levels, in any 8×8 block of the aligned face
+
+
+class _Sensing(NamedTuple):
+    thumbnail: np.ndarray  # of the face when it was last sensed
+    chances: np.ndarray
+    steadied: np.ndarray
 
 
 class Observer:
@@ -34,7 +43,7 @@ class Observer:
 
     def forget(self) -> None:
         """The next frame starts another video."""
-        self._tracker, self._chances, self._time = Tracker(self._finder), dict[int, np.ndarray](), 0.0
+        self._tracker, self._sensings, self._time = Tracker(self._finder), dict[int, _Sensing](), 0.0
 
     def observe(self, image: np.ndarray, time: float | None = None) -> list[Sighting]:
         """The frame's faces, largest first. With a `time`, they are tracked on from the last frame."""
@@ -42,17 +51,25 @@ class Observer:
             self.forget()
         faces = dict(enumerate(self._finder.find(image))) if time is None else self._tracker.update(image, time)
         memory = 0.5 ** (abs((time or 0) - self._time) / _SENSING_SECONDS)
-        before, self._chances, self._time = self._chances, {}, time or 0
+        before, self._sensings, self._time = self._sensings, {}, time or 0
         sightings = []
         for number, face in faces.items():
             face = self._fan.refine(image, face) if self._fan else face
             aligned = align(image, face.points)
             sensed = np.zeros_like(aligned.outside)
             if self._sense_occlusion:
-                chances = self._sensor.chances(aligned)
-                chances = chances + memory * (before.get(number, chances) - chances)
-                sensed = occluders(chances, aligned.outside)
-                if time is not None:
-                    self._chances[number] = chances
+                self._sensings[number] = sensing = self._sense(aligned, before.get(number), memory)
+                sensed = occluders(sensing.steadied, aligned.outside)
             sightings.append(Sighting(number, face, aligned, segment_boxes(aligned.points), sensed))
+        if time is None:
+            self._sensings = {}
         return sightings
+
+    def _sense(self, face: AlignedFace, before: _Sensing | None, memory: float) -> _Sensing:
+        """Nothing can come over a face without changing its pixels, so an unchanged face is not sensed again."""
+        thumbnail = cv2.resize(face.image[1:-1, 1:-1], (22, 27), interpolation=cv2.INTER_AREA)
+        if before and cv2.absdiff(thumbnail, before.thumbnail).max() < _UNCHANGED:
+            thumbnail, chances = before.thumbnail, before.chances
+        else:
+            chances = self._sensor.chances(face)
+        return _Sensing(thumbnail, chances, chances + memory * (before.steadied - chances) if before else chances)

@@ -1,15 +1,14 @@
 """The second half of analysis: from sighted faces and a mask to their answers."""
 
 import os
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 
 import numpy as np
 
 from splitface_gui.analysis.evidence import Evidence, Sighting
 from splitface_gui.analysis.masks import Mask
 from splitface_gui.analysis.reading import FaceReading, Reading
-from splitface_gui.face.alignment import ALIGNED_SIZE, filled
-from splitface_gui.face.segments import MAX_HIDDEN, SEGMENTS, below_eyes, check_segments, doubted, hidden_shares
+from splitface_gui.analysis.visibility import MaskedFace, masked_faces
 from splitface_gui.model.calibration import Calibration
 from splitface_gui.model.committees import active, vote
 from splitface_gui.model.devices import open_runtime
@@ -17,21 +16,7 @@ from splitface_gui.model.reliability import doubts
 from splitface_gui.model.runtime import Prediction
 from splitface_gui.zoo.models import open_model
 
-_MAX_HIDDEN_TO_RETURN = 0.10  # on video, a dropped segment must clear by this much, or it would flicker
 _BATCH = 8
-_EP = SEGMENTS.index("EP")
-
-
-def _visible(sighting: Sighting, masked: np.ndarray, drop: Collection[str], before: Evidence | None) -> np.ndarray:
-    """`masked` is what is painted or beyond the frame."""
-    shares = hidden_shares(sighting.boxes, masked | sighting.sensed)
-    # EP's box reaches down to where a real mask begins. What is sensed below the eyes is filled, but does not drop it.
-    over_eyes = sighting.sensed & (np.arange(ALIGNED_SIZE[1]) < below_eyes(sighting.aligned.points))[:, None]
-    shares[_EP] = hidden_shares(sighting.boxes, masked | over_eyes)[_EP]
-    limits = MAX_HIDDEN if before is None else np.where(before.visible, MAX_HIDDEN, _MAX_HIDDEN_TO_RETURN)
-    visible = (shares <= limits) & [name not in drop for name in SEGMENTS]
-    confidence = sighting.landmarks.confidence
-    return visible if confidence is None else visible & ~doubted(confidence)
 
 
 def _steadied(now: Prediction, visible: np.ndarray, before: Evidence, memory: float) -> Prediction:
@@ -60,52 +45,41 @@ class Reader:
         memory: float = 0,
     ) -> Reading:
         """`before` is a video's last reading, and `memory` the share of its logits to carry over."""
-        masks = [mask.render(sighting.aligned.matrix, ALIGNED_SIZE) if mask else None for sighting in sightings]
-        return Reading(self.read_aligned(sightings, committee, masks, drop, before, memory))
-
-    def read_aligned(
-        self,
-        sightings: Sequence[Sighting],
-        committee: str,
-        masks: Sequence[np.ndarray | None],
-        drop: Collection[str] = (),
-        before: Reading | None = None,
-        memory: float = 0,
-    ) -> tuple[FaceReading, ...]:
-        """The same, with a mask in the aligned frame for each sighting."""
-        check_segments(drop)
         past = {face.id: face.evidence for face in before.faces} if before else {}
-        masked = [
-            sighting.aligned.outside | (False if mask is None else mask)
-            for sighting, mask in zip(sightings, masks, strict=True)
-        ]
-        hidden = [masked[n] | sighting.sensed for n, sighting in enumerate(sightings)]
-        seen = [filled(sighting.aligned.image, hidden[n]) for n, sighting in enumerate(sightings)]
-        visible = [_visible(sighting, masked[n], drop, past.get(sighting.id)) for n, sighting in enumerate(sightings)]
-        inputs = seen, [sighting.boxes for sighting in sightings], visible
+        faces = masked_faces(sightings, mask, drop, {number: evidence.visible for number, evidence in past.items()})
+        return self.answer(faces, committee, past, memory)
+
+    def answer(
+        self,
+        masked: Sequence[MaskedFace],
+        committee: str,
+        past: Mapping[int, Evidence] | None = None,
+        memory: float = 0,
+    ) -> Reading:
         predictions: list[Prediction] = []
-        for start in range(0, len(sightings), _BATCH):
-            predictions += self.runtime.predict(*(np.stack(part[start : start + _BATCH]) for part in inputs))
+        for start in range(0, len(masked), _BATCH):
+            inputs = ((face.seen, face.sighting.boxes, face.visible) for face in masked[start : start + _BATCH])
+            predictions += self.runtime.predict(*map(np.stack, zip(*inputs, strict=True)))
 
         faces = []
-        for n, (sighting, prediction) in enumerate(zip(sightings, predictions, strict=True)):
-            if memory and sighting.id in past:
-                prediction = _steadied(prediction, visible[n], past[sighting.id], memory)
-            scores, shares = vote(committee, prediction.logits, visible[n], self.calibration)
+        for (sighting, hidden, seen, visible), prediction in zip(masked, predictions, strict=True):
+            if memory and past and sighting.id in past:
+                prediction = _steadied(prediction, visible, past[sighting.id], memory)
+            scores, shares = vote(committee, prediction.logits, visible, self.calibration)
             evidence = Evidence(
                 sighting=sighting,
                 attributes=self.model.attributes,
                 calibration=self.calibration,
                 architecture=self.model.architecture,
                 committee=committee,
-                hidden=hidden[n],
-                seen=seen[n],
-                visible=visible[n],
+                hidden=hidden,
+                seen=seen,
+                visible=visible,
                 prediction=prediction,
                 scores=scores,
                 shares=shares,
-                doubts=doubts(scores, prediction.logits, visible[n], self.calibration),
+                doubts=doubts(scores, prediction.logits, visible, self.calibration),
             )
             left, top, right, bottom = sighting.landmarks.box.round().astype(int).tolist()
             faces.append(FaceReading(sighting.id, (left, top, right, bottom), sighting.landmarks.points, evidence))
-        return tuple(faces)
+        return Reading(tuple(faces))

@@ -14,7 +14,7 @@ from typing import Any
 
 from splitface_gui.cli import options
 
-_PARTS = dict.fromkeys(("baseline", "stages", "predict"), "workspace") | dict.fromkeys(
+_PARTS = dict.fromkeys(("stages", "baseline", "predict"), "workspace") | dict.fromkeys(
     ("stream", "stroke", "launch"), "ui"
 )
 

@@ -3,15 +3,18 @@
 import os
 from collections import deque
 from collections.abc import Callable, Collection, Generator, Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
+import numpy as np
+
 from splitface_gui.analysis.evidence import Sighting
 from splitface_gui.analysis.masks import Mask
 from splitface_gui.analysis.reading import Reading
+from splitface_gui.analysis.visibility import masked_faces
 from splitface_gui.errors import describe
 from splitface_gui.sources.files import file_frames, media_in
 from splitface_gui.sources.frame import Frame
@@ -22,7 +25,8 @@ if TYPE_CHECKING:
     from splitface_gui.analysis.reader import Reader
 
 Item = TypeVar("Item")
-_AHEAD = 3
+_Started = tuple[str, Frame | None, Future[Reading] | Exception]
+_AHEAD, _READERS = 4, 2
 
 
 @dataclass(frozen=True)
@@ -35,7 +39,7 @@ class Result:
     error: str | None = None
 
 
-def _ahead(items: Generator[Item, None, None]) -> Iterator[Item]:
+def _ahead(items: Generator[Item, None, None]) -> Generator[Item, None, None]:
     """The same items, made in another thread and at most a few before they are needed."""
     with closing(items), ThreadPoolExecutor(1, "ahead") as pool:
         coming = deque(pool.submit(next, items, None) for _ in range(_AHEAD))
@@ -60,21 +64,26 @@ class Batch:
 
     def results(self, sources: Iterable[str]) -> Iterator[Result]:
         """A source that fails costs one result, never the batch."""
-        before = None
-        for source, frame, sightings in _ahead(self._observed(sources)):
-            if isinstance(frame, Exception):
-                yield Result(source, None, Reading(()), describe(frame))
-                continue
-            mask = self.mask_for(frame, sightings)
-            before = self.reader.read(sightings, self.committee, mask, self.drop, before if frame.index else None)
-            yield Result(source, frame, before)
+        with (
+            ThreadPoolExecutor(_READERS, "reader") as readers,
+            closing(_ahead(self._started(sources, readers))) as started,
+        ):
+            for source, frame, reading in started:
+                if isinstance(reading, Exception):
+                    yield Result(source, None, Reading(()), describe(reading))
+                else:
+                    yield Result(source, frame, reading.result())
 
-    def _observed(self, sources: Iterable[str]) -> Generator[tuple[str, Frame | Exception, list[Sighting]], None, None]:
+    def _started(self, sources: Iterable[str], readers: Executor) -> Generator[_Started, None, None]:
+        """All that depends on the frame before happens here, in order. The networks then run on several at once."""
         for source in sources:
-            name = without_password(source) if is_url(source) else source
+            name, visible = without_password(source) if is_url(source) else source, dict[int, np.ndarray]()
             self.observer.forget()
             try:
                 for frame in stream_frames(source) if is_url(source) else file_frames(Path(source)):
-                    yield name, frame, self.observer.observe(frame.image, frame.time)
+                    sightings = self.observer.observe(frame.image, frame.time)
+                    faces = masked_faces(sightings, self.mask_for(frame, sightings), self.drop, visible)
+                    visible = {face.sighting.id: face.visible for face in faces}
+                    yield name, frame, readers.submit(self.reader.answer, faces, self.committee)
             except Exception as error:
-                yield name, error, []
+                yield name, None, error

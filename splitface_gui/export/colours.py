@@ -20,7 +20,7 @@ RAMP = np.column_stack([*_CHANNELS, 255 * np.minimum(1.5 * np.abs(_STEPS), 1)]).
 
 def coloured(heat: np.ndarray, scale: float = ACTIVATION_SCALE) -> np.ndarray:
     """RGBA: warm for the attribute, cool against it, and clear where there is little of either."""
-    return RAMP[((heat / scale).clip(-1, 1) * 127 + 127.5).astype(np.uint8)]
+    return RAMP.take(((heat / scale).clip(-1, 1) * 127 + 127.5).astype(np.uint8), axis=0)
 
 
 def tinted(image: np.ndarray, heat: np.ndarray, opacity: float = 0.7) -> np.ndarray:

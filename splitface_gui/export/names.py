@@ -19,9 +19,15 @@ def _known() -> dict[str, Naming]:
     return {name: Naming(**entry) for name, entry in json.loads((RESOURCES / "attributes.json").read_bytes()).items()}
 
 
+@functools.cache
 def naming(attribute: str) -> Naming:
     """An attribute of the user's own keeps its name."""
     return _known().get(attribute, Naming(attribute, "Other", False))
+
+
+@functools.cache
+def shown(attributes: tuple[str, ...], judgemental: bool) -> tuple[str, ...]:
+    return tuple(name for name in in_groups(attributes) if judgemental or not naming(name).judgemental)
 
 
 def in_groups(attributes: Iterable[str]) -> list[str]:

@@ -34,7 +34,9 @@ def _face(face: FaceReading) -> dict[str, Any]:
             "score": _score(answer.score),
             "present": answer.present,
             "reliable": answer.reliable,
-            "predictors": {predictor: round(raw, _DIGITS) for predictor, raw in answer.predictors.items()},
+            "predictors": {
+                predictor: round(raw * 10**_DIGITS) / 10**_DIGITS for predictor, raw in answer.predictors.items()
+            },
         }
         for name, answer in face.attributes.items()
     }

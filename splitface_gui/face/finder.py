@@ -1,7 +1,7 @@
 """Finding the faces in one picture: whole, small, covered, or cut by its edge."""
 
 import functools
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from typing import TypeVar
 
 import cv2
@@ -38,12 +38,22 @@ class FaceFinder:
     def __init__(self, face_share: Callable[[AlignedFace], float] = lambda _: 1) -> None:
         self._detector, self._mesh, self._face_share = Detector(), Mesh(), face_share
 
-    def find(self, image: np.ndarray, turn: int | None = None) -> list[Landmarks]:
-        """Largest first. Video gives a `turn`, and the costlier looks are spread over its frames."""
+    def find(self, image: np.ndarray, turn: int | None = None, followed: Sequence[Landmarks] = ()) -> list[Landmarks]:
+        """Largest first.
+
+        Video gives a `turn`, and the costlier looks are spread over its frames. A `followed` face that the detector
+        sees in the same place is returned as it is.
+        """
         left, top, right, bottom = content_box(image)
         content, found = image[top:bottom, left:right], list[Landmarks]()
         for detection in self._detections(content, turn, found):
             if any(overlap(detection.box, face.box) > SAME_FACE for face in found):
+                continue
+            eyes, tolerance = np.add(detection.eyes, (left, top)), 0.1 * (detection.box[3] - detection.box[1])
+            if same := [
+                face for face in followed if np.abs(face.points[[LEFT_EYE, RIGHT_EYE]] - eyes).max() < tolerance
+            ]:
+                found.append(from_mesh(np.subtract(same[0].mesh, (left, top, 0))))
                 continue
             face, presence = self._locate(content, detection, passes=2)
             if all(overlap(face.box, other.box) <= SAME_FACE for other in found) and self._is_face(

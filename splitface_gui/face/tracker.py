@@ -55,7 +55,9 @@ class Tracker:
                 faces[number] = steadied(before, face)
         if not faces or len(faces) < len(self._tracks) or time - self._searched >= _SEARCH_EVERY:
             self._searched = time
-            self._take_in(self._finder.find(image, next(self._turns) if continuous else None), faces)
+            self._take_in(
+                self._finder.find(image, next(self._turns) if continuous else None, list(faces.values())), faces
+            )
         self._tracks |= {number: _Track(face, time) for number, face in faces.items()}
         return dict(sorted(faces.items(), key=lambda item: -item[1].area))
 

@@ -29,6 +29,7 @@ def application() -> QApplication:
         raise SplitFaceError("there is no display to open the window on; `splitface predict` needs none")
     if not isinstance(running := QApplication.instance(), QApplication):
         running = QApplication(["splitface"])
+    sys.setswitchinterval(0.001)  # or the worker would wait 5 ms for the interpreter after each of its many calls
     running.setApplicationName("SplitFace")
     running.setStyle("Fusion")
     return running

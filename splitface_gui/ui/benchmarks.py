@@ -29,15 +29,16 @@ from splitface_gui.workspace.settings import Settings
 class _Watched(QObject):
     """A window at 1280×720 with the default settings."""
 
-    shown = Signal(object)  # a response, once its bars are on screen
+    shown = Signal(object)  # a response, once its heatmap and bars are on screen
 
     def __init__(self, setup: Setup, source: str) -> None:
         application()
         super().__init__()
         self.window, self.first_paint = MainWindow(Settings(), setup, DEFAULT_COMMITTEE), 0.0
-        self.explorer, self._last = self.window.explorer, None
+        self.explorer = self.window.explorer
+        self._last: Response | None = None
         self.window.resize(1280, 720)
-        self.window.explore.panel.bars.installEventFilter(self)
+        self.window.explore.canvas.installEventFilter(self)
         self.window.show()
         self.explorer.player.open([source])
         self.until(lambda response: True)
@@ -51,15 +52,20 @@ class _Watched(QObject):
     def _painted(self, response: Response | None) -> None:
         self.first_paint = self.first_paint or time.time()
         if response and response is not self._last:
-            self._last = response  # type: ignore[assignment]
+            self._last = response
             self.shown.emit(response)
 
     def until(self, done: Callable[[Response], bool], seconds: float = 60) -> None:
         loop = QEventLoop()
-        connection = self.shown.connect(lambda response: done(response) and loop.quit())
+
+        def check(response: Response) -> None:
+            if done(response):
+                loop.quit()
+
+        self.shown.connect(check)
         QTimer.singleShot(round(1000 * seconds), loop, lambda: loop.exit(1))
         late = loop.exec()
-        self.disconnect(connection)
+        self.shown.disconnect(check)
         if late:
             raise SplitFaceError(f"the window gave no reading ({self.window.explore.notice.text.text()})")
 

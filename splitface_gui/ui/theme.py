@@ -25,9 +25,7 @@ _colours = dict(_THEMES["light"])
 
 def colour(name: str, alpha: int = 255) -> QColor:
     """A colour of the current theme. Widgets get a PaletteChange event when the theme changes."""
-    result = QColor(_colours[name])
-    result.setAlpha(alpha)
-    return result
+    return QColor.fromRgba(alpha << 24 | int(_colours[name][1:], 16))
 
 
 def apply_theme(theme: str, large: bool = False) -> None:

@@ -73,12 +73,12 @@ class Analysis:
         start, frame, paint = time.perf_counter(), request.frame, request.paint
         last, self._last = self._last, None  # a failure below must leave nothing to build on
         if last is None or last.request.source != request.source:
-            last, self._seats = None, Seats()
+            last = None
             self._observer.forget()
         new_frame = last is None or last.request.frame is not frame
         if new_frame:
             self._sightings = self._observer.observe(frame.image, frame.time)
-        placements = self._seats.seat(self._sightings)
+        placements = self._seats.seat(self._sightings, afresh=last is None)
 
         before, memory = None, 0.0
         if last and request.playing and last.request.paint == paint:

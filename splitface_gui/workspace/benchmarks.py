@@ -22,7 +22,7 @@ Figures = dict[str, Any]
 
 
 def spread(seconds: Sequence[float]) -> Figures:
-    median, slow = np.percentile(seconds, (50, 95)) * 1000
+    median, slow = (np.percentile(seconds, (50, 95)) * 1000).tolist()
     return {"median_ms": round(median, 2), "p95_ms": round(slow, 2), "count": len(seconds)}
 
 
@@ -75,7 +75,7 @@ def _timing(methods: dict[str, tuple[Any, str]], times: dict[str, list[float]]) 
 
 
 def stages(setup: Setup, _seconds: float) -> Figures:
-    """One after another, on the moving sample. `observe` and `read` each include the stages that follow them."""
+    """One after another, on the moving sample. `observe` and `read` include the stages listed after each."""
     from splitface_gui.export.batch import Result
     from splitface_gui.face.finder import FaceFinder
     from splitface_gui.model.occlusion import OcclusionSensor

@@ -43,21 +43,22 @@ def _span(source: Path) -> tuple[float, float]:
 
 def painted_results(like: Response, sources: Sequence[Path], progress: Progress) -> Iterator[tuple[Result, Placements]]:
     """With the model, committee and paint of a response. The numbers are `predict`'s with the same mask."""
-    request, seats = like.request, Seats()
-    placements: Placements = {}
+    request = like.request
+    masking, showing = Seats(), Seats()  # masks are made a few frames ahead of the results, and both seat alike
 
     def mask_for(frame: Frame, sightings: list[Sighting]) -> Mask | None:
-        nonlocal seats, placements
-        seats = seats if frame.index else Seats()
-        placements, size = seats.seat(sightings), affine.size_of(frame.image)
+        placements, size = masking.seat(sightings, afresh=not frame.index), affine.size_of(frame.image)
         return PictureMask(frame_mask(request.paint, placements, size), size) if request.paint.strokes else None
 
     places = {str(source): place for place, source in enumerate(sources)}
     batch = Batch(request.setup.observer(), like.reader, request.committee, mask_for, request.paint.dropped)
     start = duration = 0.0
     for result in batch.results(places):
-        yield result, placements
         frame, done = result.frame, 1.0
+        yield (
+            result,
+            showing.seat([face.evidence.sighting for face in result.reading.faces], not (frame and frame.index)),
+        )
         if frame and frame.time is not None:
             start, duration = (start, duration) if frame.index else _span(Path(result.source))
             done = min(1, (frame.time - start) / duration) if duration else 0

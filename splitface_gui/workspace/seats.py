@@ -16,9 +16,9 @@ class Seats:
     def __init__(self) -> None:
         self._of: dict[int, int] = {}
 
-    def seat(self, sightings: Sequence[Sighting]) -> Placements:
-        """One entry for each sighting, in their order."""
-        self._of = {face.id: self._of[face.id] for face in sightings if face.id in self._of}
+    def seat(self, sightings: Sequence[Sighting], afresh: bool = False) -> Placements:
+        """One entry for each sighting, in their order. `afresh` starts another source."""
+        self._of = {face.id: self._of[face.id] for face in sightings if face.id in self._of and not afresh}
         for face in sightings:
             if face.id not in self._of:
                 self._of[face.id] = next(seat for seat in itertools.count() if seat not in self._of.values())

@@ -15,6 +15,7 @@ from splitface_gui.analysis.experiments import box_mask
 from splitface_gui.analysis.masks import PictureMask
 from splitface_gui.analysis.observer import Observer
 from splitface_gui.analysis.reader import Reader
+from splitface_gui.analysis.visibility import masked_face
 from splitface_gui.choices import DEFAULT_COMMITTEE
 from splitface_gui.errors import SplitFaceError
 from splitface_gui.face.affine import size_of
@@ -87,7 +88,7 @@ def measure(
             if size_of(image) == ALIGNED_SIZE:  # CelebA's own frame, where `predict --mask` would put it
                 readings.append(reader.read(face, DEFAULT_COMMITTEE, PictureMask(mask, ALIGNED_SIZE)).faces)
             else:
-                readings.append(reader.read_aligned(face, DEFAULT_COMMITTEE, [mask] * len(face)))
+                readings.append(reader.answer([masked_face(each, mask) for each in face], DEFAULT_COMMITTEE).faces)
         readings.append(reader.read(sighted(DIM_WEBCAM(image, np.random.default_rng(number))), DEFAULT_COMMITTEE).faces)
         return [faces[0].evidence if faces else None for faces in readings]
 

@@ -10,7 +10,7 @@ from splitface_gui.analysis.heatmap import heatmap
 from splitface_gui.choices import COMMITTEES, DEFAULT_COMMITTEE
 from splitface_gui.export.charts import bar_chart, grid_chart
 from splitface_gui.export.colours import ACTIVATION_SCALE, tinted
-from splitface_gui.export.names import in_groups, naming
+from splitface_gui.export.names import shown
 from splitface_gui.export.page import Page
 from splitface_gui.model.calibration import Calibration
 from splitface_gui.model.inputs import PREDICTORS
@@ -166,7 +166,7 @@ def _maps(page: Page, examples: Sequence[Evidence]) -> None:
         "These are the data set's photos, so its terms apply to this page."
     )
     attributes, rows = examples[0].attributes, []
-    for name in [name for name in in_groups(attributes) if not naming(name).judgemental][:12]:
+    for name in shown(attributes, judgemental=False)[:12]:
         column = attributes.index(name)
         face = examples[int(np.argmax([example.scores[column] for example in examples]))]
         ranked = [PREDICTORS[row] for row in face.calibration.ranks[:, column].argsort() if PREDICTORS[row] != "FULL"]

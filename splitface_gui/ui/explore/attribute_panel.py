@@ -20,7 +20,7 @@ class AttributePanel(QWidget):
 
     def __init__(self, explorer: Explorer) -> None:
         super().__init__()
-        self._explorer, self._sorted_at = explorer, 0.0
+        self._explorer, self._sorted_at, self._known = explorer, 0.0, list[str]()
         self.bars, self.search, self.order = Bars(explorer), QLineEdit(), QComboBox()
         self.search.setPlaceholderText("Search attributes")
         self.search.setClearButtonEnabled(True)
@@ -63,8 +63,8 @@ class AttributePanel(QWidget):
     def _refresh(self) -> None:
         self.judgemental.setChecked(self._explorer.settings.show_judgemental)
         recent = self._explorer.player.playing and time.monotonic() - self._sorted_at < _SECONDS_BETWEEN_SORTS
-        if recent and set(self._matching()) == set(self.bars.names):
-            self.bars.update()
+        if recent and self._explorer.attributes == self._known:
+            self.bars.update_changed()
         else:
             self._rearrange()
 
@@ -81,4 +81,4 @@ class AttributePanel(QWidget):
             values = face.scores if order == "By score" else abs(face.scores - (unpainted or face).scores)
             names.sort(key=lambda name: -values[face.attributes.index(name)])
         self.bars.show_names(names, grouped=order == "By group")
-        self._sorted_at = time.monotonic()
+        self._sorted_at, self._known = time.monotonic(), self._explorer.attributes

@@ -2,6 +2,7 @@
 
 import itertools
 
+import numpy as np
 from PySide6.QtCore import QEvent, QPoint, QRectF, Qt
 from PySide6.QtGui import QHelpEvent, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QToolTip, QWidget
@@ -22,6 +23,7 @@ class Bars(QWidget):
         self.names: list[str] = []
         self._rows: list[tuple[str, str | None]] = []  # a heading with no name, or a name
         self._hovered: str | None = None
+        self._looks: dict[str, tuple[object, ...]] = {}
         self.setMouseTracking(True)
         self.setAccessibleName("Attributes")
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
@@ -31,7 +33,22 @@ class Bars(QWidget):
         for group, members in itertools.groupby(names, lambda name: naming(name).group if grouped else "Attributes"):
             self._rows += [(group, None), *(("", name) for name in members)]
         self.setMinimumHeight(row_height(self.fontMetrics()) * len(self._rows) + 4)
+        self._looks = {}
         self.update()
+
+    def update_changed(self) -> None:
+        """Only the rows that would look different, which on video are few."""
+        explorer, height, before = self._explorer, row_height(self.fontMetrics()), self._looks
+        face, unpainted, chosen = explorer.evidence, explorer.unpainted, explorer.attribute
+        self._looks = {}
+        if face:
+            marks = unpainted.scores if unpainted else np.full_like(face.scores, -1)
+            figures = np.column_stack([face.scores.round(2), face.scores >= 0.5, face.doubts, marks.round(2)]).tolist()
+            for attribute, row in zip(face.attributes, figures, strict=True):
+                self._looks[attribute] = *row, attribute == chosen, attribute in explorer.workspace.pinned
+        for number, (_, name) in enumerate(self._rows):
+            if name and (not face or self._looks.get(name) != before.get(name)):
+                self.update(0, number * height, self.width(), height)
 
     def place_of(self, name: str) -> QPoint:
         return QPoint(self.width() // 2, round((self._rows.index(("", name)) + 0.5) * row_height(self.fontMetrics())))
@@ -81,13 +98,13 @@ class Bars(QWidget):
         explorer, height = self._explorer, row_height(self.fontMetrics())
         face, unpainted, chosen = explorer.evidence, explorer.unpainted, explorer.attribute
         reader = explorer.response.reader if explorer.response else None
-        small = self.font()
+        small, region = self.font(), event.region()
         small.setPointSizeF(0.82 * small.pointSizeF())
         with QPainter(self) as painter:
             painter.fillRect(event.rect(), colour("panel"))
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             rows = [(QRectF(0, n * height, self.width(), height), *row) for n, row in enumerate(self._rows)]
-            rows = [row for row in rows if row[0].intersects(event.rect())]
+            rows = [row for row in rows if region.intersects(row[0].toRect())]
             for box, _, name in rows:
                 if name and name in (chosen, self._hovered):
                     painter.fillRect(box, colour("selected" if name == chosen else "window"))

@@ -1,7 +1,7 @@
 """The picture, which the user paints on, points at, zooms and pans."""
 
 import numpy as np
-from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
+from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, QTimer
 from PySide6.QtGui import QColor, QImage, QMouseEvent, QPainter, QPaintEvent, QPen, QWheelEvent
 from PySide6.QtWidgets import QWidget
 
@@ -14,6 +14,8 @@ from splitface_gui.ui.theme import colour
 
 BRUSH, ERASER, PICK = "brush", "eraser", "pick"
 _MAX_ZOOM = 40
+# A frame waits this many milliseconds for its reading, so that the two are drawn once and together.
+_WAIT_FOR_READING = 30
 _SMALL_FACE = 0.45  # of the canvas's height; a photo opens zoomed in on a face that is smaller
 
 
@@ -33,13 +35,10 @@ class Canvas(QWidget):
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.setAccessibleName("Picture")
         self.set_tool(BRUSH)
-        for signal in (
-            explorer.changed,
-            explorer.pointed,
-            explorer.player.frame_changed,
-            explorer.player.opening.busy_changed,
-        ):
-            signal.connect(lambda *_: self.update())
+        self._overdue = QTimer(self, singleShot=True, interval=_WAIT_FOR_READING, timerType=Qt.TimerType.PreciseTimer)
+        for signal in (explorer.changed, explorer.pointed, explorer.player.opening.busy_changed, self._overdue.timeout):
+            signal.connect(self._redraw)
+        explorer.player.frame_changed.connect(self._frame_changed)
         explorer.player.opened.connect(self._opened)
         explorer.responded.connect(self._responded)
 
@@ -74,6 +73,16 @@ class Canvas(QWidget):
             self._zoom = float(np.clip(self._zoom * wanted, 1, _MAX_ZOOM))
             self._centre = (box[:2] + box[2:]) / 2 / affine.size_of(frame.image)
             self.update()
+
+    def _redraw(self) -> None:
+        self._overdue.stop()
+        self.update()
+
+    def _frame_changed(self) -> None:
+        if self._overdue.isActive():  # the last frame is still waiting
+            self._redraw()
+        else:
+            self._overdue.start()
 
     def _opened(self) -> None:
         self._zoom, self._painting, self._frame_next_face = 1.0, False, True

@@ -7,7 +7,7 @@ import numpy as np
 from PySide6.QtCore import QObject, Signal
 
 from splitface_gui.analysis.evidence import Evidence
-from splitface_gui.export.names import in_groups, naming
+from splitface_gui.export import names
 from splitface_gui.ui.explore.player import Player
 from splitface_gui.ui.worker import Failure, Worker
 from splitface_gui.workspace.analysis import Request, Response, Setup
@@ -63,7 +63,7 @@ class Explorer(QObject):
     def attributes(self) -> list[str]:
         """Those that the user wants to see, in their groups."""
         known = self.response.reader.model.attributes if self.response else ()
-        return [name for name in in_groups(known) if self.settings.show_judgemental or not naming(name).judgemental]
+        return list(names.shown(known, self.settings.show_judgemental))
 
     @property
     def attribute(self) -> str | None:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import cv2
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QBrush, QColor, QImage, QLinearGradient, QPainter, QPainterPath, QPen
 
 from splitface_gui.analysis.evidence import Evidence
@@ -131,7 +131,7 @@ def _draw_sensed(painter: QPainter, sensed: np.ndarray, matrix: np.ndarray) -> N
 
 def _draw_segments(painter: QPainter, face: Evidence, matrix: np.ndarray) -> None:
     """Boxes share most of their edges. Each edge is drawn once, and dashed if only dropped segments have it."""
-    painter.setBrush(Qt.BrushStyle.NoBrush)
+    transform = to_transform(matrix)
     for visible, pen in ((False, QPen(_DROPPED, 1, Qt.PenStyle.DashLine)), (True, QPen(_FAINT, 1))):
         spans: dict[tuple[int, int], list[tuple[int, int]]] = {}
         for left, top, right, bottom in face.sighting.boxes[face.visible == visible].tolist():
@@ -142,10 +142,13 @@ def _draw_segments(painter: QPainter, face: Evidence, matrix: np.ndarray) -> Non
                 ((1, right), (top, bottom)),
             ):
                 spans.setdefault(line, []).append(span)
+        lines = [
+            QLineF(place, start, place, end) if upright else QLineF(start, place, end, place)
+            for (upright, place), parts in spans.items()
+            for start, end in [(min(parts)[0], max(end for _, end in parts))]
+        ]
         painter.setPen(pen)
-        for (upright, place), parts in spans.items():
-            ends = np.array([[min(parts)[0], place], [max(end for _, end in parts), place]])
-            painter.drawPolyline(to_polygon(affine.apply(matrix, ends[:, ::-1] if upright else ends)))
+        painter.drawLines([transform.map(line) for line in lines])
 
 
 def _draw_highlight(painter: QPainter, face: Evidence, segment: str, matrix: np.ndarray) -> None:

@@ -15,8 +15,9 @@ from splitface_gui.ui.labels import label
 from splitface_gui.ui.layout import holding
 from splitface_gui.ui.notice import JobBar
 
-# Plots cost more to draw than the picture and the bars, which must never wait for them.
-_MILLISECONDS_PLAYING, _MILLISECONDS_STILL = 200, 60
+# Plots cost more to draw than the picture and the bars, which must never wait for them. A tool refreshes once the
+# changes rest, and while they do not, at a slow beat. All in milliseconds.
+_REST, _BEAT_PLAYING, _BEAT_PAINTING = 90, 250, 1000
 
 
 class Tool(QWidget):
@@ -29,8 +30,9 @@ class Tool(QWidget):
         self.absence.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self._pages = QStackedLayout(self)
         self._pages.addWidget(self.absence)
-        self._soon = QTimer(self, singleShot=True)
-        self._soon.timeout.connect(self.refresh)
+        self._rest, self._beat = QTimer(self, singleShot=True), QTimer(self, singleShot=True)
+        self._rest.timeout.connect(self.refresh)
+        self._beat.timeout.connect(self.refresh)
         explorer.changed.connect(self._changed)
 
     def set_content(self, layout: QLayout) -> None:
@@ -41,6 +43,7 @@ class Tool(QWidget):
         raise NotImplementedError
 
     def refresh(self) -> None:
+        self._beat.stop()
         face, attribute = self.explorer.evidence, self.explorer.attribute
         if face and attribute:
             absence = self.show_face(face, face.attributes.index(attribute))
@@ -52,8 +55,11 @@ class Tool(QWidget):
     def _changed(self) -> None:
         if self.isVisible() and not self.explorer.evidence:
             self.refresh()
-        elif self.isVisible() and not self._soon.isActive():
-            self._soon.start(_MILLISECONDS_PLAYING if self.explorer.player.playing else _MILLISECONDS_STILL)
+        elif self.isVisible():
+            if not self.explorer.player.playing:
+                self._rest.start(_REST)
+            if not self._beat.isActive():
+                self._beat.start(_BEAT_PLAYING if self.explorer.player.playing else _BEAT_PAINTING)
 
     def showEvent(self, event: QShowEvent) -> None:
         self.refresh()
@@ -62,7 +68,8 @@ class Tool(QWidget):
         self.explorer.point_at()
 
     def shut_down(self) -> None:
-        self._soon.stop()
+        self._rest.stop()
+        self._beat.stop()
 
 
 class ExperimentTool(Tool):

@@ -1,0 +1,52 @@
+"""What the networks may see of a face, and which of its segments may vote."""
+
+from collections.abc import Collection, Mapping, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from splitface_gui.analysis.evidence import Sighting
+from splitface_gui.analysis.masks import Mask
+from splitface_gui.face.alignment import ALIGNED_SIZE, filled
+from splitface_gui.face.segments import MAX_HIDDEN, SEGMENTS, below_eyes, check_segments, doubted, hidden_shares
+
+_MAX_HIDDEN_TO_RETURN = 0.10  # on video, a dropped segment must clear by this much, or it would flicker
+_EP = SEGMENTS.index("EP")
+
+
+class MaskedFace(NamedTuple):
+    sighting: Sighting
+    hidden: np.ndarray  # (218, 178): masked, covered or outside the frame
+    seen: np.ndarray  # the aligned face with those pixels filled
+    visible: np.ndarray  # (14,)
+
+
+def masked_face(
+    sighting: Sighting, mask: np.ndarray | None, drop: Collection[str] = (), was_visible: np.ndarray | None = None
+) -> MaskedFace:
+    """`mask` is in the aligned frame, and `was_visible` is from a video's last frame."""
+    masked = sighting.aligned.outside if mask is None else sighting.aligned.outside | mask
+    hidden = masked | sighting.sensed
+    shares = hidden_shares(sighting.boxes, hidden)
+    if sighting.sensed.any():
+        # EP's box reaches down to where a real mask begins. What is sensed below the eyes does not drop it.
+        over_eyes = sighting.sensed & (np.arange(ALIGNED_SIZE[1]) < below_eyes(sighting.aligned.points))[:, None]
+        shares[_EP] = hidden_shares(sighting.boxes, masked | over_eyes)[_EP]
+    limits = MAX_HIDDEN if was_visible is None else np.where(was_visible, MAX_HIDDEN, _MAX_HIDDEN_TO_RETURN)
+    visible = (shares <= limits) & [name not in drop for name in SEGMENTS]
+    if (confidence := sighting.landmarks.confidence) is not None:
+        visible &= ~doubted(confidence)
+    return MaskedFace(sighting, hidden, filled(sighting.aligned.image, hidden), visible)
+
+
+def masked_faces(
+    sightings: Sequence[Sighting], mask: Mask | None, drop: Collection[str], was_visible: Mapping[int, np.ndarray]
+) -> list[MaskedFace]:
+    """For a mask over the whole frame. `was_visible` is by each face's id."""
+    check_segments(drop)
+    return [
+        masked_face(
+            face, mask.render(face.aligned.matrix, ALIGNED_SIZE) if mask else None, drop, was_visible.get(face.id)
+        )
+        for face in sightings
+    ]
