@@ -66,6 +66,8 @@ def load_workspace(path: Path) -> Saved:
             committee=record["committee"],
         )
         time = None if record["time"] is None else float(record["time"])
+        if not np.isfinite(time or 0):
+            raise ValueError("its time is not a number")
         return Saved(workspace, path.parent / record["source"] if record["source"] else None, time)
     except SplitFaceError as error:
         raise SplitFaceError(f"{path}: {error}") from None

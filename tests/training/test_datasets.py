@@ -38,7 +38,7 @@ KAGGLE = {
     "img_align_celeba/img_align_celeba/2.jpg": "",
 }
 OWN = {
-    "Labels.CSV": "Photo;Bald;Young;Split\n1.jpg;No;YES;Train\n2.jpg;TRUE;0;test\n3.jpg;1;1;val\n",
+    "Labels.CSV": "Bald;Photo;Young;Split;Note\nNo;1.jpg;YES;Train;dark\nTRUE;2.jpg;0,0;test\n1;3.jpg;1;val\n",
     "1.jpg": "",
     "2.jpg": "",
 }
@@ -80,7 +80,7 @@ def test_lfwa_loads_from_both_matlab_versions_and_splits_by_person(tmp_path, ver
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
-        ("photo,hat\na.jpg,maybe\n", "line 2: hat is 'maybe'"),
+        ("photo,hat\na.jpg,maybe\nb.jpg,1\n", "line 2: hat is 'maybe'"),
         ("photo,hat\na.jpg,1\na.jpg,0\n", "already on line 2"),
         ("", "no header"),
     ],

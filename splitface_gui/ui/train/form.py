@@ -32,7 +32,7 @@ class Form(QWidget):
         self.preset.setCurrentText("trial")
         browse = row(push_button("Folder…", self._pick_folder), push_button("CSV file…", self._pick_table), None)
         hint = label(
-            "CelebA, LFWA, or a CSV file with your photos' names in its first column, and yes or no in the others.",
+            "CelebA, LFWA, or a CSV file with your photos' file names in one column, and yes or no in the others.",
             "muted",
             wrap=True,
         )
