@@ -10,6 +10,12 @@ from pathlib import Path
 @contextmanager
 def replacing(target: Path) -> Iterator[Path]:
     """A path to write to, which takes the place of `target` only if the block ends well."""
+    if (
+        target.exists() and not target.is_file()
+    ):  # a pipe or a device must not be replaced, and a folder should fail now
+        yield target
+        return
+    target = target.resolve() if target.is_symlink() else target
     target.parent.mkdir(parents=True, exist_ok=True)
     partial = target.with_name(f".partial-{uuid.uuid4().hex[:8]}{target.suffix}")
     try:

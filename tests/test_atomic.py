@@ -1,8 +1,9 @@
 import errno
+import os
 
 import pytest
 
-from splitface_gui.atomic import replacing
+from splitface_gui.atomic import replacing, write_text
 from splitface_gui.errors import describe
 
 
@@ -14,3 +15,13 @@ def test_a_full_disk_leaves_the_old_file_and_no_litter(tmp_path):
         raise OSError(errno.ENOSPC, "No space left on device")
     assert describe(failure.value) == f"{target}: No space left on device"
     assert list(tmp_path.iterdir()) == [target] and target.read_text() == "old"
+
+
+@pytest.mark.skipif(not hasattr(os, "mkfifo"), reason="needs named pipes and links")
+def test_a_pipe_and_a_link_are_written_through_and_not_replaced(tmp_path):
+    os.mkfifo(tmp_path / "pipe")
+    with replacing(tmp_path / "pipe") as place:
+        assert place.is_fifo()
+    (tmp_path / "link").symlink_to(tmp_path / "file")
+    write_text(tmp_path / "link", "new")
+    assert (tmp_path / "link").is_symlink() and (tmp_path / "file").read_text() == "new"

@@ -9,6 +9,7 @@ import cv2
 import numpy as np
 
 Size = tuple[int, int]  # width, height
+_MAX_SIDE = 32_000  # OpenCV cannot warp from a picture much longer, such as a panorama
 
 
 def size_of(image: np.ndarray) -> Size:
@@ -77,7 +78,7 @@ def resample(
 
 def warp(image: np.ndarray, matrix: np.ndarray, size: Size, border: int = cv2.BORDER_REPLICATE) -> np.ndarray:
     """Resample a picture, first halving the part in view for as long as it would alias."""
-    if scale_of(matrix) < 0.6:
+    if scale_of(matrix) < 0.6 or max(size_of(image)) > _MAX_SIDE:
         seen = bounds(apply(invert(matrix), corners((0, 0, *size))))
         left, top, right, bottom = seen.clip(0, size_of(image) * 2).astype(int)
         if min(right - left, bottom - top) > 0:

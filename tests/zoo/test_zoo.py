@@ -1,10 +1,12 @@
 import json
 import shutil
 import subprocess
+from pathlib import Path
 
 import pytest
 
 from splitface_gui import Analyzer, SplitFaceError
+from splitface_gui.model.calibration import Calibration
 from splitface_gui.places import SHIPPED_ZOO
 from splitface_gui.zoo import landmark_files
 from splitface_gui.zoo.models import name_of, open_model, user_zoo
@@ -27,6 +29,13 @@ def test_damaged_weights_are_named(splitface, copy):
     assert status == 1 and "weights are damaged" in errors
     with pytest.raises(SplitFaceError, match="damaged"):
         Analyzer("mine")
+
+
+def test_model_format_1_opens_whole():
+    model = open_model(Path(__file__).parent.parent / "fixtures" / "model-1")
+    calibration = Calibration.of(model)
+    assert (model.architecture, model.attributes, model.training["dataset"]) == ("live", ("Hat",), "labels.csv")
+    assert calibration.ranks[[3, 15], 0].tolist() == [0, 15] and calibration.thresholds[0, 0] == 0.4
 
 
 def test_a_newer_format_is_refused(copy):

@@ -61,8 +61,8 @@ class ExploreTab(QWidget):
         return super().event(event)
 
     def fit_to_type(self) -> None:
-        """The list of attributes is as wide as its words need."""
-        width = 26 * self.fontMetrics().height()
+        """The list of attributes is as wide as its words need, but leaves most of a small screen to the face."""
+        width = min(26 * self.fontMetrics().height(), max(440, self.window().width() // 3))
         self._halves.setSizes([max(self.width() - width, 1), width])
 
     def _pin(self) -> None:

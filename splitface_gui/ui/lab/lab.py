@@ -24,6 +24,7 @@ TOOLS = {
     "Committees": ("committees", "Committees", 12),
     "Test the map": ("map_tests", "MapTests", 12),
 }
+_MAX_SHARE = 0.38  # of the screen's height
 
 
 class Lab(QWidget):
@@ -50,9 +51,8 @@ class Lab(QWidget):
 
     def _turn(self) -> None:
         self._stack.setCurrentIndex(self.tabs.currentIndex())
-        self._stack.setFixedHeight(
-            round(TOOLS[self.tabs.tabText(self.tabs.currentIndex())][2] * self.fontMetrics().height())
-        )
+        wanted = TOOLS[self.tabs.tabText(self.tabs.currentIndex())][2] * self.fontMetrics().height()
+        self._stack.setFixedHeight(round(min(wanted, _MAX_SHARE * self.screen().size().height())))
 
     def open(self, title: str) -> "Tool":
         self.tabs.setCurrentIndex(list(TOOLS).index(title))

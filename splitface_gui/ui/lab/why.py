@@ -12,7 +12,7 @@ from splitface_gui.model.committees import thresholds_of
 from splitface_gui.model.inputs import PREDICTORS
 from splitface_gui.model.reliability import Doubt
 from splitface_gui.ui.explore.explorer import Explorer
-from splitface_gui.ui.explore.rows import REASONS, verdict
+from splitface_gui.ui.explore.rows import verdict
 from splitface_gui.ui.explore.status import Selector
 from splitface_gui.ui.lab.tool import Tool
 from splitface_gui.ui.lab.voter_strip import VoterStrip, standing
@@ -22,6 +22,7 @@ from splitface_gui.ui.plots import Plot
 from splitface_gui.ui.theme import colour
 
 _ORDER = ("voted", "unused", "pruned", "dropped")
+_BRIEFLY = {Doubt.CLOSE_CALL: "Too close to call.", Doubt.HIDDEN: "The telling parts are hidden."}
 
 
 class Why(Tool):
@@ -57,7 +58,7 @@ class Why(Tool):
             f"{naming(face.attributes[attribute]).label}: {verdict(face, attribute)}, {face.scores[attribute]:.2f}"
         )
         counts = [f"{states.count(state)} {state}" for state in _ORDER if state in states]
-        self.detail.setText(f"{', '.join(counts)}; best ranked first. {REASONS.get(Doubt(face.doubts[attribute]), '')}")
+        self.detail.setText(f"{', '.join(counts)}; best ranked first. {_BRIEFLY.get(face.doubts[attribute], '')}")
         self.source.show_choice(self.explorer.workspace.heatmap)
         self.strip.show_face(face, attribute, rows)
 
@@ -71,7 +72,8 @@ class Why(Tool):
         ends = np.add.outer(self._places[scored], (-0.34, 0.34)).ravel()
         self._thresholds.setData(ends, thresholds[scored].repeat(2), pen=pg.mkPen(colour("text")), connect="pairs")
         font = self.font()
-        font.setPointSizeF(0.85 * font.pointSizeF())
+        room = (self.width() / len(PREDICTORS) - 4) / self.fontMetrics().horizontalAdvance("dropped")
+        font.setPointSizeF(min(0.85, max(room, 0.5)) * font.pointSizeF())
         for text, place, state, score in zip(self._texts, self._places, states, scores, strict=True):
             text.setText(
                 f"{score:.2f}" if state in _ORDER[:2] else state, colour("text" if state == "voted" else "muted")

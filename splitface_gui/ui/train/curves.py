@@ -17,6 +17,7 @@ class Curves(QWidget):
             plot.setXRange(0, 100, padding=0.02)
             plot.getAxis("bottom").setTicks([[(share, f"{share}%") for share in range(0, 101, 20)]])
             plot.getAxis("left").setWidth(48)
+            plot.getPlotItem().layout.setContentsMargins(0, 12, 8, 4)
         self.loss = losses.plot(pen={"color": SERIES[0], "width": 2})
         self.accuracy = accuracies.plot(
             pen={"color": SERIES[1], "width": 2}, symbol="o", symbolSize=7, symbolPen=None, symbolBrush=SERIES[1]

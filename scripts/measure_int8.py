@@ -1,0 +1,33 @@
+"""A model's mean accuracy in int8 and in fp32, on the same faces. For docs/performance.md."""
+
+import argparse
+from pathlib import Path
+
+from splitface_gui.choices import DEFAULT_COMMITTEE
+from splitface_gui.model.calibration import Calibration
+from splitface_gui.model.committees import vote
+from splitface_gui.model.cpu_runtime import CpuRuntime
+from splitface_gui.model.inputs import FULL_SIZES
+from splitface_gui.model.torch_runtime import TorchRuntime
+from splitface_gui.model.weights import load_network
+from splitface_gui.training.cache import cached_faces
+from splitface_gui.training.datasets import load_dataset
+from splitface_gui.training.evaluation.figures import interval
+from splitface_gui.training.validation import score
+from splitface_gui.zoo.models import DEFAULT_MODEL, open_model
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("--model", default=DEFAULT_MODEL)
+    parser.add_argument("--limit", type=int, default=1000)
+    arguments = parser.parse_args()
+    dataset, model, rights = load_dataset(arguments.data), open_model(arguments.model), []
+    faces = cached_faces(dataset.splits["test"].sample(arguments.limit), dataset.centred)
+    for runtime in CpuRuntime.of(model), TorchRuntime(load_network(model), FULL_SIZES[model.architecture], "cpu"):
+        logits, visible, labels = score(runtime, faces)
+        rights.append(
+            ((vote(DEFAULT_COMMITTEE, logits, visible, Calibration.of(model)).scores >= 0.5) == labels).mean(axis=1)
+        )
+        print(f"{runtime.label}: {100 * rights[-1].mean():.2f}% on {len(faces)} test faces")
+    print(f"The difference is {100 * (rights[0] - rights[1]).mean():+.3f} ± {interval(rights[0] - rights[1])} points")
