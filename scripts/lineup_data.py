@@ -37,7 +37,7 @@ LABELS = {
 
 
 class CueReader:
-    """Reads each photo once for each set of weights."""
+    """Reads each photo once for each set of weights. Empty the cache after a change to the cues."""
 
     def __init__(self, cache: Path) -> None:
         self._path = cache / f"cues-{open_model(DEFAULT_MODEL).sha256[:12]}.json"

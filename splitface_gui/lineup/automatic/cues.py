@@ -7,10 +7,11 @@ from splitface_gui.face import affine
 from splitface_gui.lineup.automatic.geometry import PLACES, SPANS, pose, proportions
 from splitface_gui.lineup.automatic.pigment import COLOURS, colours
 from splitface_gui.model.calibration import logit
+from splitface_gui.model.inputs import FULL
 from splitface_gui.model.reliability import Doubt
 
 _NEEDS = {name: span[:2] for name, span in SPANS.items()} | COLOURS
-_MAX_HIDDEN = 0.25  # of the points that a cue is read at
+_MAX_HIDDEN = 0.25  # of a span's points, since the mesh guesses the rest well. A colour needs all of its own.
 
 
 def read_cues(evidence: Evidence) -> dict[str, float]:
@@ -18,12 +19,14 @@ def read_cues(evidence: Evidence) -> dict[str, float]:
     mesh, aligned = evidence.sighting.landmarks.mesh, evidence.sighting.aligned
     flat = affine.apply(aligned.matrix, mesh[:, :2])
     x, y = flat.clip(0, np.subtract(affine.size_of(evidence.hidden), 1)).astype(int).T
-    hidden = evidence.hidden[y, x]
-    measured = proportions(mesh) | colours(aligned.image, flat)
-    in_view = {
-        name: value
-        for name, value in measured.items()
-        if hidden[[PLACES[place] for place in _NEEDS[name]]].mean() <= _MAX_HIDDEN
-    }
-    scored = zip(evidence.attributes, logit(evidence.scores).tolist(), evidence.doubts, strict=True)
-    return in_view | pose(mesh) | {name: value for name, value, doubt in scored if doubt != Doubt.HIDDEN}
+    hidden = {place: evidence.hidden[y[[*points]], x[[*points]]].mean() for place, points in PLACES.items()}
+    cues = pose(mesh)
+    for measured, limit in (proportions(mesh), _MAX_HIDDEN), (colours(aligned.image, flat), 0):
+        for name, value in measured.items():
+            if sum(hidden[place] for place in _NEEDS[name]) <= limit * len(_NEEDS[name]):
+                cues[name] = value
+    voted, whole = logit(evidence.scores).tolist(), evidence.prediction.logits[FULL].tolist()
+    for index, name in enumerate(evidence.attributes):
+        if evidence.doubts[index] != Doubt.HIDDEN:
+            cues |= {name: voted[index], f"FULL_{name}": whole[index]}
+    return cues

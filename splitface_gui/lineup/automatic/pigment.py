@@ -3,6 +3,7 @@
 import cv2
 import numpy as np
 
+from splitface_gui.face.affine import size_of
 from splitface_gui.lineup.automatic.geometry import PLACES
 
 _SKIN = ("cheek", "inner_cheek")
@@ -21,7 +22,7 @@ COLOURS = {
     "lip_redness": ("mouth_bottom", "lip_bottom"),
     "chin_contrast": ("chin_front",),
     "hairline_contrast": ("hairline", "forehead"),
-}
+} | {f"shade_{place}": (place, *_SKIN) for place in PLACES}
 
 
 def colours(image: np.ndarray, mesh: np.ndarray) -> dict[str, float]:
@@ -52,4 +53,8 @@ def colours(image: np.ndarray, mesh: np.ndarray) -> dict[str, float]:
         "chin_contrast": line("chin_front", "chin_side", 0, 0.6)[..., 0].mean() / lit,
         "hairline_contrast": line("hairline", "forehead")[..., 0].mean() / lit,
     }
+    # Light and shade show relief, such as deep-set eyes or a cleft, that the mesh smooths away.
+    x, y = mesh[np.array([*PLACES.values()])].clip(0, np.subtract(size_of(image), 1)).astype(int).T
+    shades = cv2.blur(lab[..., 0], (3, 3))[y, x].mean(axis=0) / lit
+    values |= {f"shade_{place}": shade for place, shade in zip(PLACES, shades, strict=True)}
     return {name: float(value) for name, value in values.items()}

@@ -14,7 +14,7 @@ from splitface_gui.lineup.automatic.definitions import DEFINITIONS, YES_OR_NO
 
 Cues = Mapping[str, float]
 LIMIT = 4  # standard deviations; a cue or a rating beyond it is a failed measurement
-_RIDGE = 0.01
+_RIDGE = 0.02
 _SATURATION = 4
 
 
