@@ -178,7 +178,7 @@ def main() -> None:
     reader, celeba = CueReader(arguments.cache), CelebA(arguments.celeba)
 
     strangers = [photos[:4] for photos in lfw_people(arguments.lfw, "peopleDevTest.txt").values() if len(photos) > 1]
-    validation = [photos[:2] for photos in celeba.people("validation")[:400]]
+    validation = [photos[:2] for photos in celeba.people("validation")[:300]]
     strangers, labelled = strangers + validation, [photo for photos in validation for photo in photos]
     write_text(FITTED, fit(reader, strangers, labelled, celeba.levels(labelled)).to_json())
 

@@ -4,6 +4,7 @@ import numpy as np
 
 from splitface_gui.lineup.attributes import COUNT
 from splitface_gui.lineup.gallery import Gallery, Vote
+from splitface_gui.lineup.roster import name_key
 
 
 class Annotation:
@@ -12,11 +13,12 @@ class Annotation:
     def __init__(self, gallery: Gallery) -> None:
         self._gallery = gallery
         self.pairs = gallery.plan()
-        self.roster = gallery.roster()
+        roster = gallery.roster()
+        self._spellings = roster.spellings()
         self._rows = {(first, second): row for row, (first, second) in enumerate(self.pairs.tolist())}
         self._answered: dict[str, np.ndarray] = {}  # by annotator: (pairs, 24)
         self._counts = np.zeros((len(self.pairs), COUNT), int)
-        sittings = self.roster.ids[self.roster.given.pairs].tolist(), self.roster.annotators.tolist(), self.roster.asked
+        sittings = roster.ids[roster.given.pairs].tolist(), roster.annotators.tolist(), roster.asked
         for (first, second), annotator, asked in zip(*sittings, strict=True):
             if (row := self._rows.get((first, second))) is not None:
                 self._by(annotator)[row] = asked
@@ -32,7 +34,8 @@ class Annotation:
         """Two people's ids and an attribute, or None when this annotator has answered everything."""
         waiting = self._counts[:, attributes] == 0
         if not waiting.any():
-            waiting = ~self._answered.get(annotator, np.zeros(self._counts.shape, bool))[:, attributes]
+            known = self._spellings.get(name_key(annotator))
+            waiting = ~waiting if known is None else ~self._by(known)[:, attributes]
         if not waiting.any():
             return None
         row, column = divmod(int(waiting.argmax()), len(attributes))
@@ -44,6 +47,7 @@ class Annotation:
         return int(np.count_nonzero(self._counts[:, attributes])), len(self.pairs) * len(attributes)
 
     def answer(self, vote: Vote) -> None:
+        vote = vote._replace(annotator=self._spellings.setdefault(name_key(vote.annotator), vote.annotator))
         self._gallery.record([vote])
         self._history.append(vote)
         self._mark(vote, True)

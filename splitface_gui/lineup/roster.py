@@ -38,6 +38,10 @@ class Roster:
         np.add.at(counts, self.owners, ~np.isnan(self.photos))
         return np.where(counts > 0, sums / counts.clip(1), np.nan)
 
+    def spellings(self) -> dict[str, str]:
+        """Each annotator's name by its key, so that Sam and SAM stay one annotator."""
+        return {name_key(name): name for name in set(self.annotators.tolist())}
+
     def photo(self, number: int) -> np.ndarray:
         """(people, 24): the ratings of each person's first photo for 0, and so on; NaN for those with fewer."""
         rows = np.flatnonzero(np.arange(len(self.owners)) - np.searchsorted(self.owners, self.owners) == number)

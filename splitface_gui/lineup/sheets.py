@@ -16,7 +16,7 @@ from splitface_gui.lineup.comparisons import Comparisons
 from splitface_gui.lineup.gallery import Gallery, Vote
 from splitface_gui.lineup.inference import infer
 from splitface_gui.lineup.ratings import combined
-from splitface_gui.lineup.roster import Roster
+from splitface_gui.lineup.roster import Roster, name_key
 from splitface_gui.lineup.witness import Clue
 from splitface_gui.lineup.words import People, answer_named, attribute_named, plain
 from splitface_gui.sources.table import read_table
@@ -75,6 +75,7 @@ def import_comparisons(path: Path, gallery: Gallery) -> str:
     """All of the file or none of it. Returns a line that says what was done."""
     roster = gallery.roster()
     named, ids = functools.cache(People(roster.names).named), roster.ids.tolist()
+    spellings = roster.spellings()
 
     def vote(
         person: str, reference: str, attribute: str, answer: str, annotator: str = "", source: str = ""
@@ -83,9 +84,10 @@ def import_comparisons(path: Path, gallery: Gallery) -> str:
             return None
         if named(person) == named(reference):
             raise SplitFaceError(f"“{person}” is compared with themselves")
-        who = annotator[1:] if as_text(annotator[1:]) == annotator else annotator
+        who = (annotator[1:] if as_text(annotator[1:]) == annotator else annotator) or path.stem
+        who = spellings.setdefault(name_key(who), who)
         first, second = ids[named(person)], ids[named(reference)]
-        return Vote(first, second, who or path.stem, attribute_named(attribute), answer_named(answer)).ordered()
+        return Vote(first, second, who, attribute_named(attribute), answer_named(answer)).ordered()
 
     rows = _read(path, _COMPARISON, vote, _ORIGIN)
     votes: dict[tuple[int, int, str, int], tuple[int, Vote]] = {}

@@ -94,7 +94,7 @@ def test_annotation_resumes_and_asks_others_for_a_second_opinion_only_at_the_end
     Annotation(gallery).answer(Vote(1, 2, "one", 0, UNKNOWN))
     annotation = Annotation(gallery)
     assert annotation.question("two", [0, 1]) == (1, 2, 1)
-    annotation.answer(Vote(1, 2, "one", 1, LESS))
+    annotation.answer(Vote(1, 2, "One", 1, LESS))
     assert annotation.progress([0, 1]) == (2, 2)
-    assert annotation.question("one", [0, 1]) is None
+    assert annotation.question("ONE", [0, 1]) is None
     assert annotation.question("two", [0, 1]) == (1, 2, 0)

@@ -78,8 +78,8 @@ def test_comparisons_survive_export_and_import_and_no_cell_is_a_formula(tmp_path
     export(gallery, "given", tmp_path / "out.csv")
     assert rows_of(tmp_path / "out.csv")[0] == ["Zoë", "'=1+1", "chin_height", "less", "'@home", "given"]
     other = make_gallery(tmp_path / "other.lineup", PEOPLE)
-    for _ in range(2):
-        import_comparisons(tmp_path / "out.csv", other)
+    import_comparisons(tmp_path / "out.csv", other)
+    import_comparisons(saved(tmp_path, (tmp_path / "out.csv").read_text(encoding="utf-8").upper()), other)
     before, after = gallery.roster(), other.roster()
     assert after.annotators.tolist() == ["@home", "b", "c"]
     np.testing.assert_array_equal(after.given.answers, before.given.answers)

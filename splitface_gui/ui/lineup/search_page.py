@@ -16,7 +16,7 @@ from splitface_gui.ui.labels import label
 from splitface_gui.ui.layout import column, row
 from splitface_gui.ui.lineup.opened import Opened
 from splitface_gui.ui.lineup.page import Page
-from splitface_gui.ui.lineup.parts import button, csv_to_open, name_label
+from splitface_gui.ui.lineup.parts import button, csv_to_open
 from splitface_gui.ui.lineup.people_list import Entry, PeopleList
 from splitface_gui.ui.lineup.question import Question
 
@@ -56,7 +56,7 @@ class SearchPage(Page):
         self.method.addItems(["Likelihood", "Elo, as in the paper"])
         self.reference.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.reference.setMinimumContentsLength(14)
-        self.status, self._meaning = name_label("heading"), label(role="muted", wrap=True)
+        self.status, self._meaning = label(role="heading", wrap=True), label(role="muted", wrap=True)
         self.again, self.save = button("Start again", self._start_again), button("Save answers…", self._save)
         self.open = button("Open answers…", self._open)
         for widget in (self.answers, self.candidates, self.attribute, self.reference, self.method):
