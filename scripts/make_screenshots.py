@@ -1,9 +1,10 @@
 """Drive the real window at 1280×720, and save the manual's screenshots. On a server, run it under xvfb-run.
 
-Given a data set, it also shows the Train tab after a trial run.
+Given a training run's folder, it also shows that run in the Train tab.
 """
 
 import os
+import shutil
 import sys
 import tempfile
 import time
@@ -26,6 +27,7 @@ from splitface_gui.ui.main_window import MainWindow
 from splitface_gui.ui.pictures import to_array
 from splitface_gui.workspace.analysis import Setup
 from splitface_gui.workspace.settings import Settings
+from splitface_gui.zoo.models import user_zoo
 
 IMAGES = Path(__file__).resolve().parent.parent / "docs" / "images"
 
@@ -73,13 +75,13 @@ class Tour:
         Image.fromarray(picture).save(IMAGES / f"{name}.jpg", quality=86, subsampling=0)
 
 
-def train(data: str) -> None:
+def train(run: Path) -> None:
+    shutil.copytree(run, user_zoo() / "celeba-best")
     tour = Tour(SMILING_SAMPLE, "light")
     tour.window.tabs.setCurrentWidget(tour.window.train)
-    tab = tour.window.train.content()
-    tab.form.data.setText(data)
-    tab.start.click()
-    wait(lambda: tab.error.text() or tab.state.text().startswith("Measuring"), then=0)
+    form = tour.window.train.content().form
+    form.data.setText("~/data/celeba")
+    form.preset.setCurrentText("best")
     tour.save("train")
     tour.window.close()
 
@@ -124,4 +126,4 @@ if __name__ == "__main__":
         running = application()
         explore()
         if len(sys.argv) > 1:
-            train(sys.argv[1])
+            train(Path(sys.argv[1]))

@@ -31,6 +31,7 @@ class Evidence:
     hidden: np.ndarray  # (218, 178): masked, covered or outside the frame
     seen: np.ndarray  # the aligned face as the networks saw it
     visible: np.ndarray  # (14,)
+    intact: np.ndarray  # (14,): see MaskedFace
     prediction: Prediction
     scores: np.ndarray  # (attributes,)
     shares: np.ndarray  # (16, attributes): each predictor's part in the vote

@@ -62,7 +62,7 @@ class Reader:
             predictions += self.runtime.predict(*map(np.stack, zip(*inputs, strict=True)))
 
         faces = []
-        for (sighting, hidden, seen, visible), prediction in zip(masked, predictions, strict=True):
+        for (sighting, hidden, seen, visible, intact), prediction in zip(masked, predictions, strict=True):
             if memory and past and sighting.id in past:
                 prediction = _steadied(prediction, visible, past[sighting.id], memory)
             scores, shares = vote(committee, prediction.logits, visible, self.calibration)
@@ -75,10 +75,11 @@ class Reader:
                 hidden=hidden,
                 seen=seen,
                 visible=visible,
+                intact=intact,
                 prediction=prediction,
                 scores=scores,
                 shares=shares,
-                doubts=doubts(scores, prediction.logits, visible, self.calibration),
+                doubts=doubts(scores, prediction.logits, visible, intact, self.calibration),
             )
             left, top, right, bottom = sighting.landmarks.box.round().astype(int).tolist()
             faces.append(FaceReading(sighting.id, (left, top, right, bottom), sighting.landmarks.points, evidence))

@@ -7,10 +7,11 @@ import numpy as np
 
 from splitface_gui.analysis.evidence import Sighting
 from splitface_gui.analysis.masks import Mask
-from splitface_gui.face.alignment import ALIGNED_SIZE, filled
+from splitface_gui.face.alignment import ALIGNED_SIZE, INNER_FACE, filled
 from splitface_gui.face.segments import MAX_HIDDEN, SEGMENTS, below_eyes, check_segments, doubted, hidden_shares
 
 _MAX_HIDDEN_TO_RETURN = 0.10  # on video, a dropped segment must clear by this much, or it would flicker
+_MAX_LOST = 0.15
 _EP = SEGMENTS.index("EP")
 
 
@@ -19,6 +20,7 @@ class MaskedFace(NamedTuple):
     hidden: np.ndarray  # (218, 178): masked, covered or outside the frame
     seen: np.ndarray  # the aligned face with those pixels filled
     visible: np.ndarray  # (14,)
+    intact: np.ndarray  # (14,): visible, and with nearly all of its part of the inner face
 
 
 def masked_face(
@@ -36,7 +38,10 @@ def masked_face(
     visible = (shares <= limits) & [name not in drop for name in SEGMENTS]
     if (confidence := sighting.landmarks.confidence) is not None:
         visible &= ~doubted(confidence)
-    return MaskedFace(sighting, hidden, filled(sighting.aligned.image, hidden), visible)
+    # A large box stays visible with the whole mouth hidden. It may vote, but no longer knows what it knew.
+    lost = hidden_shares(sighting.boxes, hidden & INNER_FACE) > _MAX_LOST * hidden_shares(sighting.boxes, INNER_FACE)
+    lost[_EP] = False  # its box is all face, so the rule above has judged it
+    return MaskedFace(sighting, hidden, filled(sighting.aligned.image, hidden), visible, visible & ~lost)
 
 
 def masked_faces(

@@ -13,7 +13,7 @@ body { font-family: sans-serif; font-size: 14px; color: #1b2028; background: #ff
 p { max-width: 52em; }
 h2 { margin-top: 32px; }
 table { border-collapse: collapse; margin: 10px 0; }
-th, td { border-bottom: 1px solid #d5d9e0; padding: 3px 8px; font-size: 13px; white-space: nowrap; }
+th, td { border-bottom: 1px solid #d5d9e0; padding: 3px 8px; font-size: 13px; }
 """
 
 

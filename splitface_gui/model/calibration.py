@@ -24,7 +24,8 @@ def logit(scores: np.ndarray) -> np.ndarray:
 class Calibration:
     # For each attribute:
     priors: np.ndarray  # the share of training faces that have it
-    offsets: np.ndarray  # added to a logit, undoes the prior-weighted loss of SPLITFACE eq. 6
+    gains: np.ndarray  # `weighted` multiplies its mean logit by this, since a mean is too timid,
+    offsets: np.ndarray  # and adds this, which also undoes the prior-weighted loss of SPLITFACE eq. 6
     guessing: np.ndarray  # the accuracy of always giving the commoner training value
     committee_accuracy: np.ndarray  # of `weighted`
     # For each of the 16 predictors and each attribute:

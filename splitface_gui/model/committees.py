@@ -34,7 +34,7 @@ def active(visible: np.ndarray) -> np.ndarray:
 def thresholds_of(committee: str, calibration: Calibration) -> np.ndarray:
     """The raw score above which each predictor pulls this committee towards "present"."""
     if committee == "weighted":
-        return np.broadcast_to(sigmoid(-calibration.offsets), calibration.thresholds.shape)
+        return np.broadcast_to(sigmoid(-calibration.offsets / calibration.gains), calibration.thresholds.shape)
     return calibration.thresholds
 
 
@@ -59,7 +59,7 @@ def vote(committee: str, logits: np.ndarray, visible: np.ndarray, calibration: C
         say = _best(usable, calibration.ranks, 1 if committee == "hrp" else NSA_VOTERS)
     shares = say / say.sum(axis=-2, keepdims=True)
     if committee == "weighted":
-        return Vote(sigmoid((shares * logits).sum(axis=-2) + calibration.offsets), shares)
+        return Vote(sigmoid(calibration.gains * (shares * logits).sum(axis=-2) + calibration.offsets), shares)
 
     scores = normalised(sigmoid(logits), calibration.thresholds)
     if committee == "nsa-product":  # eq. 14 with geometric means, which decide alike and do not saturate

@@ -20,17 +20,19 @@ class Doubt(IntEnum):
     HIDDEN = 2
 
 
-def evidence_in_view(visible: np.ndarray, calibration: Calibration) -> np.ndarray:
-    """For each attribute, the best visible segment's information as a share of the best segment's."""
+def evidence_in_view(intact: np.ndarray, calibration: Calibration) -> np.ndarray:
+    """For each attribute, the best intact segment's information as a share of the best segment's."""
     information = calibration.information[FIRST_SEGMENT:].clip(1e-6)
-    return (information * visible[..., None]).max(axis=-2) / information.max(axis=0)
+    return (information * intact[..., None]).max(axis=-2) / information.max(axis=0)
 
 
-def doubts(scores: np.ndarray, logits: np.ndarray, visible: np.ndarray, calibration: Calibration) -> np.ndarray:
+def doubts(
+    scores: np.ndarray, logits: np.ndarray, visible: np.ndarray, intact: np.ndarray, calibration: Calibration
+) -> np.ndarray:
     """A Doubt for each of any committee's scores. The odds are `weighted`'s, whose score is a probability."""
     odds = logit(vote("weighted", logits, visible, calibration).scores)
     side = np.where(scores >= 0.5, 1, -1)
     close = side * odds < logit(np.array(MIN_CHANCE))
     decisive = side * (odds - logit(calibration.priors)) >= DECISIVE
-    hidden = (evidence_in_view(visible, calibration) < MIN_EVIDENCE) & ~decisive
+    hidden = (evidence_in_view(intact, calibration) < MIN_EVIDENCE) & ~decisive
     return np.select([hidden, close], [Doubt.HIDDEN, Doubt.CLOSE_CALL], Doubt.NONE)

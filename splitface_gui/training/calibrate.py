@@ -36,22 +36,23 @@ def information(scored: Scored, priors: np.ndarray, offsets: np.ndarray) -> np.n
     return (1 - (own + 1e-9) / (guessing + 1e-9)).clip(0)
 
 
-def _committee_weights(sets: list[Scored], kept: np.ndarray, offsets: np.ndarray) -> np.ndarray:
-    """The weights whose mean of the visible logits has the least cross-entropy."""
+def _weighted_committee(sets: list[Scored], kept: np.ndarray, offsets: np.ndarray) -> dict[str, np.ndarray]:
+    """The weights, gains and offsets with the least cross-entropy."""
     logits, visible, labels = (np.concatenate(part) for part in zip(*sets, strict=True))
     usable = torch.tensor(active(visible)[:, :, None] & kept)
-    odds, targets = torch.tensor(logits + offsets, dtype=torch.float32), torch.tensor(labels, dtype=torch.float32)
+    odds, targets, shift = (torch.tensor(part, dtype=torch.float32) for part in (logits, labels, offsets))
     start = torch.tensor(_FIRST_GUESS).log()[:, None]
-    change = torch.zeros(kept.shape, requires_grad=True)
-    optimiser = torch.optim.Adam([change], lr=0.1)
+    changes = [torch.zeros(shape, requires_grad=True) for shape in (kept.shape, offsets.shape, offsets.shape)]
+    (weight, gain, bias), optimiser = changes, torch.optim.Adam(changes, lr=0.1)
     for _ in range(100):
-        say = (start + change).exp() * usable
-        pooled = (say * odds).sum(dim=1) / say.sum(dim=1)
+        say = (start + weight).exp() * usable
+        pooled = gain.exp() * (say * odds).sum(dim=1) / say.sum(dim=1) + shift + bias
         loss = torch.nn.functional.binary_cross_entropy_with_logits(pooled, targets, reduction="sum")
         optimiser.zero_grad()
-        (loss + _STIFFNESS * change.square().sum()).backward()
+        (loss + _STIFFNESS * (weight.square().sum() + 10 * (gain.square() + bias.square()).sum())).backward()
         optimiser.step()
-    return (start + change).softmax(dim=0).detach().numpy().clip(1e-4)
+    fitted = {"weights": (start + weight).softmax(dim=0).clip(1e-4), "gains": gain.exp(), "offsets": shift + bias}
+    return {name: value.detach().numpy() for name, value in fitted.items()}
 
 
 def calibrate(
@@ -61,14 +62,13 @@ def calibrate(
     thresholds, accuracy = best_thresholds(whole)
     calibration = Calibration(
         priors=priors,
-        offsets=offsets,
         guessing=(whole.labels == (priors >= 0.5)).mean(axis=0),
         committee_accuracy=np.zeros_like(priors),
         kept=kept,
         thresholds=thresholds,
         accuracy=accuracy,
         information=np.where(kept, information(whole, priors, offsets), informed),
-        weights=_committee_weights([whole, occluded], kept, offsets),
+        **_weighted_committee([whole, occluded], kept, offsets),
     )
     present = vote("weighted", whole.logits, whole.visible, calibration).scores >= 0.5
     return dataclasses.replace(calibration, committee_accuracy=(present == whole.labels).mean(axis=0))

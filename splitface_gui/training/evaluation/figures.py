@@ -64,7 +64,7 @@ class _Scorer:
         right = answers[DEFAULT_COMMITTEE] == self._labels
         gain = right.mean(axis=1) - (answers["full"] == self._labels).mean(axis=1)
         scores = vote(DEFAULT_COMMITTEE, outputs.logits, outputs.visible, self._calibration).scores
-        doubt = doubts(scores, outputs.logits, outputs.visible, self._calibration)[:, self._columns]
+        doubt = doubts(scores, outputs.logits, outputs.visible, outputs.intact, self._calibration)[:, self._columns]
         reliable = (doubt == Doubt.NONE) & outputs.found[:, None]
         return {
             "found": percent(outputs.found),

@@ -39,6 +39,7 @@ class Outputs(NamedTuple):
     found: np.ndarray  # (N,)
     logits: np.ndarray  # (N, 16, the model's attributes)
     visible: np.ndarray  # (N, 14)
+    intact: np.ndarray  # (N, 14)
 
 
 @dataclass(frozen=True)
@@ -95,7 +96,7 @@ def measure(
     count, shape = len(split), (len(PREDICTORS), len(reader.model.attributes))
     outputs = {
         name: Outputs(
-            np.zeros(count, bool), np.zeros((count, *shape), np.float32), np.zeros((count, len(SEGMENTS)), bool)
+            np.zeros(count, bool), np.zeros((count, *shape), np.float32), *np.zeros((2, count, len(SEGMENTS)), bool)
         )
         for name in CONDITIONS
     }
@@ -103,9 +104,10 @@ def measure(
     pool = ThreadPoolExecutor(min(4, os.cpu_count() or 1))
     try:
         for number, row in enumerate(pool.map(read, range(count), split.photos)):
-            for (found, logits, visible), evidence in zip(outputs.values(), row, strict=True):
+            for each, evidence in zip(outputs.values(), row, strict=True):
                 if evidence:
-                    found[number], logits[number], visible[number] = True, evidence.prediction.logits, evidence.visible
+                    each.found[number], each.logits[number] = True, evidence.prediction.logits
+                    each.visible[number], each.intact[number] = evidence.visible, evidence.intact
             if row[0] and len(examples) < _EXAMPLES:
                 examples.append(row[0])
             progress((number + 1) / count)

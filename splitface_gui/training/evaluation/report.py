@@ -38,7 +38,7 @@ def _number(value: float | None, digits: int = 2) -> str:
 
 
 def _cell(figure: Figures) -> str:
-    return f"{figure['accuracy']:.2f} ± {figure['interval']:.2f} ({_number(figure['balanced'], 1)})"
+    return f"{figure['accuracy']:.2f}\xa0±\xa0{figure['interval']:.2f} ({_number(figure['balanced'], 1)})"
 
 
 def _paper_means(trained_on: str, tested_on: str, thresholds: bool) -> list[Figures]:

@@ -20,9 +20,9 @@ class Committees(Tool):
         self.set_content(column(self.title, self.grid, grows=self.grid, margin=6, spacing=0))
 
     def show_face(self, face: Evidence, attribute: int) -> None:
-        votes = face.prediction.logits, face.visible, face.calibration
-        scores = np.array([vote(name, *votes).scores for name in COMMITTEES])
-        doubted = np.array([doubts(each, *votes) for each in scores])
+        votes = face.prediction.logits, face.visible
+        scores = np.array([vote(name, *votes, face.calibration).scores for name in COMMITTEES])
+        doubted = np.array([doubts(each, *votes, face.intact, face.calibration) for each in scores])
         split, spread = (scores.max(axis=0) >= 0.5) & (scores.min(axis=0) < 0.5), np.ptp(scores, axis=0)
         shown = sorted(
             map(face.attributes.index, self.explorer.attributes),
