@@ -48,7 +48,9 @@ def test_seeing_what_the_paint_changed(user):
     user.press("1")
     user.settle()
     changes.refresh()
-    assert "Mouth_Slightly_Open" in list(changes.grid.rows)[:5]
+    cells = [row[0] for row in changes.grid.rows.values()]
+    order = [((cell.score >= 0.5) != (cell.was >= 0.5), abs(cell.score - cell.was)) for cell in cells]
+    assert order == sorted(order, reverse=True) and order[0][1] > 0.05
     assert "can't tell" in changes.grid.rows["Mouth_Slightly_Open"][1].text
 
 
@@ -57,6 +59,7 @@ def test_watching_pinned_attributes_over_time_with_the_occluded_span_shaded(user
     user.press("P")
     user.press("Down")
     plot = user.tab.lab.open("Over time")
+    user.wait(lambda: len(user.explorer.history.moments) > 1)
     user.paint()
     user.wait(lambda: len(plot.shade.opts["x0"]))
     assert [len(curve.getData()[0]) > 1 for curve in plot.curves[:3]] == [True, True, False]

@@ -91,6 +91,8 @@ class Explorer(QObject):
 
     def set_up(self, **choices: Any) -> None:
         """Set fields of the setup."""
+        if self.failure:  # choosing the same again is a way to retry
+            self._request = None
         self.setup, self.failure = replace(self.setup, **choices), None
         if self.response and self.response.request.setup != self.setup:
             self.response, self.history = None, History()
@@ -121,7 +123,7 @@ class Explorer(QObject):
         if player.frame is None or (self.failure and self.failure.in_setup):
             return
         request = Request(player.source, player.frame, player.playing, workspace.paint, workspace.committee, self.setup)
-        if request != self._request or not (self.response or self.failure):
+        if request != self._request:
             self._request = request
             self._worker.submit(request)
 
