@@ -84,6 +84,14 @@ def test_search_as_csv_keeps_names_text_and_as_a_table_says_how_often_it_errs(sp
     assert "teaching and research" in errors
 
 
+def test_a_bad_cell_with_a_line_break_gets_a_one_line_message(splitface, gallery, answers):
+    answers.write_text(HEADER + 'Person 1,"age\nor so",more\n')
+    status, _, errors = splitface("lineup", "search", gallery.path, answers)
+    (line,) = errors.splitlines()
+    assert status == 1
+    assert "“age or so” is not an attribute" in line
+
+
 def test_search_does_not_load_the_networks(gallery, answers):
     program = "import sys; from splitface_gui.cli.main import main; assert not main(sys.argv[1:]); print(*sys.modules)"
     words = [sys.executable, "-c", program, "lineup", "search", gallery.path, answers]
