@@ -58,11 +58,15 @@ class Learner(nn.Module):
             layer.eval()
         return self
 
+    def full_scale(self, share: float) -> float:
+        """The size of FULL's picture at this share of the run: early steps learn as much from a small one, for less."""
+        return _SMALL if share < self._recipe.small_until else 1
+
     def forward(
         self, share: float, full: Tensor, crops: Tensor, visible: Tensor, labels: Tensor, known: Tensor
     ) -> Tensor:
-        if share < self._recipe.small_until:  # early steps learn as much from a smaller picture, for less
-            small = functional.interpolate(full.permute(0, 3, 1, 2).float(), scale_factor=_SMALL, mode="bilinear")
+        if (scale := self.full_scale(share)) < 1:
+            small = functional.interpolate(full.permute(0, 3, 1, 2).float(), scale_factor=scale, mode="bilinear")
             full = small.permute(0, 2, 3, 1)
         active = functional.pad(visible, (FIRST_SEGMENT, 0), value=True)
         counted = active[:, :, None] & self.kept & known[:, None]

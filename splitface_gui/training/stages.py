@@ -79,7 +79,9 @@ class Stages:
         return packed(network), record | {"training": run.record(self._loop)}
 
     def _runtime(self) -> Runtime:
-        return TorchRuntime(self._network, self._full_size, self.run.processes.device.type)
+        """At the size being trained: the network reads another size several points worse."""
+        scale, (width, height) = self._learner.full_scale(self._loop.position.share), self._full_size
+        return TorchRuntime(self._network, (int(width * scale), int(height * scale)), self.run.processes.device.type)
 
     def _accuracy(self) -> float:
         """FULL's, on a few validation faces."""
