@@ -1,7 +1,7 @@
 """A run's state in one safetensors file, replaced atomically."""
 
 import json
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -11,8 +11,18 @@ from safetensors.torch import save
 
 from splitface_gui.atomic import replacing
 from splitface_gui.errors import SplitFaceError
+from splitface_gui.training.recipe import Recipe
 
-FORMAT = 1
+FORMAT = 2  # 1 has no Muon state
+_FORMAT_1_BEST: dict[str, Any] = {
+    "batch": 32,
+    "learning_rate": 0.0015,
+    "small_until": 0.55,
+    "partial_faces": 0.27,
+    "painted_faces": 0.18,
+    "webcam_faces": 0.2,
+}
+Optimisers = dict[str, torch.optim.Optimizer]  # by the prefix of their tensors' names
 
 
 @dataclass
@@ -25,11 +35,12 @@ class Position:
 
 
 def save_checkpoint(
-    path: Path, network: torch.nn.Module, optimiser: torch.optim.Optimizer, position: Position, run: dict[str, Any]
+    path: Path, network: torch.nn.Module, optimisers: Optimisers, position: Position, run: dict[str, Any]
 ) -> None:
     tensors = {f"network/{name}": value for name, value in network.state_dict().items()}
-    for index, state in optimiser.state_dict()["state"].items():
-        tensors |= {f"optimiser/{index}/{name}": value for name, value in state.items()}
+    for prefix, optimiser in optimisers.items():
+        for index, state in optimiser.state_dict()["state"].items():
+            tensors |= {f"{prefix}/{index}/{name}": value for name, value in state.items()}
     record = json.dumps({"format": FORMAT, "position": asdict(position), "run": run})
     with replacing(path) as partial:
         partial.write_bytes(
@@ -37,10 +48,7 @@ def save_checkpoint(
         )
 
 
-def load_checkpoint(
-    path: Path, network: torch.nn.Module, optimiser: torch.optim.Optimizer, run: dict[str, Any]
-) -> Position:
-    """Restore the network and the optimiser, if the checkpoint is of the run that `run` describes."""
+def _read(path: Path) -> tuple[dict[str, Any], dict[tuple[str, ...], torch.Tensor]]:
     try:
         with safe_open(path, "pt") as file:
             record = json.loads(file.metadata()["splitface"])
@@ -49,18 +57,36 @@ def load_checkpoint(
         raise SplitFaceError(f"{path}: the checkpoint is damaged ({error}); delete it to start again") from error
     if record["format"] > FORMAT:
         raise SplitFaceError(f"{path}: written by a newer SplitFace (checkpoint format {record['format']})")
+    return record, tensors
+
+
+def as_begun(recipe: Recipe, path: Path) -> Recipe:
+    """The recipe to resume with. A format 1 run of `best`, or of a preset that extends it, keeps the `best` it knew."""
+    if not (recipe.muon and path.exists()) or (record := _read(path)[0])["format"] > 1:
+        return recipe
+    former = {name: value for name, value in _FORMAT_1_BEST.items() if record["run"].get(name) == value}
+    return replace(recipe, muon=False, **former)
+
+
+def load_checkpoint(path: Path, network: torch.nn.Module, optimisers: Optimisers, run: dict[str, Any]) -> Position:
+    """Restore the network and the optimisers, if the checkpoint is of the run that `run` describes."""
+    record, tensors = _read(path)
     if changed := [f"{name} was {value!r}" for name, value in record["run"].items() if run.get(name) != value]:
         raise SplitFaceError(
             f"{path.parent} holds an unfinished run with other settings ({', '.join(changed)}); "
             "repeat its settings to resume it, or choose another output"
         )
     network.load_state_dict({key[1]: value for key, value in tensors.items() if key[0] == "network"})
+    for prefix, optimiser in optimisers.items():
+        _restore(optimiser, {key[1:]: value for key, value in tensors.items() if key[0] == prefix})
+    return Position(**record["position"])
+
+
+def _restore(optimiser: torch.optim.Optimizer, tensors: dict[tuple[str, ...], torch.Tensor]) -> None:
     parameters = [parameter for group in optimiser.param_groups for parameter in group["params"]]
     state: dict[int, dict[str, torch.Tensor]] = {}
-    for key, value in tensors.items():
-        if key[0] == "optimiser":
-            # The fused optimiser walks raw memory, so its moments must be laid out as their parameter is.
-            like = torch.empty_like(parameters[int(key[1])]).copy_(value) if value.dim() else value
-            state.setdefault(int(key[1]), {})[key[2]] = like
+    for (index, name), value in tensors.items():
+        # The fused optimiser walks raw memory, so its moments must be laid out as their parameter is.
+        like = torch.empty_like(parameters[int(index)]).copy_(value) if value.dim() else value
+        state.setdefault(int(index), {})[name] = like
     optimiser.load_state_dict({"state": state, "param_groups": optimiser.state_dict()["param_groups"]})
-    return Position(**record["position"])

@@ -12,19 +12,33 @@ import torch
 from torch.utils.data import DataLoader
 
 from splitface_gui.errors import SplitFaceError
-from splitface_gui.training.checkpoint import Position, load_checkpoint, save_checkpoint
+from splitface_gui.model.layers import Conv
+from splitface_gui.training.checkpoint import Optimisers, Position, load_checkpoint, save_checkpoint
+from splitface_gui.training.muon import Muon
 from splitface_gui.training.processes import Processes
 from splitface_gui.training.recipe import Recipe
 
 _WARM_UP = 0.02
+_MUON_ANGLE = 3  # radians for each unit of the learning rate, so that one setting paces both optimisers
 _SECONDS_BETWEEN_CHECKPOINTS = 60
 
 
-def learning_rate(recipe: Recipe, share: float) -> float:
-    """Constant, or a short rise and then a straight fall to zero."""
-    if not recipe.anneal:
-        return recipe.learning_rate
-    return recipe.learning_rate * min(0.05 + share / _WARM_UP, (1 - share) / (1 - _WARM_UP))
+def pace(recipe: Recipe, share: float) -> float:
+    """The factor on the learning rates: constant, or a short rise and then a straight fall to zero."""
+    return min(0.05 + share / _WARM_UP, (1 - share) / (1 - _WARM_UP)) if recipe.anneal else 1
+
+
+def _optimisers(learner: torch.nn.Module, recipe: Recipe) -> Optimisers:
+    """AdamW, and Muon for the normalised convolutions if the recipe asks."""
+    trained = [parameter for parameter in learner.parameters() if parameter.requires_grad]
+    kernels = {layer.conv.weight for layer in learner.modules() if isinstance(layer, Conv) and recipe.muon}
+    groups: list[dict[str, Any]] = [
+        {"params": [parameter for parameter in trained if parameter.dim() > 1 and parameter not in kernels]},
+        {"params": [parameter for parameter in trained if parameter.dim() == 1], "weight_decay": 0},
+    ]
+    adam = torch.optim.AdamW(groups, recipe.learning_rate, (0.9, 0.99), weight_decay=recipe.weight_decay, fused=True)
+    turned = [parameter for parameter in trained if parameter in kernels]
+    return {"optimiser": adam} | ({"muon": Muon(turned, _MUON_ANGLE * recipe.learning_rate)} if turned else {})
 
 
 class Loop:
@@ -38,14 +52,9 @@ class Loop:
             if isinstance(layer, torch.nn.Conv2d):
                 layer.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
         self._recipe, self._processes, self._checkpoint, self._run = recipe, processes, checkpoint, run
-        trained = [parameter for parameter in learner.parameters() if parameter.requires_grad]
-        groups: list[dict[str, Any]] = [
-            {"params": [parameter for parameter in trained if parameter.dim() > 1]},
-            {"params": [parameter for parameter in trained if parameter.dim() == 1], "weight_decay": 0},
-        ]
-        self._optimiser = torch.optim.AdamW(groups, betas=(0.9, 0.99), weight_decay=recipe.weight_decay, fused=True)
+        self._optimisers = _optimisers(learner, recipe)
         self.position = (
-            load_checkpoint(checkpoint, learner, self._optimiser, run) if checkpoint.exists() else Position()
+            load_checkpoint(checkpoint, learner, self._optimisers, run) if checkpoint.exists() else Position()
         )
         self._wrapped = processes.wrap(learner)
         self._precision = processes.precision()
@@ -53,7 +62,7 @@ class Loop:
 
     def save(self) -> None:
         if self._processes.is_first:
-            save_checkpoint(self._checkpoint, self._learner, self._optimiser, self.position, self._run)
+            save_checkpoint(self._checkpoint, self._learner, self._optimisers, self.position, self._run)
 
     def steps(self, examples: Any, epoch: int, until: float, should_stop: Callable[[], bool]) -> Iterator[float]:
         """Train up to the share `until`, and yield each step's loss. `examples[range]` is a batch."""
@@ -87,15 +96,16 @@ class Loop:
     def _step(self, batch: tuple[torch.Tensor, ...]) -> float:
         device = self._processes.device
         torch.manual_seed(hash((self._recipe.seed, self.position.examples, self._processes.rank)))
-        for group in self._optimiser.param_groups:
-            group["lr"] = learning_rate(self._recipe, self.position.share)
         self._wrapped.train()
         with torch.autocast(device.type, self._precision, enabled=self._precision is not None):
             loss = self._wrapped(self.position.share, *(part.to(device) for part in batch))
         if not math.isfinite(value := loss.item()):
             raise SplitFaceError("the loss is no longer a number; try a lower learning_rate")
-        self._optimiser.zero_grad()
+        self._learner.zero_grad()
         self._scaler.scale(loss).backward()
-        self._scaler.step(self._optimiser)
+        for optimiser in self._optimisers.values():
+            for group in optimiser.param_groups:
+                group["lr"] = optimiser.defaults["lr"] * pace(self._recipe, self.position.share)
+            self._scaler.step(optimiser)
         self._scaler.update()
         return value

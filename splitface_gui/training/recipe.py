@@ -30,6 +30,7 @@ class Recipe:
     batch: int = 200
     learning_rate: float = 0.001
     weight_decay: float = 0
+    muon: bool = False
     anneal: bool = False
     prior_weighted: bool = True
     distillation: float = 0

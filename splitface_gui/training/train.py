@@ -9,6 +9,7 @@ import torch
 from splitface_gui.errors import SplitFaceError
 from splitface_gui.model.devices import choose_device
 from splitface_gui.training.cache import FaceCache, cached_faces
+from splitface_gui.training.checkpoint import as_begun
 from splitface_gui.training.dataset import Dataset
 from splitface_gui.training.occlusion_stages import OcclusionStages
 from splitface_gui.training.processes import Processes, processes
@@ -53,7 +54,7 @@ def train(
             f"{start.name} is a {start.architecture} model, but the preset trains {recipe.architecture}"
         )
     output.mkdir(parents=True, exist_ok=True)
-    progress = Progress(output, should_stop)
+    recipe, progress = as_begun(recipe, output / CHECKPOINT_FILE), Progress(output, should_stop)
     with processes(choose_device(device)) as group:
         if group.is_first:
             (output / STOP_FILE).unlink(missing_ok=True)

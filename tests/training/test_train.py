@@ -9,20 +9,16 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-import torch
 
 from splitface_gui import Analyzer, SplitFaceError, read_photo
 from splitface_gui.model.calibration import Calibration
 from splitface_gui.places import PACKAGE_PARENT
-from splitface_gui.training import occlusion_stages
-from splitface_gui.training.checkpoint import Position, load_checkpoint
+from splitface_gui.training import occlusion_stages, stages
 from splitface_gui.training.datasets import load_dataset
 from splitface_gui.training.progress import CHECKPOINT_FILE, read_progress
 from splitface_gui.training.recipe import load_recipe
 from splitface_gui.training.train import train
 from splitface_gui.zoo.models import open_model
-
-FIXTURES = Path(__file__).parent.parent / "fixtures"
 
 
 def test_a_trained_model_predicts_and_evaluates_at_once(splitface, own_photos, tiny_preset, tmp_path, caplog):
@@ -100,10 +96,8 @@ def test_two_processes_share_the_work(own_photos, tiny_preset, tmp_path):
     )  # three steps of two batches; one process stops at 20
 
 
-def test_checkpoint_format_1_opens_whole():
-    network = torch.nn.Linear(2, 1)
-    optimiser = torch.optim.AdamW(network.parameters())
-    assert load_checkpoint(FIXTURES / "checkpoint-1.safetensors", network, optimiser, {"batch": 4}) == Position(
-        8, 1.5, 0.25
-    )
-    assert network.weight.tolist() == [[1, 2]] and optimiser.state[network.weight]["step"] == 1
+def test_a_run_is_validated_at_the_size_that_it_trains_on(own_photos, tiny_preset, tmp_path, monkeypatch):
+    sizes, runtime = [], stages.TorchRuntime
+    monkeypatch.setattr(stages, "TorchRuntime", lambda *given: sizes.append(given[1]) or runtime(*given))
+    train(load_dataset(own_photos), load_recipe(str(tiny_preset)), tmp_path / "run", open_model("live"), "cpu")
+    assert sizes[0] == (96, 120) and sizes[-1] == (128, 160)

@@ -1,0 +1,52 @@
+import dataclasses
+from pathlib import Path
+
+import pytest
+import torch
+
+from splitface_gui import SplitFaceError
+from splitface_gui.training import checkpoint
+from splitface_gui.training.cache import cached_faces
+from splitface_gui.training.checkpoint import Position, load_checkpoint
+from splitface_gui.training.datasets import load_dataset
+from splitface_gui.training.muon import Muon
+from splitface_gui.training.recipe import load_recipe
+from splitface_gui.training.train import train
+from splitface_gui.zoo.models import open_model
+
+FIXTURES = Path(__file__).parent.parent / "fixtures"
+
+
+def test_checkpoint_format_1_opens_whole():
+    network = torch.nn.Linear(2, 1)
+    optimiser = torch.optim.AdamW(network.parameters())
+    position = load_checkpoint(FIXTURES / "checkpoint-1.safetensors", network, {"optimiser": optimiser}, {"batch": 4})
+    assert position == Position(8, 1.5, 0.25)
+    assert network.weight.tolist() == [[1, 2]] and optimiser.state[network.weight]["step"] == 1
+
+
+def test_checkpoint_format_2_opens_whole():
+    network = torch.nn.Conv2d(2, 1, 1)
+    adam, muon = torch.optim.AdamW([network.bias]), Muon([network.weight], 0.01)
+    optimisers = {"optimiser": adam, "muon": muon}
+    position = load_checkpoint(FIXTURES / "checkpoint-2.safetensors", network, optimisers, {"batch": 4})
+    assert position == Position(8, 1.5, 0.25)
+    assert network.weight.flatten().tolist() == [1, 2] and adam.state[network.bias]["step"] == 1
+    assert muon.state[network.weight]["momentum"].flatten().tolist() == pytest.approx([0.3, 0.4])
+
+
+def test_a_format_1_run_of_best_resumes_with_the_settings_that_it_began_with(
+    own_photos, tiny_preset, tmp_path, monkeypatch
+):
+    dataset, recipe, start = load_dataset(own_photos), load_recipe(str(tiny_preset)), open_model("live")
+    shares = {"small_until": 0.55, "partial_faces": 0.27, "painted_faces": 0.18, "webcam_faces": 0.2}
+    former = dataclasses.replace(recipe, muon=False, **shares)
+    for split in dataset.splits.values():  # so that the stop comes after a step, not while faces are found
+        cached_faces(split, dataset.centred)
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(checkpoint, "FORMAT", 1)
+        train(dataset, former, tmp_path / "run", start, "cpu", lambda: True)
+    with pytest.raises(SplitFaceError, match=r"\(batch was 4\)"):
+        train(dataset, dataclasses.replace(recipe, batch=8), tmp_path / "run", start, "cpu")
+    train(dataset, recipe, tmp_path / "run", start, "cpu")
+    assert recipe.muon and open_model(tmp_path / "run").training["recipe"] == dataclasses.asdict(former)
