@@ -1,7 +1,7 @@
 """A run's state in one safetensors file, replaced atomically."""
 
 import json
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -32,6 +32,8 @@ class Position:
     examples: int = 0
     seconds: float = 0
     share: float = 0  # of the run, by examples or by time, whichever ends it first
+    # A run stays in the format that it began in, so that `as_begun` knows it however often it is stopped.
+    format: int = field(default_factory=lambda: FORMAT, compare=False)
 
 
 def save_checkpoint(
@@ -41,7 +43,8 @@ def save_checkpoint(
     for prefix, optimiser in optimisers.items():
         for index, state in optimiser.state_dict()["state"].items():
             tensors |= {f"{prefix}/{index}/{name}": value for name, value in state.items()}
-    record = json.dumps({"format": FORMAT, "position": asdict(position), "run": run})
+    reached = asdict(position)
+    record = json.dumps({"format": reached.pop("format"), "position": reached, "run": run})
     with replacing(path) as partial:
         partial.write_bytes(
             save({name: value.cpu().contiguous() for name, value in tensors.items()}, {"splitface": record})
@@ -79,7 +82,7 @@ def load_checkpoint(path: Path, network: torch.nn.Module, optimisers: Optimisers
     network.load_state_dict({key[1]: value for key, value in tensors.items() if key[0] == "network"})
     for prefix, optimiser in optimisers.items():
         _restore(optimiser, {key[1:]: value for key, value in tensors.items() if key[0] == prefix})
-    return Position(**record["position"])
+    return Position(**record["position"], format=record["format"])
 
 
 def _restore(optimiser: torch.optim.Optimizer, tensors: dict[tuple[str, ...], torch.Tensor]) -> None:

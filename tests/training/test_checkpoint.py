@@ -48,5 +48,7 @@ def test_a_format_1_run_of_best_resumes_with_the_settings_that_it_began_with(
         train(dataset, former, tmp_path / "run", start, "cpu", lambda: True)
     with pytest.raises(SplitFaceError, match=r"\(batch was 4\)"):
         train(dataset, dataclasses.replace(recipe, batch=8), tmp_path / "run", start, "cpu")
+    with pytest.raises(KeyboardInterrupt):  # and a second time, from the checkpoint that this release writes
+        train(dataset, recipe, tmp_path / "run", start, "cpu", lambda: True)
     train(dataset, recipe, tmp_path / "run", start, "cpu")
     assert recipe.muon and open_model(tmp_path / "run").training["recipe"] == dataclasses.asdict(former)
