@@ -7,7 +7,7 @@ from typing import Any
 
 import torch
 from safetensors import SafetensorError, safe_open
-from safetensors.torch import save
+from safetensors.torch import load_file, save
 
 from splitface_gui.atomic import replacing
 from splitface_gui.errors import SplitFaceError
@@ -51,21 +51,21 @@ def save_checkpoint(
         )
 
 
-def _read(path: Path) -> tuple[dict[str, Any], dict[tuple[str, ...], torch.Tensor]]:
+def _record(path: Path) -> dict[str, Any]:
+    """The header alone. Opening it also checks that the file is long enough for its tensors."""
     try:
         with safe_open(path, "pt") as file:
-            record = json.loads(file.metadata()["splitface"])
-            tensors = {tuple(name.split("/")): file.get_tensor(name) for name in file.keys()}  # noqa: SIM118
+            record: dict[str, Any] = json.loads(file.metadata()["splitface"])
     except (SafetensorError, KeyError, TypeError, ValueError) as error:
         raise SplitFaceError(f"{path}: the checkpoint is damaged ({error}); delete it to start again") from error
     if record["format"] > FORMAT:
         raise SplitFaceError(f"{path}: written by a newer SplitFace (checkpoint format {record['format']})")
-    return record, tensors
+    return record
 
 
 def as_begun(recipe: Recipe, path: Path) -> Recipe:
     """The recipe to resume with. A format 1 run of `best`, or of a preset that extends it, keeps the `best` it knew."""
-    if not (recipe.muon and path.exists()) or (record := _read(path)[0])["format"] > 1:
+    if not (recipe.muon and path.exists()) or (record := _record(path))["format"] > 1:
         return recipe
     former = {name: value for name, value in _FORMAT_1_BEST.items() if record["run"].get(name) == value}
     return replace(recipe, muon=False, **former)
@@ -73,12 +73,13 @@ def as_begun(recipe: Recipe, path: Path) -> Recipe:
 
 def load_checkpoint(path: Path, network: torch.nn.Module, optimisers: Optimisers, run: dict[str, Any]) -> Position:
     """Restore the network and the optimisers, if the checkpoint is of the run that `run` describes."""
-    record, tensors = _read(path)
+    record = _record(path)
     if changed := [f"{name} was {value!r}" for name, value in record["run"].items() if run.get(name) != value]:
         raise SplitFaceError(
             f"{path.parent} holds an unfinished run with other settings ({', '.join(changed)}); "
             "repeat its settings to resume it, or choose another output"
         )
+    tensors = {tuple(name.split("/")): value for name, value in load_file(path).items()}
     network.load_state_dict({key[1]: value for key, value in tensors.items() if key[0] == "network"})
     for prefix, optimiser in optimisers.items():
         _restore(optimiser, {key[1:]: value for key, value in tensors.items() if key[0] == prefix})

@@ -52,3 +52,14 @@ def test_a_format_1_run_of_best_resumes_with_the_settings_that_it_began_with(
         train(dataset, recipe, tmp_path / "run", start, "cpu", lambda: True)
     train(dataset, recipe, tmp_path / "run", start, "cpu")
     assert recipe.muon and open_model(tmp_path / "run").training["recipe"] == dataclasses.asdict(former)
+
+
+@pytest.mark.parametrize("kept", [0, 20, -1])
+def test_a_cut_checkpoint_is_named_as_damaged_and_left_alone(tmp_path, kept):
+    path, cut = tmp_path / "checkpoint.safetensors", (FIXTURES / "checkpoint-2.safetensors").read_bytes()[:kept]
+    path.write_bytes(cut)
+    with pytest.raises(SplitFaceError, match="the checkpoint is damaged"):
+        checkpoint.as_begun(load_recipe("best"), path)
+    with pytest.raises(SplitFaceError, match="the checkpoint is damaged"):
+        load_checkpoint(path, torch.nn.Conv2d(2, 1, 1), {}, {"batch": 4})
+    assert path.read_bytes() == cut
