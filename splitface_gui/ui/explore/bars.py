@@ -16,6 +16,11 @@ from splitface_gui.ui.labels import tooltip
 from splitface_gui.ui.theme import colour
 
 
+def accuracy_text(right: float, guessing: float) -> str:
+    """Whole percents, at most 99: rounding up to 100 would claim no mistakes, and the column holds two digits."""
+    return " / ".join(str(min(round(100 * share), 99)) for share in (right, guessing))
+
+
 class Bars(QWidget):
     def __init__(self, explorer: Explorer) -> None:
         super().__init__()
@@ -121,5 +126,5 @@ class Bars(QWidget):
                     painter.drawText(box.adjusted(0, 3, -6, 0), RIGHT, "" if box.y() else "% right / guessing")
                 elif reader:
                     index, figures = reader.model.attributes.index(name), reader.calibration
-                    text = f"{100 * figures.committee_accuracy[index]:.0f} / {100 * figures.guessing[index]:.0f}"
+                    text = accuracy_text(figures.committee_accuracy[index], figures.guessing[index])
                     painter.drawText(box.adjusted(0, 0, -6, 0), RIGHT, text)
