@@ -69,8 +69,7 @@ def test_a_witness_who_only_sees_yes_or_no_is_recognised_as_one():
 
 
 def test_chosen_questions_beat_as_many_random_ones():
-    gallery, seen = two_photos(100)
-    seen[25:] = np.nan
+    gallery, seen = two_photos(100)  # all are sought: one unlucky search would swing the mean of a few
     witnesses, search = Witnesses(gallery, seen, wrong=0.1), likelihood_search(gallery)
     assert witnesses.chosen_ranks(search, [12]).mean() < 0.8 * witnesses.random_ranks(search, [12]).mean()
 

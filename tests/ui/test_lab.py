@@ -2,6 +2,7 @@ import numpy as np
 from PySide6.QtCore import QPointF, Qt
 
 from splitface_gui.model.inputs import PREDICTORS
+from splitface_gui.sources.samples import STILL_SAMPLE
 from splitface_gui.ui.lab.lab import TOOLS
 
 
@@ -43,6 +44,7 @@ def test_sweeping_on_a_stream_freezes_it_first(user, stream):
 
 
 def test_seeing_what_the_paint_changed(user):
+    user.open(STILL_SAMPLE)  # a broad smile can be told from the eyes and cheeks alone
     changes = user.tab.lab.open("What changed")
     assert "Paint over" in changes.absence.text()
     user.press("1")

@@ -92,6 +92,7 @@ def test_showing_judgemental_attributes_is_one_click_and_remembered(user):
 
 
 def test_pointing_at_an_unreliable_answer_gives_the_reason(user):
+    user.open(STILL_SAMPLE)  # a broad smile can be told from the eyes and cheeks alone
     user.press("1")
     user.settle()
     words = " ".join(user.tab.panel.bars.explanation("Mouth_Slightly_Open"))
