@@ -51,8 +51,11 @@ def test_painting_below_the_mouth_drops_b12_moves_full_and_leaves_the_top_alone(
     assert after["FULL"] != before["FULL"] and (after["EP"], after["U12"]) == (before["EP"], before["U12"])
 
 
-def test_with_the_mouth_hidden_it_cannot_tell_whether_it_is_open(analyzer, portrait, face):
-    answers = analyzer.read(portrait, below(face.points[13:16, 1].max() + 3)).faces[0].attributes
+def test_with_the_mouth_hidden_it_cannot_tell_whether_it_is_open(analyzer):
+    photo = read_photo(STILL_SAMPLE)  # a broad smile can be told from the eyes and cheeks alone
+    (face,) = analyzer.read(photo).faces
+    mask = np.indices(photo.shape[:2])[0] >= face.points[13:16, 1].max() + 3
+    answers = analyzer.read(photo, mask).faces[0].attributes
     assert face.attributes["Mouth_Slightly_Open"].reliable and not answers["Mouth_Slightly_Open"].reliable
     assert answers["Eyeglasses"].reliable
 
