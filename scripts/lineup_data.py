@@ -13,10 +13,10 @@ from tqdm import tqdm
 
 from splitface_gui import Analyzer, read_photo
 from splitface_gui.atomic import write_text
+from splitface_gui.datasets.celeba import load_celeba
 from splitface_gui.lineup.attributes import COUNT, NAMES
 from splitface_gui.lineup.automatic.cues import read_cues
 from splitface_gui.lineup.build import subject
-from splitface_gui.training.celeba import load_celeba
 from splitface_gui.zoo.models import DEFAULT_MODEL, open_model
 
 # The attributes that CelebA's labels cover: the label, and whether it means more or less.

@@ -22,9 +22,9 @@ from splitface_gui.atomic import write_text
 from splitface_gui.lineup.attributes import NAMES, answers_to
 from splitface_gui.lineup.automatic.rater import Rater
 from splitface_gui.lineup.elo import K_CHOICES, EloSearch
-from splitface_gui.lineup.evaluation.protocol import Protocol
-from splitface_gui.lineup.evaluation.report import retrieval
-from splitface_gui.lineup.evaluation.simulation import Witnesses, clue_table, parade, rank_of, simulated_votes
+from splitface_gui.lineup.experiments.protocol import Protocol
+from splitface_gui.lineup.experiments.report import retrieval
+from splitface_gui.lineup.experiments.simulation import Witnesses, clue_table, parade, rank_of, simulated_votes
 from splitface_gui.lineup.fitted import FITTED, MEASURED, Fitted, shipped
 from splitface_gui.lineup.gallery import Gallery, Vote
 from splitface_gui.lineup.likelihood import LikelihoodSearch

@@ -22,10 +22,10 @@ from splitface_gui.face import affine
 from splitface_gui.places import cache_folder
 from splitface_gui.sources.samples import MOVING_SAMPLE, SMILING_SAMPLE, STILL_SAMPLE
 from splitface_gui.ui.application import application
-from splitface_gui.ui.lab.tool import ExperimentTool
+from splitface_gui.ui.explore.tools.tool import ExperimentTool
 from splitface_gui.ui.main_window import MainWindow
 from splitface_gui.ui.pictures import to_array
-from splitface_gui.workspace.analysis import Setup
+from splitface_gui.workspace.responder import Setup
 from splitface_gui.workspace.settings import Settings
 from splitface_gui.zoo.models import user_zoo
 

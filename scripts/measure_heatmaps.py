@@ -12,9 +12,9 @@ from splitface_gui.analysis.heatmap import heatmap
 from splitface_gui.analysis.observer import Observer
 from splitface_gui.analysis.reader import Reader
 from splitface_gui.choices import DEFAULT_COMMITTEE
+from splitface_gui.datasets.layouts import load_dataset
+from splitface_gui.evaluation.figures import interval
 from splitface_gui.face.alignment import ALIGNED_SIZE
-from splitface_gui.training.datasets import load_dataset
-from splitface_gui.training.evaluation.figures import interval
 from splitface_gui.zoo.models import DEFAULT_MODEL
 
 

@@ -4,15 +4,15 @@ import argparse
 from pathlib import Path
 
 from splitface_gui.choices import DEFAULT_COMMITTEE
+from splitface_gui.datasets.face_cache import cached_faces
+from splitface_gui.datasets.layouts import load_dataset
+from splitface_gui.evaluation.figures import interval
 from splitface_gui.model.calibration import Calibration
 from splitface_gui.model.committees import vote
 from splitface_gui.model.cpu_runtime import CpuRuntime
 from splitface_gui.model.inputs import FULL_SIZES
 from splitface_gui.model.torch_runtime import TorchRuntime
 from splitface_gui.model.weights import load_network
-from splitface_gui.training.cache import cached_faces
-from splitface_gui.training.datasets import load_dataset
-from splitface_gui.training.evaluation.figures import interval
 from splitface_gui.training.validation import score
 from splitface_gui.zoo.models import DEFAULT_MODEL, open_model
 

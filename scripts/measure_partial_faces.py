@@ -8,9 +8,9 @@ from pathlib import Path
 import numpy as np
 
 from splitface_gui import Analyzer, FaceReading, read_photo
+from splitface_gui.datasets.layouts import load_dataset
 from splitface_gui.face.points import overlap
 from splitface_gui.model.calibration import Calibration
-from splitface_gui.training.datasets import load_dataset
 from splitface_gui.zoo.models import DEFAULT_MODEL, open_model
 
 _KEPT: dict[str, tuple[slice, slice]] = {"L12": np.s_[:, :89], "R12": np.s_[:, 88:], "U12": np.s_[:140, :]}

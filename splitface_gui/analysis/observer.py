@@ -14,7 +14,7 @@ from splitface_gui.face.fan import Fan
 from splitface_gui.face.finder import FaceFinder
 from splitface_gui.face.segments import segment_boxes
 from splitface_gui.face.tracker import Tracker
-from splitface_gui.model.occlusion import OcclusionSensor, occluders
+from splitface_gui.model.sensor import OcclusionSensor, covered_pixels
 
 log = logging.getLogger(__name__)
 _SENSING_SECONDS = 0.04  # the half-life of the sensed map on video, which keeps its rim from shimmering
@@ -59,7 +59,7 @@ class Observer:
             sensed = np.zeros_like(aligned.outside)
             if self._sense_occlusion:
                 self._sensings[number] = sensing = self._sense(aligned, before.get(number), memory)
-                sensed = occluders(sensing.steadied, aligned.outside)
+                sensed = covered_pixels(sensing.steadied, aligned.outside)
             sightings.append(Sighting(number, face, aligned, segment_boxes(aligned.points), sensed))
         if time is None:
             self._sensings = {}

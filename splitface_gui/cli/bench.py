@@ -14,9 +14,8 @@ from typing import Any
 
 from splitface_gui.cli import options
 
-_PARTS = dict.fromkeys(("stages", "baseline", "predict"), "workspace") | dict.fromkeys(
-    ("stream", "stroke", "launch"), "ui"
-)
+_PARTS = dict.fromkeys(("stages", "baseline", "predict"), "pipeline")
+_PARTS |= dict.fromkeys(("stream", "stroke", "launch"), "on_screen")
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -31,11 +30,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def _measure(part: str, model: str, device: str, seconds: float) -> dict[str, Any]:
-    from splitface_gui.workspace.analysis import Setup
+    from splitface_gui.workspace.responder import Setup
 
-    return getattr(importlib.import_module(f"splitface_gui.{_PARTS[part]}.benchmarks"), part)(
-        Setup(model, device), seconds
-    )
+    return getattr(importlib.import_module(f"splitface_gui.bench.{_PARTS[part]}"), part)(Setup(model, device), seconds)
 
 
 def _lines(figures: dict[str, Any], indent: str = "") -> Iterator[str]:

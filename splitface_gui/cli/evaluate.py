@@ -27,8 +27,8 @@ def run(arguments: argparse.Namespace) -> int:
     from tqdm import tqdm
 
     from splitface_gui.analysis.reader import Reader
-    from splitface_gui.training.datasets import load_dataset
-    from splitface_gui.training.evaluation.evaluate import REPORT_FILE, evaluate
+    from splitface_gui.datasets.layouts import load_dataset
+    from splitface_gui.evaluation.evaluate import REPORT_FILE, evaluate
 
     datasets, reader = [load_dataset(path) for path in arguments.data], Reader(arguments.model, arguments.device)
     with tqdm(total=1, bar_format="{percentage:3.0f}%|{bar}| {elapsed}<{remaining}", disable=None) as bar:

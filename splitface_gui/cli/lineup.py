@@ -106,9 +106,9 @@ def _search(arguments: argparse.Namespace) -> int:
 
 def _evaluate(arguments: argparse.Namespace) -> int:
     from splitface_gui.lineup.attributes import shown
-    from splitface_gui.lineup.evaluation.figures import basis
-    from splitface_gui.lineup.evaluation.report import DATA, PAGE, summary, write_report
-    from splitface_gui.lineup.evaluation.results import evaluate
+    from splitface_gui.lineup.experiments.figures import basis
+    from splitface_gui.lineup.experiments.report import DATA, PAGE, summary, write_report
+    from splitface_gui.lineup.experiments.results import evaluate
     from splitface_gui.lineup.gallery import Gallery
 
     gallery = Gallery(arguments.gallery)

@@ -39,9 +39,10 @@ def run(arguments: argparse.Namespace) -> int:
     from splitface_gui.analysis.masks import PictureMask
     from splitface_gui.analysis.observer import Observer
     from splitface_gui.analysis.reader import Reader
-    from splitface_gui.export.batch import Batch, sources_in
+    from splitface_gui.batch import Batch
     from splitface_gui.export.records import WRITERS, format_of, results_file
     from splitface_gui.face.affine import size_of
+    from splitface_gui.sources.files import sources_in
     from splitface_gui.sources.photo import read_mask
 
     sources, output = sources_in(arguments.inputs), arguments.output

@@ -27,7 +27,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from splitface_gui.training.datasets import load_dataset
+    from splitface_gui.datasets.layouts import load_dataset
     from splitface_gui.training.recipe import load_recipe
     from splitface_gui.training.train import train
 

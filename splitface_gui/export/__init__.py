@@ -1,1 +1,1 @@
-"""Readings out: tables, overlays, figures and video."""
+"""Writers: records, video and pages."""

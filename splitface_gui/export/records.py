@@ -4,17 +4,30 @@ import csv
 import json
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TextIO
 
-from splitface_gui.analysis.reading import FaceReading
+from splitface_gui.analysis.names import in_groups
+from splitface_gui.analysis.reading import FaceReading, Reading
 from splitface_gui.atomic import replacing
-from splitface_gui.export.batch import Result
 from splitface_gui.export.cells import as_text
-from splitface_gui.export.names import in_groups
+from splitface_gui.sources.frame import Frame
+
+_DIGITS = 4
+
+
+@dataclass(frozen=True)
+class Result:
+    """One frame's reading, or the failure that ended a source."""
+
+    source: str
+    frame: Frame | None
+    reading: Reading
+    error: str | None = None
+
 
 Writer = Callable[[Result], None]
-_DIGITS = 4
 
 
 def _score(value: float) -> float:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from splitface_gui.lineup.attributes import COUNT
-from splitface_gui.lineup.gallery import Gallery, Vote
+from splitface_gui.lineup.gallery import Ballot, Gallery
 from splitface_gui.lineup.roster import name_key
 
 
@@ -23,7 +23,7 @@ class Annotation:
             if (row := self._rows.get((first, second))) is not None:
                 self._by(annotator)[row] = asked
                 self._counts[row] += asked
-        self._history: list[Vote] = []
+        self._history: list[Ballot] = []
 
     def _by(self, annotator: str) -> np.ndarray:
         if annotator not in self._answered:
@@ -46,7 +46,7 @@ class Annotation:
         """How many questions have an answer from anyone, and how many there are."""
         return int(np.count_nonzero(self._counts[:, attributes])), len(self.pairs) * len(attributes)
 
-    def answer(self, vote: Vote) -> None:
+    def answer(self, vote: Ballot) -> None:
         vote = vote._replace(annotator=self._spellings.setdefault(name_key(vote.annotator), vote.annotator))
         self._gallery.record([vote])
         self._history.append(vote)
@@ -61,7 +61,7 @@ class Annotation:
             self._gallery.retract(self._history[-1])
             self._mark(self._history.pop(), False)
 
-    def _mark(self, vote: Vote, answered: bool) -> None:
+    def _mark(self, vote: Ballot, answered: bool) -> None:
         cell = self._rows[vote.first, vote.second], vote.attribute
         self._by(vote.annotator)[cell] = answered
         self._counts[cell] += 1 if answered else -1

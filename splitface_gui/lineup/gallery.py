@@ -51,7 +51,7 @@ COMMIT;
 """
 
 
-class Vote(NamedTuple):
+class Ballot(NamedTuple):
     """The first person has LESS, the SAME or MORE than the second. People go by the gallery's ids."""
 
     first: int
@@ -60,12 +60,12 @@ class Vote(NamedTuple):
     attribute: int
     answer: int
 
-    def ordered(self) -> "Vote":
+    def ordered(self) -> "Ballot":
         """The same fact, with the lower id first."""
         if self.first < self.second:
             return self
         answer = UNKNOWN if self.answer == UNKNOWN else -self.answer
-        return Vote(self.second, self.first, self.annotator, self.attribute, answer)
+        return Ballot(self.second, self.first, self.annotator, self.attribute, answer)
 
 
 class Gallery:
@@ -163,7 +163,7 @@ class Gallery:
             database.executemany("INSERT INTO pairs VALUES (?, ?)", added)
         return np.array(pairs + added, int).reshape(-1, 2)
 
-    def record(self, votes: Sequence[Vote]) -> None:
+    def record(self, votes: Sequence[Ballot]) -> None:
         """All or none. A vote replaces the same annotator's earlier answer to the same question."""
         ordered = [vote.ordered() for vote in votes]
         with self._transaction(write=True) as database:
@@ -172,7 +172,7 @@ class Gallery:
             )
             database.executemany("INSERT OR REPLACE INTO comparisons VALUES (?, ?, ?, ?, ?)", ordered)
 
-    def retract(self, vote: Vote) -> None:
+    def retract(self, vote: Ballot) -> None:
         with self._transaction(write=True) as database:
             question = "(first, second, annotator, attribute) = (?, ?, ?, ?)"
             database.execute(f"DELETE FROM comparisons WHERE {question}", vote.ordered()[:4])

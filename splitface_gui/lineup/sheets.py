@@ -13,7 +13,7 @@ from splitface_gui.errors import SplitFaceError
 from splitface_gui.export.cells import as_text
 from splitface_gui.lineup.attributes import NAMES, WORDS
 from splitface_gui.lineup.comparisons import Comparisons
-from splitface_gui.lineup.gallery import Gallery, Vote
+from splitface_gui.lineup.gallery import Ballot, Gallery
 from splitface_gui.lineup.inference import infer
 from splitface_gui.lineup.ratings import combined
 from splitface_gui.lineup.roster import Roster, name_key
@@ -79,7 +79,7 @@ def import_comparisons(path: Path, gallery: Gallery) -> str:
 
     def vote(
         person: str, reference: str, attribute: str, answer: str, annotator: str = "", source: str = ""
-    ) -> Vote | None:
+    ) -> Ballot | None:
         if not answer or plain(source) == "inferred":
             return None
         if named(person) == named(reference):
@@ -87,10 +87,10 @@ def import_comparisons(path: Path, gallery: Gallery) -> str:
         who = (annotator[1:] if as_text(annotator[1:]) == annotator else annotator) or path.stem
         who = spellings.setdefault(name_key(who), who)
         first, second = ids[named(person)], ids[named(reference)]
-        return Vote(first, second, who, attribute_named(attribute), answer_named(answer)).ordered()
+        return Ballot(first, second, who, attribute_named(attribute), answer_named(answer)).ordered()
 
     rows = _read(path, _COMPARISON, vote, _ORIGIN)
-    votes: dict[tuple[int, int, str, int], tuple[int, Vote]] = {}
+    votes: dict[tuple[int, int, str, int], tuple[int, Ballot]] = {}
     for line, each in rows.items():
         if each is not None:
             earlier_line, earlier = votes.setdefault(each[:4], (line, each))

@@ -1,7 +1,8 @@
 """Files and folders of photos and videos. The extension selects a file; its content decides how it is decoded."""
 
+import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from splitface_gui.errors import SplitFaceError
@@ -24,6 +25,12 @@ def media_in(folder: Path) -> list[Path]:
         and not path.is_dir()
     ]
     return sorted(files, key=_natural)
+
+
+def sources_in(inputs: Iterable[str]) -> list[str]:
+    """Folders give way to their photos and videos. One with none stays, to fail in its turn."""
+    found = ((name, media_in(Path(name)) if os.path.isdir(name) else []) for name in inputs)
+    return [source for name, files in found for source in [*map(str, files)] or [name]]
 
 
 def is_video(path: Path) -> bool:

@@ -1,1 +1,1 @@
-"""Data sets, augmentation, the two stages, calibration, evaluation and reports."""
+"""From labelled faces to a model: examples, the two stages, checkpoints and calibration."""

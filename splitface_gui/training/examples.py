@@ -6,20 +6,20 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
+from splitface_gui.datasets.face_cache import FaceCache
 from splitface_gui.face import affine
 from splitface_gui.face.alignment import ALIGNED_SIZE, AlignedFace, filled
 from splitface_gui.face.points import MIRRORED
 from splitface_gui.face.segments import MAX_HIDDEN, SEGMENTS, hidden_shares, segment_boxes
 from splitface_gui.model.inputs import FULL_SIZES, full_input, segment_inputs
-from splitface_gui.training import occlusions
-from splitface_gui.training.cache import FaceCache
+from splitface_gui.training.augmentation import random_masks
+from splitface_gui.training.augmentation.webcam import random_webcam
 from splitface_gui.training.recipe import Recipe
-from splitface_gui.training.webcam import random_webcam
 
 _MIRROR = affine.scaling(-1, 1, left=ALIGNED_SIZE[0])
 
 
-class Batch(NamedTuple):
+class Minibatch(NamedTuple):
     full: np.ndarray  # (N, height, width, 3)
     crops: np.ndarray  # (M, 64, 64, 3), for the true cells of `visible` in order
     visible: np.ndarray  # (N, 14)
@@ -36,7 +36,7 @@ def flipped(face: AlignedFace) -> AlignedFace:
 
 def jittered(face: AlignedFace, random: np.random.Generator) -> AlignedFace:
     """As if its landmarks had been a little off."""
-    shake = occlusions.shaken(random, angle=0.025, scale=0.025, shift=1.5)
+    shake = random_masks.shaken(random, angle=0.025, scale=0.025, shift=1.5)
     image = affine.resample(face.image, shake, ALIGNED_SIZE, border=cv2.BORDER_REPLICATE)
     outside = affine.resample(face.outside.view(np.uint8), shake, ALIGNED_SIZE, cv2.INTER_NEAREST, cv2.BORDER_REPLICATE)
     points = affine.apply(shake, face.points) + random.normal(0, 0.7, face.points.shape)
@@ -61,10 +61,10 @@ class Examples:
         self._faces, self._recipe = faces, recipe
         self._is_blurry = np.array(attributes) == "Blurry"
 
-    def __getitem__(self, numbers: range) -> Batch:
-        return Batch(*map(np.concatenate, zip(*map(self._example, numbers), strict=True)))
+    def __getitem__(self, numbers: range) -> Minibatch:
+        return Minibatch(*map(np.concatenate, zip(*map(self._example, numbers), strict=True)))
 
-    def _example(self, number: int) -> Batch:
+    def _example(self, number: int) -> Minibatch:
         recipe = self._recipe
         index, random = draw(self._faces, recipe.seed, number)
         face = self._faces[index]
@@ -77,16 +77,16 @@ class Examples:
 
         hidden, chance = face.outside, random.random()
         if chance < recipe.partial_faces:
-            hidden = hidden | occlusions.partial_face(random)
+            hidden = hidden | random_masks.partial_face(random)
         elif chance < recipe.partial_faces + recipe.painted_faces:
-            hidden = hidden | occlusions.painted(random)
+            hidden = hidden | random_masks.painted(random)
         image = filled(image, hidden)
 
         boxes = segment_boxes(face.points)
         candidates = random.permutation(np.flatnonzero(hidden_shares(boxes, hidden) <= MAX_HIDDEN))
         visible = np.isin(range(len(SEGMENTS)), candidates[: recipe.segments_per_face])
         visible &= random.random(len(SEGMENTS)) >= recipe.segment_dropout  # SPLITFACE §3.4
-        return Batch(
+        return Minibatch(
             full_input(image, FULL_SIZES[recipe.architecture])[None],
             segment_inputs(image, boxes[visible]),
             visible[None],

@@ -10,8 +10,8 @@ from typing import Any
 
 import torch
 
-from splitface_gui.training.cache import FaceCache
-from splitface_gui.training.dataset import Dataset
+from splitface_gui.datasets.face_cache import FaceCache
+from splitface_gui.datasets.splits import Dataset
 from splitface_gui.training.loop import Loop
 from splitface_gui.training.processes import Processes
 from splitface_gui.training.progress import CHECKPOINT_FILE, Progress

@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from splitface_gui.datasets.face_cache import FaceCache
 from splitface_gui.face.alignment import filled
 from splitface_gui.face.segments import MAX_HIDDEN, hidden_shares, segment_boxes
 from splitface_gui.model.runtime import Runtime
-from splitface_gui.training import occlusions
-from splitface_gui.training.cache import FaceCache
+from splitface_gui.training.augmentation import random_masks
 
 _BATCH = 16
 
@@ -28,7 +28,7 @@ def runtime_inputs(faces: FaceCache, indices: np.ndarray, occluded: bool) -> lis
         hidden, boxes = face.outside, segment_boxes(face.points)
         if occluded:
             random = np.random.default_rng(index)
-            hidden = hidden | (occlusions.partial_face if random.random() < 0.7 else occlusions.painted)(random)
+            hidden = hidden | (random_masks.partial_face if random.random() < 0.7 else random_masks.painted)(random)
         rows.append((filled(face.image, hidden), boxes, hidden_shares(boxes, hidden) <= MAX_HIDDEN))
     return [np.stack(part) for part in zip(*rows, strict=True)]
 

@@ -14,7 +14,7 @@ from splitface_gui.errors import SplitFaceError, describe
 from splitface_gui.sources.live import Camera
 from splitface_gui.sources.samples import SMILING_SAMPLE
 from splitface_gui.ui.main_window import MainWindow
-from splitface_gui.workspace.analysis import Setup
+from splitface_gui.workspace.responder import Setup
 from splitface_gui.workspace.settings import load_settings
 
 log = logging.getLogger(__name__)

@@ -14,7 +14,7 @@ from splitface_gui.ui.explore.tab import ExploreTab
 from splitface_gui.ui.icons import icon, recolour_icons
 from splitface_gui.ui.lazy import LazyPage
 from splitface_gui.ui.theme import apply_theme
-from splitface_gui.workspace.analysis import Setup
+from splitface_gui.workspace.responder import Setup
 from splitface_gui.workspace.settings import Settings
 
 if TYPE_CHECKING:

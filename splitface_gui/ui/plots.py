@@ -3,7 +3,7 @@
 import pyqtgraph as pg
 from PySide6.QtCore import QEvent
 
-from splitface_gui.export.charts import SERIES
+from splitface_gui.drawing.charts import SERIES
 from splitface_gui.ui.theme import colour
 
 pg.setConfigOptions(antialias=True, imageAxisOrder="row-major")

@@ -8,7 +8,7 @@ from PySide6.QtCore import QObject, Qt, Signal
 
 from splitface_gui.errors import describe
 from splitface_gui.sources.newest import Newest
-from splitface_gui.workspace.analysis import Analysis, Request, Response, Setup
+from splitface_gui.workspace.responder import Request, Responder, Response, Setup
 
 log = logging.getLogger(__name__)
 
@@ -45,14 +45,14 @@ class Worker(QObject):
             self.answered.emit(answer)
 
     def _run(self) -> None:
-        analysis: Analysis | None = None
+        analysis: Responder | None = None
         setup: Setup | None = None
         while request := self._requests.take(None):
             answer: Response | Failure
             try:
                 if analysis is None or request.setup != setup:
                     analysis, setup = None, request.setup
-                    analysis = Analysis(setup)
+                    analysis = Responder(setup)
                 answer = analysis.respond(request)
             except Exception as error:
                 log.debug("analysis failed", exc_info=True)

@@ -5,8 +5,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from splitface_gui.errors import SplitFaceError
-from splitface_gui.export.batch import sources_in
 from splitface_gui.sources.feeds import Feed, open_feed
+from splitface_gui.sources.files import sources_in
 from splitface_gui.sources.live import Camera, is_url
 from splitface_gui.workspace.workspace import Workspace
 from splitface_gui.workspace.workspace_file import SUFFIX, load_workspace

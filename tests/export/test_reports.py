@@ -4,8 +4,8 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from splitface_gui.export.charts import bar_chart, grid_chart, line_chart, ticks
-from splitface_gui.export.colours import ACTIVATION_SCALE, coloured
+from splitface_gui.drawing.charts import bar_chart, grid_chart, line_chart, ticks
+from splitface_gui.drawing.colours import ACTIVATION_SCALE, coloured
 from splitface_gui.export.page import Page
 
 MARKUP = '<script>"a" & b'

@@ -7,7 +7,7 @@ from PIL import Image
 
 from splitface_gui.lineup.attributes import COUNT, UNKNOWN, answers_to
 from splitface_gui.lineup.comparisons import Comparisons
-from splitface_gui.lineup.evaluation.simulation import clue_table
+from splitface_gui.lineup.experiments.simulation import clue_table
 from splitface_gui.lineup.fitted import shipped
 from splitface_gui.lineup.gallery import Gallery
 

@@ -4,7 +4,7 @@ from scipy.stats import pearsonr
 
 from splitface_gui.lineup.attributes import COUNT, MORE, SAME
 from splitface_gui.lineup.elo import K_CHOICES, Tournament, choose_k, expected, pearson_distances, with_inferred
-from splitface_gui.lineup.evaluation.simulation import simulated_votes
+from splitface_gui.lineup.experiments.simulation import simulated_votes
 from tests.lineup.made_up import compared, two_photos
 
 

@@ -3,11 +3,11 @@ import pytest
 from scipy.special import ndtr
 
 from splitface_gui.lineup.attributes import COUNT
-from splitface_gui.lineup.evaluation.attribute_analysis import entropy, semantic_stability, two_groups
-from splitface_gui.lineup.evaluation.protocol import Errors, Protocol, cmc, compression
-from splitface_gui.lineup.evaluation.results import evaluate
-from splitface_gui.lineup.evaluation.simulation import simulated_votes, spoiled
-from splitface_gui.lineup.gallery import Vote
+from splitface_gui.lineup.experiments.attribute_analysis import entropy, semantic_stability, two_groups
+from splitface_gui.lineup.experiments.protocol import Errors, Protocol, cmc, compression
+from splitface_gui.lineup.experiments.results import evaluate
+from splitface_gui.lineup.experiments.simulation import simulated_votes, spoiled
+from splitface_gui.lineup.gallery import Ballot
 from tests.lineup.made_up import make_gallery, two_photos
 
 
@@ -41,7 +41,7 @@ def test_more_comparisons_identify_and_verify_better():
 def test_a_probes_comparisons_are_not_in_the_signature_that_it_is_matched_with(monkeypatch):
     votes = simulated_votes(two_photos(60)[0])
     votes.answers[:] = np.random.default_rng(0).integers(-1, 2, votes.answers.shape)
-    monkeypatch.setattr("splitface_gui.lineup.evaluation.protocol.infer", lambda given, _: given[np.arange(0)])
+    monkeypatch.setattr("splitface_gui.lineup.experiments.protocol.infer", lambda given, _: given[np.arange(0)])
     assert Protocol(votes, 60).identification(2).mean() == pytest.approx(30, abs=6)
 
 
@@ -64,9 +64,9 @@ def test_a_tenth_wrong_means_a_tenth_changed():
 
 def test_peoples_answers_are_used_once_they_cover_six_people(tmp_path):
     gallery = make_gallery(tmp_path / "g.lineup", 9)
-    gallery.record([Vote(person, person + 1, "me", each, 1) for person in range(1, 5) for each in range(COUNT)])
+    gallery.record([Ballot(person, person + 1, "me", each, 1) for person in range(1, 5) for each in range(COUNT)])
     assert evaluate(gallery.roster()).simulated
-    gallery.record([Vote(5, 9, "me", 0, 1)])
+    gallery.record([Ballot(5, 9, "me", 0, 1)])
     results = evaluate(gallery.roster())
     assert (results.simulated, results.given, results.names[-1], len(results.names)) == (False, 97, "Person 8", 6)
     assert evaluate(gallery.roster(), simulate=True).simulated

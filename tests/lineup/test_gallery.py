@@ -11,7 +11,7 @@ import pytest
 from splitface_gui.errors import SplitFaceError
 from splitface_gui.lineup.annotation import Annotation
 from splitface_gui.lineup.attributes import COUNT, LESS, MORE, UNKNOWN
-from splitface_gui.lineup.gallery import Gallery, Vote
+from splitface_gui.lineup.gallery import Ballot, Gallery
 from tests.lineup.made_up import make_gallery
 
 ROOT = Path(__file__).parents[2]
@@ -43,7 +43,7 @@ def test_forgetting_leaves_no_byte_of_the_person(tmp_path):
     gallery, ratings = make_gallery(tmp_path / "g.lineup", 5), np.arange(COUNT, dtype="<f4")
     gallery.add_photo("Quentin", "their-checksum", ratings, b"their portrait" * 2000)
     gallery.plan()
-    gallery.record([Vote(6, 1, "me", 0, MORE), Vote(1, 2, "me", 0, MORE)])
+    gallery.record([Ballot(6, 1, "me", 0, MORE), Ballot(1, 2, "me", 0, MORE)])
     gallery.forget([6])
     content = gallery.path.read_bytes()
     assert not [
@@ -56,15 +56,15 @@ def test_forgetting_leaves_no_byte_of_the_person(tmp_path):
 
 def test_a_kill_in_mid_write_loses_only_that_write(tmp_path):
     gallery = make_gallery(tmp_path / "g.lineup", 3)
-    gallery.record([Vote(1, 2, "me", 0, MORE)])
+    gallery.record([Ballot(1, 2, "me", 0, MORE)])
     size = gallery.path.stat().st_size
     writer = """
 import os, pathlib, sys
-from splitface_gui.lineup.gallery import Gallery, Vote
+from splitface_gui.lineup.gallery import Gallery, Ballot
 class Fatal:
     def __conform__(self, protocol): os._exit(9)
-votes = [Vote(1, 3, str(number) * 500, 0, 1) for number in range(3000)]
-Gallery(pathlib.Path(sys.argv[1])).record([*votes, Vote(1, 3, "last", 0, Fatal())])
+votes = [Ballot(1, 3, str(number) * 500, 0, 1) for number in range(3000)]
+Gallery(pathlib.Path(sys.argv[1])).record([*votes, Ballot(1, 3, "last", 0, Fatal())])
 """
     assert subprocess.run([sys.executable, "-c", writer, gallery.path], cwd=ROOT).returncode == 9
     assert gallery.path.stat().st_size > size  # part of the write had reached the file
@@ -91,10 +91,10 @@ def test_a_file_that_is_no_gallery_is_named_and_left_alone(tmp_path):
 
 def test_annotation_resumes_and_asks_others_for_a_second_opinion_only_at_the_end(tmp_path):
     gallery = make_gallery(tmp_path / "g.lineup", 2)
-    Annotation(gallery).answer(Vote(1, 2, "one", 0, UNKNOWN))
+    Annotation(gallery).answer(Ballot(1, 2, "one", 0, UNKNOWN))
     annotation = Annotation(gallery)
     assert annotation.question("two", [0, 1]) == (1, 2, 1)
-    annotation.answer(Vote(1, 2, "One", 1, LESS))
+    annotation.answer(Ballot(1, 2, "One", 1, LESS))
     assert annotation.progress([0, 1]) == (2, 2)
     assert annotation.question("ONE", [0, 1]) is None
     assert annotation.question("two", [0, 1]) == (1, 2, 0)

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 from splitface_gui.lineup.attributes import COUNT, LESS, MORE, NAMES, SAME, UNKNOWN
 from splitface_gui.lineup.elo import EloSearch
-from splitface_gui.lineup.evaluation.simulation import Witnesses
+from splitface_gui.lineup.experiments.simulation import Witnesses
 from splitface_gui.lineup.fitted import shipped
 from splitface_gui.lineup.interview import Interview
 from splitface_gui.lineup.likelihood import LikelihoodSearch

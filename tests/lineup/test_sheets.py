@@ -5,7 +5,7 @@ import pytest
 
 from splitface_gui.errors import SplitFaceError
 from splitface_gui.lineup.attributes import LESS, MORE, NAMES, SAME, UNKNOWN
-from splitface_gui.lineup.gallery import Vote
+from splitface_gui.lineup.gallery import Ballot
 from splitface_gui.lineup.sheets import export, import_comparisons, read_clues, write_clues
 from splitface_gui.lineup.witness import Clue
 from tests.lineup.made_up import make_gallery
@@ -74,7 +74,7 @@ def test_saved_answers_come_back(tmp_path, gallery):
 
 
 def test_comparisons_survive_export_and_import_and_no_cell_is_a_formula(tmp_path, gallery):
-    gallery.record([Vote(2, 1, "@home", 0, MORE), Vote(3, 4, "b", 5, UNKNOWN), Vote(3, 4, "c", 5, SAME)])
+    gallery.record([Ballot(2, 1, "@home", 0, MORE), Ballot(3, 4, "b", 5, UNKNOWN), Ballot(3, 4, "c", 5, SAME)])
     export(gallery, "given", tmp_path / "out.csv")
     assert rows_of(tmp_path / "out.csv")[0] == ["Zoë", "'=1+1", "chin_height", "less", "'@home", "given"]
     other = make_gallery(tmp_path / "other.lineup", PEOPLE)
@@ -87,7 +87,7 @@ def test_comparisons_survive_export_and_import_and_no_cell_is_a_formula(tmp_path
 
 
 def test_inferred_comparisons_never_come_back_as_given(tmp_path, gallery):
-    gallery.record([Vote(1, 2, "me", 0, LESS), Vote(2, 3, "me", 0, LESS)])
+    gallery.record([Ballot(1, 2, "me", 0, LESS), Ballot(2, 3, "me", 0, LESS)])
     export(gallery, "inferred", tmp_path / "out.csv")
     assert rows_of(tmp_path / "out.csv") == [["Zoë", "007", "chin_height", "less", "", "inferred"]]
     assert "imported: 0" in import_comparisons(tmp_path / "out.csv", gallery)

@@ -5,10 +5,10 @@ import pytest
 import torch
 
 from splitface_gui import SplitFaceError
+from splitface_gui.datasets.face_cache import cached_faces
+from splitface_gui.datasets.layouts import load_dataset
 from splitface_gui.training import checkpoint
-from splitface_gui.training.cache import cached_faces
 from splitface_gui.training.checkpoint import Position, load_checkpoint
-from splitface_gui.training.datasets import load_dataset
 from splitface_gui.training.muon import Muon
 from splitface_gui.training.recipe import load_recipe
 from splitface_gui.training.train import train

@@ -4,7 +4,7 @@ import pytest
 import scipy.io
 
 from splitface_gui import SplitFaceError
-from splitface_gui.training.datasets import load_dataset
+from splitface_gui.datasets.layouts import load_dataset
 from splitface_gui.training.recipe import load_recipe, presets
 
 

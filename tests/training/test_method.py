@@ -4,15 +4,15 @@ import torch
 from hypothesis import given
 from hypothesis import strategies as st
 
+from splitface_gui.datasets.face_cache import cached_faces
+from splitface_gui.datasets.layouts import load_dataset
+from splitface_gui.evaluation.figures import accuracy
 from splitface_gui.model.calibration import logit
 from splitface_gui.training import calibrate
-from splitface_gui.training.cache import cached_faces
-from splitface_gui.training.datasets import load_dataset
-from splitface_gui.training.evaluation.figures import accuracy
 from splitface_gui.training.examples import Examples, flipped
 from splitface_gui.training.loss import loss
-from splitface_gui.training.occlusion_learner import OcclusionExamples
 from splitface_gui.training.recipe import Recipe, load_recipe
+from splitface_gui.training.sensor_learner import SensorExamples
 from splitface_gui.training.validation import Scored
 
 
@@ -41,7 +41,7 @@ def test_an_example_depends_only_on_its_number(faces, number):
 
 @given(st.integers(0, 10**6))
 def test_occlusion_targets_are_chances(faces, number):
-    pixels, targets, weights = OcclusionExamples(faces, 0)[range(number, number + 1)]
+    pixels, targets, weights = SensorExamples(faces, 0)[range(number, number + 1)]
     assert pixels.dtype == np.uint8 and all(
         part.min() >= -1e-6 and part.max() <= 1 + 1e-6 for part in (targets, weights)
     )

@@ -11,10 +11,10 @@ import numpy as np
 import pytest
 
 from splitface_gui import Analyzer, SplitFaceError, read_photo
+from splitface_gui.datasets.layouts import load_dataset
 from splitface_gui.model.calibration import Calibration
 from splitface_gui.places import PACKAGE_PARENT
 from splitface_gui.training import occlusion_stages, stages
-from splitface_gui.training.datasets import load_dataset
 from splitface_gui.training.progress import CHECKPOINT_FILE, read_progress
 from splitface_gui.training.recipe import load_recipe
 from splitface_gui.training.train import train

@@ -10,7 +10,7 @@ from splitface_gui.sources.loopback import LoopbackStream
 from splitface_gui.sources.samples import SMILING_SAMPLE
 from splitface_gui.ui import dialogs
 from splitface_gui.ui.main_window import MainWindow
-from splitface_gui.workspace.analysis import Setup
+from splitface_gui.workspace.responder import Setup
 from splitface_gui.workspace.settings import load_settings
 
 MOUTH = [(40, 150), (140, 150), (140, 165), (40, 165), (40, 180), (140, 180)]

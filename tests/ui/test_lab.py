@@ -3,7 +3,7 @@ from PySide6.QtCore import QPointF, Qt
 
 from splitface_gui.model.inputs import PREDICTORS
 from splitface_gui.sources.samples import STILL_SAMPLE
-from splitface_gui.ui.lab.lab import TOOLS
+from splitface_gui.ui.explore.tools.drawer import TOOLS
 
 
 def run(user, tool, button):

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QPushButton
 
 from splitface_gui.choices import COMMITTEES
 from splitface_gui.sources.samples import MOVING_SAMPLE, STILL_SAMPLE
-from splitface_gui.ui.lab.lab import TOOLS
+from splitface_gui.ui.explore.tools.drawer import TOOLS
 
 KEYS = [*"BEVCLSHPFT012345678[],.", "Space", "Left", "Right", "Up", "Down", "Ctrl+Z", "Ctrl+Shift+Z", "Ctrl+Shift+C"]
 

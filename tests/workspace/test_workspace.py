@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from splitface_gui import SplitFaceError
 from splitface_gui.face import affine
 from splitface_gui.places import settings_folder
-from splitface_gui.workspace.painted_batch import frame_mask
+from splitface_gui.ui.explore.painted_batch import frame_mask
 from splitface_gui.workspace.settings import Settings, load_settings
 from splitface_gui.workspace.workspace import Workspace
 from splitface_gui.workspace.workspace_file import Saved, load_workspace, save_workspace

@@ -5,7 +5,7 @@ import time
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QScrollArea, QWidget
 
-from splitface_gui.export.names import naming
+from splitface_gui.analysis.names import naming
 from splitface_gui.ui.explore.bars import Bars
 from splitface_gui.ui.explore.explorer import Explorer
 from splitface_gui.ui.labels import label

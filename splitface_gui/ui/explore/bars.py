@@ -7,7 +7,7 @@ from PySide6.QtCore import QEvent, QPoint, QRectF, Qt
 from PySide6.QtGui import QHelpEvent, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QToolTip, QWidget
 
-from splitface_gui.export.names import naming
+from splitface_gui.analysis.names import naming
 from splitface_gui.model.reliability import Doubt
 from splitface_gui.ui.explore.explorer import Explorer
 from splitface_gui.ui.explore.rows import LEFT, REASONS, RIGHT, draw_row, row_height, verdict

@@ -6,14 +6,14 @@ from typing import Any
 import numpy as np
 from PySide6.QtCore import QObject, Signal
 
+from splitface_gui.analysis import names
 from splitface_gui.analysis.evidence import Evidence
-from splitface_gui.export import names
 from splitface_gui.ui.explore.player import Player
 from splitface_gui.ui.worker import Failure, Worker
-from splitface_gui.workspace.analysis import Request, Response, Setup
 from splitface_gui.workspace.history import History
 from splitface_gui.workspace.opening import Opened
 from splitface_gui.workspace.paint import Paint, Placements
+from splitface_gui.workspace.responder import Request, Response, Setup
 from splitface_gui.workspace.settings import Settings
 from splitface_gui.workspace.workspace import Workspace
 

@@ -17,13 +17,13 @@ from splitface_gui.ui import dialogs
 from splitface_gui.ui.actions import action
 from splitface_gui.ui.explore.explorer import Explorer
 from splitface_gui.ui.explore.figure import draw_figure
+from splitface_gui.ui.explore.painted_batch import painted_results, save_mask, save_results
 from splitface_gui.ui.explore.recorder import Drawing, Recorder
 from splitface_gui.ui.explore.scene import Scene, scene_of
 from splitface_gui.ui.job import Job, Progress
 from splitface_gui.ui.notice import JobBar, Notice
 from splitface_gui.ui.pictures import to_array
-from splitface_gui.workspace.analysis import Response
-from splitface_gui.workspace.painted_batch import painted_results, save_mask, save_results
+from splitface_gui.workspace.responder import Response
 from splitface_gui.workspace.workspace_file import SUFFIX, Saved, save_workspace
 
 _MP4 = {".mp4": "MP4 video"}

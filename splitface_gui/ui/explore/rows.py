@@ -4,7 +4,7 @@ from PySide6.QtCore import QLineF, QRectF, Qt
 from PySide6.QtGui import QFontMetrics, QPainter, QPen
 
 from splitface_gui.analysis.evidence import Evidence
-from splitface_gui.export.names import naming
+from splitface_gui.analysis.names import naming
 from splitface_gui.model.reliability import Doubt
 from splitface_gui.ui.theme import colour
 

@@ -10,8 +10,8 @@ from PySide6.QtGui import QBrush, QColor, QImage, QLinearGradient, QPainter, QPa
 
 from splitface_gui.analysis.evidence import Evidence
 from splitface_gui.analysis.heatmap import ALL_VOTERS, heatmap
-from splitface_gui.export.colours import ACTIVATION_SCALE, RAMP, coloured
-from splitface_gui.export.names import naming
+from splitface_gui.analysis.names import naming
+from splitface_gui.drawing.colours import ACTIVATION_SCALE, RAMP, coloured
 from splitface_gui.face import affine
 from splitface_gui.face.alignment import FILL
 from splitface_gui.face.segments import DESCRIPTIONS, SEGMENTS

@@ -11,8 +11,8 @@ from splitface_gui.ui.explore.explorer import Explorer
 from splitface_gui.ui.explore.exports import Exports
 from splitface_gui.ui.explore.status import Status
 from splitface_gui.ui.explore.toolbar import Toolbar
+from splitface_gui.ui.explore.tools.drawer import Drawer
 from splitface_gui.ui.explore.transport import Transport
-from splitface_gui.ui.lab.lab import Lab
 from splitface_gui.ui.layout import column, holding
 from splitface_gui.ui.notice import Notice
 
@@ -23,7 +23,7 @@ class ExploreTab(QWidget):
     def __init__(self, explorer: Explorer) -> None:
         super().__init__()
         self.explorer, self.notice, self.canvas = explorer, Notice(), Canvas(explorer)
-        self.panel, self.lab, self.status = AttributePanel(explorer), Lab(explorer), Status(explorer)
+        self.panel, self.lab, self.status = AttributePanel(explorer), Drawer(explorer), Status(explorer)
         self.exports, self.transport = Exports(self, explorer, self.notice), Transport(self, explorer.player)
         toolbar = Toolbar(self, explorer, self.canvas, self.exports)
 

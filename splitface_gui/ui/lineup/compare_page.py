@@ -7,15 +7,15 @@ from PySide6.QtWidgets import QLineEdit, QProgressBar
 
 from splitface_gui.errors import SplitFaceError
 from splitface_gui.lineup.annotation import Annotation
-from splitface_gui.lineup.gallery import Vote
+from splitface_gui.lineup.gallery import Ballot
 from splitface_gui.ui.labels import label
 from splitface_gui.ui.layout import column, row
-from splitface_gui.ui.lineup.opened import Opened
-from splitface_gui.ui.lineup.page import Page
+from splitface_gui.ui.lineup.open_gallery import OpenGallery
+from splitface_gui.ui.lineup.page import GalleryPage
 from splitface_gui.ui.lineup.question import Question
 
 
-class ComparePage(Page):
+class ComparePage(GalleryPage):
     def __init__(self) -> None:
         super().__init__()
         self.changed = False  # since the gallery was last read
@@ -33,7 +33,7 @@ class ComparePage(Page):
         self.question.undone.connect(self._undo)
         self.job.succeeded.connect(self._begin)
 
-    def show_gallery(self, opened: Opened) -> None:
+    def show_gallery(self, opened: OpenGallery) -> None:
         self.job.cancel()
         self._annotation, self.changed = None, False
         super().show_gallery(opened)
@@ -86,7 +86,7 @@ class ComparePage(Page):
     def _answer(self, answer: int) -> None:
         if (annotation := self._annotation) and self._asking:
             first, second, attribute = self._asking
-            self._save(lambda: annotation.answer(Vote(first, second, self._name, attribute, answer)))
+            self._save(lambda: annotation.answer(Ballot(first, second, self._name, attribute, answer)))
 
     def _undo(self) -> None:
         if self._annotation:

@@ -3,7 +3,7 @@
 import numpy as np
 import pyqtgraph as pg
 
-from splitface_gui.lineup.evaluation.figures import Bars, Boxes, Grid, Lines
+from splitface_gui.lineup.experiments.figures import BarFigure, Boxes, GridFigure, Lines
 from splitface_gui.ui.plots import SERIES, Plot
 from splitface_gui.ui.theme import colour
 
@@ -16,7 +16,7 @@ def _name_rows(plot: Plot, names: list[str]) -> None:
     plot.getAxis("left").setWidth(max(map(plot.fontMetrics().horizontalAdvance, names)) + 16)
 
 
-def plotted(drawing: Lines | Bars | Boxes | Grid) -> Plot:
+def plotted(drawing: Lines | BarFigure | Boxes | GridFigure) -> Plot:
     plot = Plot()
     plot.getPlotItem().setContentsMargins(6, 10, 16, 6)
     for side in ("left", "bottom"):
@@ -40,7 +40,7 @@ def plotted(drawing: Lines | Bars | Boxes | Grid) -> Plot:
             plot.setYRange(0, max(max(ys.max() for _, ys in series.values()), 1))
             plot.setLabels(bottom=x_label, left=y_label)
             plot.showGrid(x=True, y=True, alpha=0.4)
-        case Bars(names, values, label):
+        case BarFigure(names, values, label):
             plot.addItem(
                 pg.BarGraphItem(
                     x0=0,
@@ -66,7 +66,7 @@ def plotted(drawing: Lines | Bars | Boxes | Grid) -> Plot:
                 )
             plot.setLabels(bottom=label)
             _name_rows(plot, names)
-        case Grid(names, values):
+        case GridFigure(names, values):
             image = pg.ImageItem(values, levels=(-1, 1), rect=(-0.5, -0.5, len(names), len(names)))
             shades = pg.ColorMap([0, 0.5, 1], [colour("supports"), colour("panel"), colour("opposes")])
             plot.addItem(image)

@@ -5,15 +5,15 @@ from pathlib import Path
 from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QListWidget, QProgressBar, QWidget
 
-from splitface_gui.lineup.evaluation.figures import Extremes, Figure, basis, figures
-from splitface_gui.lineup.evaluation.report import DATA, PAGE, write_report
-from splitface_gui.lineup.evaluation.results import Results, evaluate
+from splitface_gui.lineup.experiments.figures import Extremes, Figure, basis, figures
+from splitface_gui.lineup.experiments.report import DATA, PAGE, write_report
+from splitface_gui.lineup.experiments.results import Results, evaluate
 from splitface_gui.ui.dialogs import ask_folder
 from splitface_gui.ui.labels import label
 from splitface_gui.ui.layout import column, row
 from splitface_gui.ui.lineup.drawings import plotted
-from splitface_gui.ui.lineup.opened import Opened
-from splitface_gui.ui.lineup.page import Page
+from splitface_gui.ui.lineup.open_gallery import OpenGallery
+from splitface_gui.ui.lineup.page import GalleryPage
 from splitface_gui.ui.lineup.parts import button, centred
 from splitface_gui.ui.lineup.people_list import Entry, PeopleList
 
@@ -23,7 +23,7 @@ _INTRODUCTION = (
 )
 
 
-class EvaluatePage(Page):
+class EvaluatePage(GalleryPage):
     def __init__(self) -> None:
         super().__init__()
         self.results: Results | None = None
@@ -48,7 +48,7 @@ class EvaluatePage(Page):
         self.job.busy_changed.connect(self._show_busy)
         self.job.succeeded.connect(self._finish)
 
-    def show_gallery(self, opened: Opened) -> None:
+    def show_gallery(self, opened: OpenGallery) -> None:
         self.job.cancel()
         self.results = None
         super().show_gallery(opened)

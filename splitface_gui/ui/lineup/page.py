@@ -5,21 +5,21 @@ from PySide6.QtWidgets import QWidget
 
 from splitface_gui.lineup.attributes import shown
 from splitface_gui.ui.job import Job
-from splitface_gui.ui.lineup.opened import Opened
+from splitface_gui.ui.lineup.open_gallery import OpenGallery
 
 
-class Page(QWidget):
+class GalleryPage(QWidget):
     told = Signal(str)
     failed = Signal(str)
 
     def __init__(self) -> None:
         super().__init__()
-        self.opened: Opened | None = None
+        self.opened: OpenGallery | None = None
         self.attributes = shown(False)
         self.job = Job(self)
         self.job.failed.connect(self.failed)
 
-    def show_gallery(self, opened: Opened) -> None:
+    def show_gallery(self, opened: OpenGallery) -> None:
         """Another gallery, or the same one after a change."""
         self.opened = opened
         self.refresh()

@@ -9,7 +9,7 @@ from splitface_gui.lineup.attributes import ATTRIBUTES
 from splitface_gui.lineup.roster import name_key
 from splitface_gui.ui.labels import label
 from splitface_gui.ui.layout import column, row
-from splitface_gui.ui.lineup.page import Page
+from splitface_gui.ui.lineup.page import GalleryPage
 from splitface_gui.ui.lineup.parts import button, name_label
 from splitface_gui.ui.lineup.people_list import Entry, PeopleList
 from splitface_gui.ui.theme import colour
@@ -73,7 +73,7 @@ class RatingScales(QWidget):
                 )
 
 
-class PeoplePage(Page):
+class PeoplePage(GalleryPage):
     forget_asked = Signal(int)  # the gallery's id
 
     def __init__(self) -> None:

@@ -14,8 +14,8 @@ from splitface_gui.lineup.witness import Clue
 from splitface_gui.ui.dialogs import ask_save
 from splitface_gui.ui.labels import label
 from splitface_gui.ui.layout import column, row
-from splitface_gui.ui.lineup.opened import Opened
-from splitface_gui.ui.lineup.page import Page
+from splitface_gui.ui.lineup.open_gallery import OpenGallery
+from splitface_gui.ui.lineup.page import GalleryPage
 from splitface_gui.ui.lineup.parts import button, csv_to_open
 from splitface_gui.ui.lineup.people_list import Entry, PeopleList
 from splitface_gui.ui.lineup.question import Question
@@ -32,7 +32,7 @@ def _percent(chance: float) -> str:
     return "over 99%" if chance > 0.99 else "< 0.1%" if chance < 0.001 else f"{chance:.{0 if chance >= 0.1 else 1}%}"
 
 
-def _candidate(opened: Opened, interview: Interview, person: int, title: str) -> Entry:
+def _candidate(opened: OpenGallery, interview: Interview, person: int, title: str) -> Entry:
     reasons = [(ATTRIBUTES[attribute].title, factor) for attribute, factor in interview.reasons(person)]
     sides = {
         "For": [name for name, factor in reasons if factor > 1],
@@ -46,7 +46,7 @@ def _candidate(opened: Opened, interview: Interview, person: int, title: str) ->
     return Entry(opened.portrait_of(person), title, lines, _percent(chance), chance, details)
 
 
-class SearchPage(Page):
+class SearchPage(GalleryPage):
     def __init__(self) -> None:
         super().__init__()
         self.interview: Interview | None = None
@@ -83,7 +83,7 @@ class SearchPage(Page):
         self.method.currentIndexChanged.connect(self._show_ranking)
         self.job.succeeded.connect(self._use_elo)
 
-    def show_gallery(self, opened: Opened) -> None:
+    def show_gallery(self, opened: OpenGallery) -> None:
         """The answers so far outlast a change to the gallery, but for those about someone who has left it."""
         clues = []
         if self.opened and self.interview and self.opened.gallery.path == opened.gallery.path:

@@ -17,10 +17,10 @@ from splitface_gui.ui.dialogs import ask_folder, ask_open, ask_save
 from splitface_gui.ui.job import Job, Progress
 from splitface_gui.ui.labels import label
 from splitface_gui.ui.layout import column, holding, row
+from splitface_gui.ui.lineup.banner import Banner
 from splitface_gui.ui.lineup.compare_page import ComparePage
 from splitface_gui.ui.lineup.evaluate_page import EvaluatePage
-from splitface_gui.ui.lineup.notice import Notice
-from splitface_gui.ui.lineup.opened import Opened
+from splitface_gui.ui.lineup.open_gallery import OpenGallery
 from splitface_gui.ui.lineup.parts import csv_to_open, name_label
 from splitface_gui.ui.lineup.people_page import PeoplePage
 from splitface_gui.ui.lineup.search_page import SearchPage
@@ -33,7 +33,7 @@ _Report = tuple[str, Sequence[str]]  # what was done, and what could not be
 class LineupTab(QWidget):
     def __init__(self) -> None:
         super().__init__()
-        self.opened: Opened | None = None
+        self.opened: OpenGallery | None = None
         self.job, self._stop = Job(self), threading.Event()
         self.people, self.compare, self.search, self.evaluate = (
             PeoplePage(),
@@ -42,7 +42,7 @@ class LineupTab(QWidget):
             EvaluatePage(),
         )
         self._pages = {"People": self.people, "Compare": self.compare, "Search": self.search, "Evaluate": self.evaluate}
-        self.notice, self.title, self._stack = Notice(), name_label("heading"), QStackedWidget()
+        self.notice, self.title, self._stack = Banner(), name_label("heading"), QStackedWidget()
 
         self.page_buttons, self._switch = {}, QButtonGroup(self)
         for number, (name, page) in enumerate(self._pages.items()):
@@ -94,12 +94,12 @@ class LineupTab(QWidget):
 
     def open_gallery(self, path: Path) -> None:
         self.notice.work(f"Opening {path.name}…")
-        self.job.start(lambda _: (Opened(Gallery(path)), ("", [])))
+        self.job.start(lambda _: (OpenGallery(Gallery(path)), ("", [])))
 
     def add_photos(self, path: Path, places: Sequence[Path]) -> None:
         """Makes the gallery at `path` if there is none."""
 
-        def build(progress: Progress) -> tuple[Opened, _Report]:
+        def build(progress: Progress) -> tuple[OpenGallery, _Report]:
             from splitface_gui.lineup.build import Builder, photos_in  # loads the networks' libraries
 
             photos = [photo for place in places for photo in photos_in(place)]
@@ -112,7 +112,7 @@ class LineupTab(QWidget):
             except (SplitFaceError, OSError) as error:  # those added so far are saved, and must show
                 builder.failures.insert(0, f"Stopped early: {describe(error)}")
             stopped = "Stopped; add the same photos again to go on. " if self._stop.is_set() else ""
-            return Opened(builder.gallery), (stopped + builder.summary(), builder.failures)
+            return OpenGallery(builder.gallery), (stopped + builder.summary(), builder.failures)
 
         self._stop.clear()
         self.notice.work("Reading photos…", stoppable=True)
@@ -128,9 +128,9 @@ class LineupTab(QWidget):
     def _change(self, doing: str, change: Callable[[Gallery], str], reload: bool = True) -> None:
         if opened := self.opened:
 
-            def work(_: Progress) -> tuple[Opened, _Report]:
+            def work(_: Progress) -> tuple[OpenGallery, _Report]:
                 done = change(opened.gallery)
-                return Opened(opened.gallery) if reload else opened, (done, [])
+                return OpenGallery(opened.gallery) if reload else opened, (done, [])
 
             self.notice.work(doing)
             self.job.start(work)
@@ -139,7 +139,7 @@ class LineupTab(QWidget):
         for widget in (self._bar, self._stack):
             widget.setEnabled(not busy)
 
-    def _show_outcome(self, outcome: tuple[Opened, _Report]) -> None:
+    def _show_outcome(self, outcome: tuple[OpenGallery, _Report]) -> None:
         opened, report = outcome
         self.notice.tell(*report)
         if opened is not self.opened:

@@ -7,8 +7,8 @@ from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QProgressBar, QTabWidget, QTextBrowser, QWidget
 
 from splitface_gui.analysis.reader import Reader
-from splitface_gui.training.datasets import load_dataset
-from splitface_gui.training.evaluation.evaluate import REPORT_FILE, evaluate
+from splitface_gui.datasets.layouts import load_dataset
+from splitface_gui.evaluation.evaluate import REPORT_FILE, evaluate
 from splitface_gui.training.progress import CHECKPOINT_FILE, read_progress
 from splitface_gui.ui.actions import push_button
 from splitface_gui.ui.job import Job, Progress

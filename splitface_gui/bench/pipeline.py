@@ -1,0 +1,118 @@
+"""The measurements of `splitface bench` that need no window."""
+
+import os
+import sys
+import time
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+import numpy as np
+import psutil
+
+from splitface_gui.batch import Batch
+from splitface_gui.choices import DEFAULT_COMMITTEE
+from splitface_gui.export.records import WRITERS
+from splitface_gui.sources.files import file_frames
+from splitface_gui.sources.samples import MOVING_SAMPLE
+from splitface_gui.workspace.responder import Setup
+
+Figures = dict[str, Any]
+
+
+def spread(seconds: Sequence[float]) -> Figures:
+    median, slow = (np.percentile(seconds, (50, 95)) * 1000).tolist()
+    return {"median_ms": round(median, 2), "p95_ms": round(slow, 2), "count": len(seconds)}
+
+
+def peak_megabytes() -> int:
+    if sys.platform == "win32":
+        return round(psutil.Process().memory_info().peak_wset / 1e6)
+    import resource
+
+    return round(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e6)
+
+
+def baseline(_setup: Setup, _seconds: float) -> Figures:
+    """The bare `paper` network on one face, in eager PyTorch and fp32, on all cores."""
+    import torch
+
+    from splitface_gui.face.segments import SEGMENTS
+    from splitface_gui.model.architectures import Paper
+    from splitface_gui.model.inputs import FULL_SIZES, SEGMENT_SIDE
+
+    torch.set_num_threads(os.cpu_count() or 1)
+    network, visible, times = Paper(40).eval(), torch.ones(1, len(SEGMENTS), dtype=torch.bool), []
+    full = torch.randint(256, (1, *FULL_SIZES["paper"], 3), dtype=torch.uint8)
+    crops = torch.randint(256, (len(SEGMENTS), SEGMENT_SIDE, SEGMENT_SIDE, 3), dtype=torch.uint8)
+    with torch.inference_mode():
+        for _ in range(35):
+            start = time.perf_counter()
+            network(full, crops, visible)
+            times.append(time.perf_counter() - start)
+    return {"frame": spread(times[5:])}
+
+
+@contextmanager
+def _timing(methods: dict[str, tuple[Any, str]], times: dict[str, list[float]]) -> Iterator[None]:
+    """Time the very methods that the pipeline calls, so that it needs no clocks of its own."""
+
+    def timed(stage: str, method: Callable[..., Any]) -> Callable[..., Any]:
+        def call(*arguments: Any) -> Any:
+            start, result = time.perf_counter(), method(*arguments)
+            times[stage].append(time.perf_counter() - start)
+            return result
+
+        return call
+
+    originals = {stage: getattr(*place) for stage, place in methods.items()}
+    for stage, (owner, name) in methods.items():
+        setattr(owner, name, timed(stage, originals[stage]))
+    yield
+    for stage, (owner, name) in methods.items():
+        setattr(owner, name, originals[stage])
+
+
+def stages(setup: Setup, _seconds: float) -> Figures:
+    """One after another, on the moving sample. `observe` and `read` include the stages listed after each."""
+    from splitface_gui.export.records import Result
+    from splitface_gui.face.finder import FaceFinder
+    from splitface_gui.model.sensor import OcclusionSensor
+
+    observer, reader, times = setup.observer(), setup.reader(), defaultdict[str, list[float]](list)
+    methods = {
+        "observe": (observer, "observe"),
+        "search": (FaceFinder, "find"),
+        "track": (FaceFinder, "follow"),
+        "sense": (OcclusionSensor, "chances"),
+        "read": (reader, "read"),
+        "networks": (reader.runtime, "predict"),
+    }
+    with open(os.devnull, "w") as nowhere, _timing(methods, times):
+        write, start = WRITERS["jsonl"](nowhere, reader.model.attributes), time.perf_counter()
+        for frame in file_frames(MOVING_SAMPLE):
+            times["decode"].append(time.perf_counter() - start)
+            reading = reader.read(observer.observe(frame.image, frame.time), DEFAULT_COMMITTEE)
+            start = time.perf_counter()
+            write(Result("", frame, reading))
+            times["write"].append(time.perf_counter() - start)
+            start = time.perf_counter()
+    return {stage: spread(times[stage]) for stage in ("decode", *methods, "write") if times[stage]}
+
+
+def predict(setup: Setup, _seconds: float) -> Figures:
+    """What `predict --format jsonl` does to 640×480 video with one face, from decoding to output."""
+    batch = Batch(setup.observer(), setup.reader(), DEFAULT_COMMITTEE)
+    with open(os.devnull, "w") as nowhere:
+        write, moments = WRITERS["jsonl"](nowhere, batch.reader.model.attributes), [time.perf_counter()]
+        for result in batch.results([str(MOVING_SAMPLE)] * 3):
+            write(result)
+            moments.append(time.perf_counter())
+    mean = 1000 * (moments[-1] - moments[0]) / (len(moments) - 1)
+    return {
+        "runtime": batch.reader.runtime.label,
+        "mean_ms": round(mean, 2),
+        "frame": spread(np.diff(moments).tolist()),
+        "peak_mb": peak_megabytes(),
+    }

@@ -1,0 +1,55 @@
+"""Occlusion sensing: which pixels of an aligned face are covered by something else."""
+
+import cv2
+import numpy as np
+
+from splitface_gui.face.alignment import ALIGNED_SIZE, INNER_FACE, AlignedFace, filled
+from splitface_gui.model.calibration import sigmoid
+from splitface_gui.model.sessions import cached_graphs, session
+from splitface_gui.zoo.models import OCCLUSION, ModelFolder, open_model
+
+INPUT_SIZE = (96, 112)
+_MIN_PIXELS = 350  # of the inner face; smaller patches are mostly glints on glasses, teeth and jewellery
+# Real occluders look less certain than the synthetic ones, so a likely patch grows over what is possible around it.
+_LIKELY, _POSSIBLE = 0.45, 0.3
+_MARGIN = np.ones((3, 3), np.uint8)  # takes in the occluder's rim and its shadow
+
+
+def sensor_input(image: np.ndarray, outside: np.ndarray) -> np.ndarray:
+    doubled = cv2.resize(filled(image, outside), (2 * INPUT_SIZE[0], 2 * INPUT_SIZE[1]))
+    return cv2.resize(doubled, INPUT_SIZE, interpolation=cv2.INTER_AREA)
+
+
+def covered_pixels(chances: np.ndarray, outside: np.ndarray) -> np.ndarray:
+    """The covered pixels of the aligned frame, from the sensor's coarse chances."""
+    if chances.max() <= _LIKELY:
+        return np.zeros(ALIGNED_SIZE[::-1], bool)
+    fine = cv2.resize(chances, ALIGNED_SIZE) * ~outside
+    count, patches = cv2.connectedComponents((fine > _POSSIBLE).view(np.uint8))
+    kept = np.bincount(patches[INNER_FACE & (fine > _LIKELY)], minlength=count) >= _MIN_PIXELS
+    kept[0] = False
+    return cv2.dilate(kept[patches].view(np.uint8), _MARGIN).view(bool)
+
+
+def _build(folder: ModelFolder) -> list[bytes]:
+    from splitface_gui.model.int8 import Graph
+    from splitface_gui.model.sensor_network import SensorNetwork
+    from splitface_gui.model.weights import unpack
+
+    unpack(network := SensorNetwork(), folder)
+    graph = Graph(network, folder.activation_ranges)
+    return [graph.serialised(graph.trunk(network.trunk, INPUT_SIZE))]
+
+
+class OcclusionSensor:
+    def __init__(self) -> None:
+        self._session = session(cached_graphs(open_model(OCCLUSION), _build)[0], threads=1)
+
+    def chances(self, face: AlignedFace) -> np.ndarray:
+        """For each cell of a coarse grid over the aligned frame, the chance that it shows no part of a head."""
+        (logits,) = self._session.run(None, {"pixels": sensor_input(face.image, face.outside)[None]})
+        return sigmoid(logits[0, 0])
+
+    def face_share(self, face: AlignedFace) -> float:
+        """How much of the inner face shows a face. It was trained on scenery too, which shows none."""
+        return float(((1 - cv2.resize(self.chances(face), ALIGNED_SIZE)) * ~face.outside)[INNER_FACE].mean())

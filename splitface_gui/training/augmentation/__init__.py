@@ -1,0 +1,1 @@
+"""Augmentation: random masks, occluders and poor cameras."""

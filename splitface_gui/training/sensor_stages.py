@@ -1,0 +1,46 @@
+"""Training the occlusion sensor, in one stage."""
+
+from typing import Any
+
+import torch
+
+from splitface_gui.model.int8 import measuring_ranges
+from splitface_gui.model.resnet import load_imagenet
+from splitface_gui.model.sensor_network import SensorNetwork
+from splitface_gui.model.weights import packed, unpack
+from splitface_gui.training.run import Run
+from splitface_gui.training.sensor_learner import SensorExamples, SensorLearner
+
+_CHECKED = 192
+
+
+class SensorStages:
+    def __init__(self, run: Run) -> None:
+        self._run, self._network = run, SensorNetwork()
+        learner = SensorLearner(self._network)
+        if run.start is not None:
+            unpack(self._network, run.start)
+        elif not run.resumes:
+            load_imagenet(self._network)
+            learner.start_from_priors()
+        self._loop = run.loop(learner)
+        self._examples = SensorExamples(run.faces, run.recipe.seed)
+
+    def train(self) -> None:
+        self._run.descend(self._loop, self._examples, "training", 1, self._accuracy)
+
+    def finish(self) -> tuple[bytes, dict[str, Any]]:
+        network = self._network.cpu().eval()
+        with measuring_ranges(network) as ranges:
+            for start in range(0, _CHECKED, 16):
+                network(torch.tensor(self._examples[range(start, start + 16)][0]))
+        record = {"attributes": [], "activation_ranges": ranges, "calibration": {}}
+        return packed(network), record | {"training": self._run.record(self._loop)}
+
+    @torch.no_grad()
+    def _accuracy(self) -> float:
+        """The share of cells marked rightly, on validation faces under synthetic occluders."""
+        batch = SensorExamples(self._run.validation, 0)[range(_CHECKED)]
+        pixels, targets, weights = (torch.tensor(part, device=self._run.processes.device) for part in batch)
+        right = (self._network.eval()(pixels) > 0) == (targets > 0.5)
+        return float((right * weights).sum() / weights.sum())

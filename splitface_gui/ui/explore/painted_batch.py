@@ -1,0 +1,76 @@
+"""Running whole files with the window's paint on them."""
+
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+
+import numpy as np
+from PIL import Image
+
+from splitface_gui.analysis.evidence import Sighting
+from splitface_gui.analysis.masks import Mask, PictureMask
+from splitface_gui.atomic import replacing
+from splitface_gui.batch import Batch
+from splitface_gui.errors import SplitFaceError
+from splitface_gui.export.records import WRITERS, Result, format_of, results_file
+from splitface_gui.face import affine
+from splitface_gui.sources.frame import Frame
+from splitface_gui.sources.video import Video
+from splitface_gui.workspace.paint import Paint, Placements
+from splitface_gui.workspace.responder import Response
+from splitface_gui.workspace.seats import Seats
+
+Progress = Callable[[float], None]
+
+
+def frame_mask(paint: Paint, placements: Placements, size: affine.Size) -> np.ndarray:
+    return paint.placed(placements).render(affine.scaling(1, 1), size)
+
+
+def save_mask(path: Path, response: Response) -> None:
+    """A PNG file the size of the frame, white where it is painted."""
+    mask = frame_mask(response.request.paint, response.placements, affine.size_of(response.request.frame.image))
+    with replacing(path) as partial:
+        Image.fromarray(mask).convert("L").save(partial, "PNG")
+
+
+def _span(source: Path) -> tuple[float, float]:
+    try:
+        with Video(source) as video:
+            return video.start, video.duration
+    except SplitFaceError:
+        return 0, 0
+
+
+def painted_results(like: Response, sources: Sequence[Path], progress: Progress) -> Iterator[tuple[Result, Placements]]:
+    """With the model, committee and paint of a response. The numbers are `predict`'s with the same mask."""
+    request = like.request
+    masking, showing = Seats(), Seats()  # masks are made a few frames ahead of the results, and both seat alike
+
+    def mask_for(frame: Frame, sightings: list[Sighting]) -> Mask | None:
+        placements, size = masking.seat(sightings, afresh=not frame.index), affine.size_of(frame.image)
+        return PictureMask(frame_mask(request.paint, placements, size), size) if request.paint.strokes else None
+
+    places = {str(source): place for place, source in enumerate(sources)}
+    batch = Batch(request.setup.observer(), like.reader, request.committee, mask_for, request.paint.dropped)
+    start = duration = 0.0
+    for result in batch.results(places):
+        frame, done = result.frame, 1.0
+        yield (
+            result,
+            showing.seat([face.evidence.sighting for face in result.reading.faces], not (frame and frame.index)),
+        )
+        if frame and frame.time is not None:
+            start, duration = (start, duration) if frame.index else _span(Path(result.source))
+            done = min(1, (frame.time - start) / duration) if duration else 0
+        progress((places[result.source] + done) / len(places))
+
+
+def save_results(path: Path, like: Response, sources: Sequence[Path], progress: Progress) -> list[str]:
+    """Returns the errors of the files that failed."""
+    errors = []
+    with results_file(path) as file:
+        write = WRITERS[format_of(path)](file, like.reader.model.attributes)
+        for result, _ in painted_results(like, sources, progress):
+            write(result)
+            errors += [result.error] if result.error else []
+    return errors

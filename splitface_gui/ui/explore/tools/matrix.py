@@ -1,0 +1,114 @@
+"""Every predictor's score for every attribute, laid out as SPLITFACE Fig. 3."""
+
+import numpy as np
+from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
+from PySide6.QtGui import QHelpEvent, QMouseEvent, QPainter, QPaintEvent, QPen
+from PySide6.QtWidgets import QToolTip, QWidget
+
+from splitface_gui.analysis.evidence import Evidence
+from splitface_gui.analysis.names import naming
+from splitface_gui.face.segments import SEGMENTS
+from splitface_gui.model.calibration import sigmoid
+from splitface_gui.model.committees import active, normalised, thresholds_of
+from splitface_gui.model.inputs import PREDICTORS
+from splitface_gui.ui.explore.explorer import Explorer
+from splitface_gui.ui.explore.rows import LEFT, RIGHT
+from splitface_gui.ui.explore.tools.tool import Tool
+from splitface_gui.ui.explore.tools.voter_strip import describe_predictor, standing
+from splitface_gui.ui.labels import tooltip
+from splitface_gui.ui.layout import column
+from splitface_gui.ui.theme import colour
+
+
+class Cells(QWidget):
+    def __init__(self, explorer: Explorer) -> None:
+        super().__init__()
+        self._explorer, self.names = explorer, list[str]()
+        self._face: Evidence | None = None
+        self.setMouseTracking(True)
+
+    def show_face(self, face: Evidence) -> None:
+        self._face, self.names = face, self._explorer.attributes
+        self.update()
+
+    def _area(self) -> QRectF:
+        line = self.fontMetrics().height()
+        return QRectF(self.rect()).adjusted(2.6 * line, 4 * line, -3.5 * line, -line)
+
+    def cell(self, row: int, place: int) -> QRectF:
+        area = self._area()
+        width, height = area.width() / len(self.names), area.height() / len(PREDICTORS)
+        return QRectF(area.x() + place * width, area.y() + row * height, width - 1, height - 1)
+
+    def _at(self, point: QPointF) -> tuple[int, str] | None:
+        area = self._area()
+        row, place = (
+            (point.y() - area.y()) / area.height() * len(PREDICTORS),
+            (point.x() - area.x()) / area.width() * len(self.names),
+        )
+        return (
+            (int(row), self.names[int(place)]) if 0 <= row < len(PREDICTORS) and 0 <= place < len(self.names) else None
+        )
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if hit := self._at(event.position()):
+            self._explorer.select(heatmap=PREDICTORS[hit[0]], attribute=hit[1])
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        hit = self._at(event.position())
+        self._explorer.point_at(PREDICTORS[hit[0]] if hit and PREDICTORS[hit[0]] in SEGMENTS else None)
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self._explorer.point_at()
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QHelpEvent) and (face := self._face) and (hit := self._at(QPointF(event.pos()))):
+            row, index = hit[0], face.attributes.index(hit[1])
+            state = standing(face, index, row)
+            score = state if state in ("dropped", "pruned") else f"{sigmoid(face.prediction.logits[row, index]):.2f}"
+            rank = f"{naming(hit[1]).label}: {score}, rank {face.calibration.ranks[row, index] + 1}"
+            QToolTip.showText(event.globalPos(), tooltip(describe_predictor(row), rank), self)
+            return True
+        return super().event(event)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if not (face := self._face) or not self.names:
+            return
+        leans = 2 * normalised(sigmoid(face.prediction.logits), thresholds_of(face.committee, face.calibration)) - 1
+        alive, font, workspace = active(face.visible), self.font(), self._explorer.workspace
+        font.setPointSizeF(0.75 * font.pointSizeF())
+        with QPainter(self) as painter:
+            painter.setFont(font)
+            for place, name in enumerate(self.names):
+                index, top = face.attributes.index(name), self.cell(0, place)
+                for row, lean in enumerate(leans[:, index].tolist()):
+                    usable = alive[row] and face.calibration.kept[row, index]
+                    ink = colour("supports" if lean >= 0 else "opposes", int(np.interp(abs(lean), (0, 1), (20, 225))))
+                    painter.fillRect(self.cell(row, place), ink if usable else colour("hover"))
+                painter.save()
+                painter.setPen(colour("text" if name == self._explorer.attribute else "muted"))
+                painter.translate(top.center().x(), top.top() - 4)
+                painter.rotate(-42)
+                painter.drawText(QRectF(0, -10, 200, 20), LEFT, naming(name).label)
+                painter.restore()
+            for row, name in enumerate(PREDICTORS):
+                painter.setPen(colour("text" if alive[row] else "absent"))
+                painter.drawText(QRectF(0, self.cell(row, 0).center().y() - 10, self._area().x() - 5, 20), RIGHT, name)
+            painter.setPen(colour("muted"))
+            key = "Orange: for. Blue: against. Grey: dropped or pruned. Click a cell for its map."
+            painter.drawText(self.rect().adjusted(int(self._area().x()), 0, 0, 0), Qt.AlignmentFlag.AlignBottom, key)
+            if workspace.heatmap in PREDICTORS and self._explorer.attribute in self.names:
+                painter.setPen(QPen(colour("text"), 2))
+                painter.drawRect(
+                    self.cell(PREDICTORS.index(workspace.heatmap), self.names.index(self._explorer.attribute))
+                )
+
+
+class Matrix(Tool):
+    def __init__(self, explorer: Explorer) -> None:
+        super().__init__(explorer)
+        self.cells = Cells(explorer)
+        self.set_content(column(self.cells, margin=3))
+
+    def show_face(self, face: Evidence, attribute: int) -> None:
+        self.cells.show_face(face)
