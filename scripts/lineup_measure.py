@@ -26,7 +26,7 @@ from splitface_gui.lineup.experiments.protocol import Protocol
 from splitface_gui.lineup.experiments.report import retrieval
 from splitface_gui.lineup.experiments.simulation import Witnesses, clue_table, parade, rank_of, simulated_votes
 from splitface_gui.lineup.fitted import FITTED, MEASURED, Fitted, shipped
-from splitface_gui.lineup.gallery import Gallery, Vote
+from splitface_gui.lineup.gallery import Ballot, Gallery
 from splitface_gui.lineup.likelihood import LikelihoodSearch
 from splitface_gui.lineup.search import METHODS, best_first, likelihood_search
 from splitface_gui.lineup.stability import Stability
@@ -162,7 +162,7 @@ def speed(ratings: np.ndarray) -> Figures:
         pairs = gallery.roster().ids[votes.pairs].tolist()
         gallery.record(
             [
-                Vote(pairs[row][0], pairs[row][1], "simulated", column, int(answer))
+                Ballot(pairs[row][0], pairs[row][1], "simulated", column, int(answer))
                 for (row, column), answer in np.ndenumerate(votes.answers)
             ]
         )

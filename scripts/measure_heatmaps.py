@@ -11,6 +11,7 @@ from splitface_gui.analysis.experiments import Experiment, hottest
 from splitface_gui.analysis.heatmap import heatmap
 from splitface_gui.analysis.observer import Observer
 from splitface_gui.analysis.reader import Reader
+from splitface_gui.analysis.sequence import FrameSequence
 from splitface_gui.choices import DEFAULT_COMMITTEE
 from splitface_gui.datasets.layouts import load_dataset
 from splitface_gui.evaluation.figures import interval
@@ -20,10 +21,16 @@ from splitface_gui.zoo.models import DEFAULT_MODEL
 
 def falls(photos: list[Path]) -> np.ndarray:
     """For one present attribute of each face: its score, and then with each of three tenths hidden."""
-    observer, reader, random, rows = Observer(), Reader(DEFAULT_MODEL, "auto"), np.random.default_rng(0), []
+    sequence, reader, random, rows = (
+        FrameSequence(Observer()),
+        Reader(DEFAULT_MODEL, "auto"),
+        np.random.default_rng(0),
+        [],
+    )
     borrowed = None
     for photo in photos:
-        for face in reader.read(observer.observe(read_photo(photo))[:1], DEFAULT_COMMITTEE).faces:
+        sequence.observe(read_photo(photo))
+        for face in reader.answer(sequence.masked()[:1], DEFAULT_COMMITTEE).faces:
             if len(present := np.flatnonzero(face.evidence.scores >= 0.5)):
                 experiment = Experiment(reader, face.evidence, int(random.choice(present)))
                 heat = heatmap(face.evidence, experiment.attribute)

@@ -7,10 +7,10 @@ from splitface_gui.choices import DEFAULT_COMMITTEE
 from splitface_gui.datasets.face_cache import cached_faces
 from splitface_gui.datasets.layouts import load_dataset
 from splitface_gui.evaluation.figures import interval
+from splitface_gui.model.architectures import architecture_of
 from splitface_gui.model.calibration import Calibration
 from splitface_gui.model.committees import vote
 from splitface_gui.model.cpu_runtime import CpuRuntime
-from splitface_gui.model.inputs import FULL_SIZES
 from splitface_gui.model.torch_runtime import TorchRuntime
 from splitface_gui.model.weights import load_network
 from splitface_gui.training.validation import score
@@ -24,7 +24,7 @@ if __name__ == "__main__":
     arguments = parser.parse_args()
     dataset, model, rights = load_dataset(arguments.data), open_model(arguments.model), []
     faces = cached_faces(dataset.splits["test"].sample(arguments.limit), dataset.centred)
-    for runtime in CpuRuntime.of(model), TorchRuntime(load_network(model), FULL_SIZES[model.architecture], "cpu"):
+    for runtime in CpuRuntime.of(model), TorchRuntime(load_network(model), architecture_of(model), "cpu"):
         logits, visible, labels = score(runtime, faces)
         rights.append(
             ((vote(DEFAULT_COMMITTEE, logits, visible, Calibration.of(model)).scores >= 0.5) == labels).mean(axis=1)

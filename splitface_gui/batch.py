@@ -8,12 +8,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
-import numpy as np
-
 from splitface_gui.analysis.evidence import Sighting
 from splitface_gui.analysis.masks import Mask
 from splitface_gui.analysis.reading import Reading
-from splitface_gui.analysis.visibility import masked_faces
 from splitface_gui.errors import describe
 from splitface_gui.export.records import Result
 from splitface_gui.sources.files import file_frames
@@ -21,11 +18,11 @@ from splitface_gui.sources.frame import Frame
 from splitface_gui.sources.live import is_url, stream_frames, without_password
 
 if TYPE_CHECKING:
-    from splitface_gui.analysis.observer import Observer
     from splitface_gui.analysis.reader import Reader
+    from splitface_gui.analysis.sequence import FrameSequence
 
 Item = TypeVar("Item")
-_Started = tuple[str, Frame | None, Future[Reading] | Exception]
+_Started = tuple[int, str, Frame | None, Future[Reading]]
 _AHEAD, _READERS = 4, 2
 
 
@@ -40,7 +37,7 @@ def _ahead(items: Generator[Item, None, None]) -> Generator[Item, None, None]:
 
 @dataclass(frozen=True)
 class Batch:
-    observer: "Observer"
+    new_sequence: Callable[[], "FrameSequence"]
     reader: "Reader"
     committee: str
     mask_for: Callable[[Frame, list[Sighting]], Mask | None] = lambda frame, sightings: None
@@ -52,22 +49,26 @@ class Batch:
             ThreadPoolExecutor(_READERS, "reader") as readers,
             closing(_ahead(self._started(sources, readers))) as started,
         ):
-            for source, frame, reading in started:
-                if isinstance(reading, Exception):
-                    yield Result(source, None, Reading(()), describe(reading))
-                else:
-                    yield Result(source, frame, reading.result())
+            failed = None
+            for number, source, frame, reading in started:
+                if number != failed:
+                    try:
+                        result = Result(source, frame, reading.result())
+                    except Exception as error:
+                        failed = number
+                        result = Result(source, None, Reading(()), describe(error))
+                    yield result
 
     def _started(self, sources: Iterable[str], readers: Executor) -> Generator[_Started, None, None]:
         """All that depends on the frame before happens here, in order. The networks then run on several at once."""
-        for source in sources:
-            name, visible = without_password(source) if is_url(source) else source, dict[int, np.ndarray]()
-            self.observer.forget()
+        for number, source in enumerate(sources):
+            name = without_password(source) if is_url(source) else source
+            sequence = self.new_sequence()
             try:
                 for frame in stream_frames(source) if is_url(source) else file_frames(Path(source)):
-                    sightings = self.observer.observe(frame.image, frame.time)
-                    faces = masked_faces(sightings, self.mask_for(frame, sightings), self.drop, visible)
-                    visible = {face.sighting.id: face.visible for face in faces}
-                    yield name, frame, readers.submit(self.reader.answer, faces, self.committee)
+                    faces = sequence.masked(self.mask_for(frame, sequence.observe(frame.image, frame.time)), self.drop)
+                    yield number, name, frame, readers.submit(sequence.answer, self.reader, faces, self.committee)
             except Exception as error:
-                yield name, None, error
+                failure: Future[Reading] = Future()
+                failure.set_exception(error)
+                yield number, name, None, failure

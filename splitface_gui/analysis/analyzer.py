@@ -9,11 +9,12 @@ from splitface_gui.analysis.masks import PictureMask
 from splitface_gui.analysis.observer import Observer
 from splitface_gui.analysis.reader import Reader
 from splitface_gui.analysis.reading import Reading
+from splitface_gui.analysis.sequence import FrameSequence
 from splitface_gui.choices import DEFAULT_COMMITTEE
 from splitface_gui.errors import SplitFaceError
 from splitface_gui.face.affine import size_of
 from splitface_gui.model.committees import check_committee
-from splitface_gui.zoo.models import DEFAULT_MODEL
+from splitface_gui.zoo.models import DEFAULT_MODEL, OCCLUSION
 
 
 class Analyzer:
@@ -27,12 +28,12 @@ class Analyzer:
         device: str = "auto",
         landmarks: str = "mesh",
         sense_occlusion: bool = True,
+        sensor: str | os.PathLike[str] = OCCLUSION,
     ) -> None:
         check_committee(committee)
         self._committee = committee
         self._reader = Reader(model, device)
-        self._observer = Observer(landmarks, sense_occlusion)
-        self._last: tuple[float, Reading] | None = None
+        self._sequence = FrameSequence(Observer(landmarks, sensor), sense_occlusion)
 
     def read(
         self,
@@ -53,8 +54,5 @@ class Analyzer:
         if mask is not None and (np.ndim(mask) != 2 or not np.size(mask)):
             raise SplitFaceError("a mask must be a (height, width) array, as read_mask returns")
         stretched = None if mask is None else PictureMask(np.ascontiguousarray(mask, bool), size_of(frame))
-        before = self._last[1] if self._last and time is not None and time > self._last[0] else None
-        sightings = self._observer.observe(np.ascontiguousarray(frame), time)
-        reading = self._reader.read(sightings, self._committee, stretched, drop, before)
-        self._last = None if time is None else (time, reading)
-        return reading
+        self._sequence.observe(np.ascontiguousarray(frame), time)
+        return self._sequence.answer(self._reader, self._sequence.masked(stretched, drop), self._committee)

@@ -6,6 +6,7 @@ import numpy as np
 
 from splitface_gui.face.alignment import AlignedFace
 from splitface_gui.face.points import Landmarks
+from splitface_gui.model.architectures import Architecture
 from splitface_gui.model.calibration import Calibration
 from splitface_gui.model.runtime import Prediction
 
@@ -26,10 +27,10 @@ class Evidence:
     sighting: Sighting
     attributes: tuple[str, ...]
     calibration: Calibration
-    architecture: str
+    architecture: Architecture
     committee: str
     hidden: np.ndarray  # (218, 178): masked, covered or outside the frame
-    seen: np.ndarray  # the aligned face as the networks saw it
+    image: np.ndarray  # the aligned face as the networks saw it, with those pixels filled
     visible: np.ndarray  # (14,)
     intact: np.ndarray  # (14,): see MaskedFace
     prediction: Prediction

@@ -1,7 +1,7 @@
 """Testing an answer by hiding parts of the face and reading it again."""
 
 from collections.abc import Callable, Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
@@ -13,6 +13,7 @@ from splitface_gui.face.segments import FACE_BOX, SEGMENTS
 from splitface_gui.model.calibration import logit, sigmoid
 from splitface_gui.model.committees import active
 from splitface_gui.model.inputs import FULL_BOX
+from splitface_gui.model.runtime import CropCache
 
 if TYPE_CHECKING:
     from splitface_gui.analysis.reader import Reader
@@ -64,6 +65,7 @@ class Experiment:
     reader: "Reader"
     evidence: Evidence
     attribute: int
+    _crops: CropCache = field(default_factory=CropCache)
 
     @property
     def present(self) -> bool:
@@ -74,7 +76,8 @@ class Experiment:
         dropped = [name for name, visible in zip(SEGMENTS, before.visible, strict=True) if not visible or name in drop]
         painted = before.hidden & ~before.sighting.sensed
         hidden = painted if mask is None else painted | mask
-        return self.reader.answer([masked_face(before.sighting, hidden, dropped)], before.committee).faces[0].evidence
+        face = masked_face(before.sighting, hidden, dropped)
+        return self.reader.answer([face], before.committee, self._crops).faces[0].evidence
 
     def score(self, mask: np.ndarray | None = None, drop: Collection[str] = ()) -> float:
         return float(self.read(mask, drop).scores[self.attribute])

@@ -9,7 +9,7 @@ from splitface_gui.analysis.evidence import Evidence
 from splitface_gui.face import affine
 from splitface_gui.face.alignment import ALIGNED_SIZE
 from splitface_gui.model.committees import active
-from splitface_gui.model.inputs import FIRST_SEGMENT, FULL, FULL_BOX, GP, MAP_OFFSETS, PREDICTORS
+from splitface_gui.model.inputs import FIRST_SEGMENT, FULL, FULL_BOX, GP, PREDICTORS
 
 ALL_VOTERS = "all"
 _RIM = 16  # pixels
@@ -47,7 +47,7 @@ def _placing(cells: int, start: int, end: int, length: int, offset: float) -> np
 
 def stretched(evidence: Evidence, row: int, grid: np.ndarray, size: affine.Size) -> np.ndarray:
     """A predictor's map over its box, at any size, with each cell where its receptive field is centred."""
-    offset = MAP_OFFSETS[evidence.architecture][row != FULL]
+    offset = evidence.architecture.map_offsets[row != FULL]
     return _stretching(grid.shape[0], size[1], offset) @ grid @ _stretching(grid.shape[1], size[0], offset).T
 
 
@@ -69,7 +69,7 @@ def heatmap(evidence: Evidence, attribute: int, source: str = ALL_VOTERS) -> np.
     acrosses, weighted, says = [], [], []
     for row, grid in maps.items():
         left, top, right, bottom = predictor_box(evidence, row).tolist()
-        offset = MAP_OFFSETS[evidence.architecture][row != FULL]
+        offset = evidence.architecture.map_offsets[row != FULL]
         down = _placing(grid.shape[0], top, bottom, ALIGNED_SIZE[1], offset) * float(shares[row])
         acrosses.append(_placing(grid.shape[1], left, right, ALIGNED_SIZE[0], offset))
         weighted.append(down @ grid)

@@ -1,19 +1,19 @@
 """The second half of analysis: from sighted faces and a mask to their answers."""
 
 import os
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from splitface_gui.analysis.evidence import Evidence, Sighting
-from splitface_gui.analysis.masks import Mask
+from splitface_gui.analysis.evidence import Evidence
 from splitface_gui.analysis.reading import FaceReading, Reading
-from splitface_gui.analysis.visibility import MaskedFace, masked_faces
+from splitface_gui.analysis.visibility import MaskedFace
+from splitface_gui.model.architectures import architecture_of
 from splitface_gui.model.calibration import Calibration
 from splitface_gui.model.committees import active, vote
 from splitface_gui.model.devices import open_runtime
 from splitface_gui.model.reliability import doubts
-from splitface_gui.model.runtime import Prediction
+from splitface_gui.model.runtime import CropCache, Prediction
 from splitface_gui.zoo.models import open_model
 
 _BATCH = 8
@@ -32,37 +32,27 @@ class Reader:
 
     def __init__(self, model: str | os.PathLike[str], device: str) -> None:
         self.model = open_model(model)
+        self.architecture = architecture_of(self.model)
         self.runtime = open_runtime(self.model, device)
         self.calibration = Calibration.of(self.model)
-
-    def read(
-        self,
-        sightings: Sequence[Sighting],
-        committee: str,
-        mask: Mask | None = None,
-        drop: Collection[str] = (),
-        before: Reading | None = None,
-        memory: float = 0,
-    ) -> Reading:
-        """`before` is a video's last reading, and `memory` the share of its logits to carry over."""
-        past = {face.id: face.evidence for face in before.faces} if before else {}
-        faces = masked_faces(sightings, mask, drop, {number: evidence.visible for number, evidence in past.items()})
-        return self.answer(faces, committee, past, memory)
 
     def answer(
         self,
         masked: Sequence[MaskedFace],
         committee: str,
+        crops: CropCache | None = None,
         past: Mapping[int, Evidence] | None = None,
         memory: float = 0,
     ) -> Reading:
+        """`past` holds the evidence of a video's last frame by id, and `memory` is the share of it to carry over."""
         predictions: list[Prediction] = []
         for start in range(0, len(masked), _BATCH):
-            inputs = ((face.seen, face.sighting.boxes, face.visible) for face in masked[start : start + _BATCH])
-            predictions += self.runtime.predict(*map(np.stack, zip(*inputs, strict=True)))
+            inputs = ((face.image, face.sighting.boxes, face.visible) for face in masked[start : start + _BATCH])
+            images, boxes, flags = map(np.stack, zip(*inputs, strict=True))
+            predictions += self.runtime.predict(images, boxes, flags, crops)
 
         faces = []
-        for (sighting, hidden, seen, visible, intact), prediction in zip(masked, predictions, strict=True):
+        for (sighting, hidden, image, visible, intact), prediction in zip(masked, predictions, strict=True):
             if memory and past and sighting.id in past:
                 prediction = _steadied(prediction, visible, past[sighting.id], memory)
             scores, shares = vote(committee, prediction.logits, visible, self.calibration)
@@ -70,10 +60,10 @@ class Reader:
                 sighting=sighting,
                 attributes=self.model.attributes,
                 calibration=self.calibration,
-                architecture=self.model.architecture,
+                architecture=self.architecture,
                 committee=committee,
                 hidden=hidden,
-                seen=seen,
+                image=image,
                 visible=visible,
                 intact=intact,
                 prediction=prediction,

@@ -1,14 +1,13 @@
 """What the networks may see of a face, and which of its segments may vote."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection
 from typing import NamedTuple
 
 import numpy as np
 
 from splitface_gui.analysis.evidence import Sighting
-from splitface_gui.analysis.masks import Mask
 from splitface_gui.face.alignment import ALIGNED_SIZE, INNER_FACE, filled
-from splitface_gui.face.segments import MAX_HIDDEN, SEGMENTS, below_eyes, check_segments, doubted, hidden_shares
+from splitface_gui.face.segments import MAX_HIDDEN, SEGMENTS, below_eyes, doubted, hidden_shares
 
 _MAX_HIDDEN_TO_RETURN = 0.10  # on video, a dropped segment must clear by this much, or it would flicker
 _MAX_LOST = 0.15
@@ -18,7 +17,7 @@ _EP = SEGMENTS.index("EP")
 class MaskedFace(NamedTuple):
     sighting: Sighting
     hidden: np.ndarray  # (218, 178): masked, covered or outside the frame
-    seen: np.ndarray  # the aligned face with those pixels filled
+    image: np.ndarray  # the aligned face with those pixels filled
     visible: np.ndarray  # (14,)
     intact: np.ndarray  # (14,): visible, and with nearly all of its part of the inner face
 
@@ -42,16 +41,3 @@ def masked_face(
     lost = hidden_shares(sighting.boxes, hidden & INNER_FACE) > _MAX_LOST * hidden_shares(sighting.boxes, INNER_FACE)
     lost[_EP] = False  # its box is all face, so the rule above has judged it
     return MaskedFace(sighting, hidden, filled(sighting.aligned.image, hidden), visible, visible & ~lost)
-
-
-def masked_faces(
-    sightings: Sequence[Sighting], mask: Mask | None, drop: Collection[str], was_visible: Mapping[int, np.ndarray]
-) -> list[MaskedFace]:
-    """For a mask over the whole frame. `was_visible` is by each face's id."""
-    check_segments(drop)
-    return [
-        masked_face(
-            face, mask.render(face.aligned.matrix, ALIGNED_SIZE) if mask else None, drop, was_visible.get(face.id)
-        )
-        for face in sightings
-    ]

@@ -39,13 +39,13 @@ def baseline(_setup: Setup, _seconds: float) -> Figures:
     import torch
 
     from splitface_gui.face.segments import SEGMENTS
-    from splitface_gui.model.architectures import Paper
-    from splitface_gui.model.inputs import FULL_SIZES, SEGMENT_SIDE
+    from splitface_gui.model.architectures import ARCHITECTURES
 
     torch.set_num_threads(os.cpu_count() or 1)
-    network, visible, times = Paper(40).eval(), torch.ones(1, len(SEGMENTS), dtype=torch.bool), []
-    full = torch.randint(256, (1, *FULL_SIZES["paper"], 3), dtype=torch.uint8)
-    crops = torch.randint(256, (len(SEGMENTS), SEGMENT_SIDE, SEGMENT_SIDE, 3), dtype=torch.uint8)
+    paper = ARCHITECTURES["paper"]
+    network, visible, times = paper.network(40).eval(), torch.ones(1, len(SEGMENTS), dtype=torch.bool), []
+    full = torch.randint(256, (1, *paper.full_size, 3), dtype=torch.uint8)
+    crops = torch.randint(256, (len(SEGMENTS), paper.segment_side, paper.segment_side, 3), dtype=torch.uint8)
     with torch.inference_mode():
         for _ in range(35):
             start = time.perf_counter()
@@ -80,20 +80,21 @@ def stages(setup: Setup, _seconds: float) -> Figures:
     from splitface_gui.face.finder import FaceFinder
     from splitface_gui.model.sensor import OcclusionSensor
 
-    observer, reader, times = setup.observer(), setup.reader(), defaultdict[str, list[float]](list)
+    sequence, reader, times = setup.sequences()(), setup.reader(), defaultdict[str, list[float]](list)
     methods = {
-        "observe": (observer, "observe"),
+        "observe": (sequence, "observe"),
         "search": (FaceFinder, "find"),
         "track": (FaceFinder, "follow"),
         "sense": (OcclusionSensor, "chances"),
-        "read": (reader, "read"),
+        "read": (sequence, "answer"),
         "networks": (reader.runtime, "predict"),
     }
     with open(os.devnull, "w") as nowhere, _timing(methods, times):
         write, start = WRITERS["jsonl"](nowhere, reader.model.attributes), time.perf_counter()
         for frame in file_frames(MOVING_SAMPLE):
             times["decode"].append(time.perf_counter() - start)
-            reading = reader.read(observer.observe(frame.image, frame.time), DEFAULT_COMMITTEE)
+            sequence.observe(frame.image, frame.time)
+            reading = sequence.answer(reader, sequence.masked(), DEFAULT_COMMITTEE)
             start = time.perf_counter()
             write(Result("", frame, reading))
             times["write"].append(time.perf_counter() - start)
@@ -103,7 +104,7 @@ def stages(setup: Setup, _seconds: float) -> Figures:
 
 def predict(setup: Setup, _seconds: float) -> Figures:
     """What `predict --format jsonl` does to 640×480 video with one face, from decoding to output."""
-    batch = Batch(setup.observer(), setup.reader(), DEFAULT_COMMITTEE)
+    batch = Batch(setup.sequences(), setup.reader(), DEFAULT_COMMITTEE)
     with open(os.devnull, "w") as nowhere:
         write, moments = WRITERS["jsonl"](nowhere, batch.reader.model.attributes), [time.perf_counter()]
         for result in batch.results([str(MOVING_SAMPLE)] * 3):

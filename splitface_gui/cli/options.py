@@ -4,7 +4,7 @@ import argparse
 from collections.abc import Callable
 
 from splitface_gui.choices import COMMITTEES, DEFAULT_COMMITTEE, DEVICES, LANDMARKS
-from splitface_gui.zoo.models import DEFAULT_MODEL
+from splitface_gui.zoo.models import DEFAULT_MODEL, OCCLUSION
 
 
 def add_device(parser: argparse.ArgumentParser) -> None:
@@ -22,6 +22,9 @@ def add_analysis(parser: argparse.ArgumentParser) -> None:
     add_model(parser)
     parser.add_argument("--committee", choices=COMMITTEES, default=DEFAULT_COMMITTEE, help="default: %(default)s")
     parser.add_argument("--landmarks", choices=LANDMARKS, default=LANDMARKS[0], help="default: %(default)s")
+    parser.add_argument(
+        "--sensor", default=OCCLUSION, metavar="NAME|DIR", help="the occlusion sensor; default: %(default)s"
+    )
     parser.add_argument(
         "--no-occlusion-sensing",
         dest="sense_occlusion",

@@ -39,6 +39,7 @@ def run(arguments: argparse.Namespace) -> int:
     from splitface_gui.analysis.masks import PictureMask
     from splitface_gui.analysis.observer import Observer
     from splitface_gui.analysis.reader import Reader
+    from splitface_gui.analysis.sequence import FrameSequence
     from splitface_gui.batch import Batch
     from splitface_gui.export.records import WRITERS, format_of, results_file
     from splitface_gui.face.affine import size_of
@@ -54,8 +55,9 @@ def run(arguments: argparse.Namespace) -> int:
         raise argparse.ArgumentError(None, f"--output would overwrite the input {output}")
     mask = read_mask(arguments.mask) if arguments.mask else None
     reader = Reader(arguments.model, arguments.device)
+    observer = Observer(arguments.landmarks, arguments.sensor)
     batch = Batch(
-        Observer(arguments.landmarks, arguments.sense_occlusion),
+        lambda: FrameSequence(observer, arguments.sense_occlusion),
         reader,
         arguments.committee,
         lambda frame, _: None if mask is None else PictureMask(mask, size_of(frame.image)),

@@ -16,5 +16,5 @@ def run(arguments: argparse.Namespace) -> int:
     from splitface_gui.ui.application import run_window
     from splitface_gui.workspace.responder import Setup
 
-    setup = Setup(arguments.model, arguments.device, arguments.landmarks, arguments.sense_occlusion)
+    setup = Setup(arguments.model, arguments.device, arguments.landmarks, arguments.sense_occlusion, arguments.sensor)
     return run_window(arguments.source, arguments.camera, setup, arguments.committee)

@@ -15,6 +15,7 @@ from splitface_gui.analysis.experiments import box_mask
 from splitface_gui.analysis.masks import PictureMask
 from splitface_gui.analysis.observer import Observer
 from splitface_gui.analysis.reader import Reader
+from splitface_gui.analysis.sequence import FrameSequence
 from splitface_gui.analysis.visibility import masked_face
 from splitface_gui.choices import DEFAULT_COMMITTEE
 from splitface_gui.datasets.face_cache import labelled_face
@@ -74,9 +75,16 @@ def measure(
     masks, own = [_partial_mask(name) for name in PARTIAL_FACES], threading.local()
 
     def sighted(image: np.ndarray) -> list[Sighting]:
-        own.observer = getattr(own, "observer", None) or Observer()
-        faces = {sighting.landmarks: sighting for sighting in own.observer.observe(image)}
+        own.sequence = getattr(own, "sequence", None) or FrameSequence(Observer())
+        faces = {sighting.landmarks: sighting for sighting in own.sequence.observe(image)}
         return [faces[labelled_face(list(faces), size_of(image), dataset.centred)]] if faces else []
+
+    def answered(faces: list[Sighting], mask: np.ndarray | None = None, in_frame: bool = False) -> Evidence | None:
+        if not faces:
+            return None
+        if mask is not None and in_frame:
+            mask = PictureMask(mask, ALIGNED_SIZE).render(faces[0].aligned.matrix, ALIGNED_SIZE)
+        return own.sequence.answer(reader, [masked_face(faces[0], mask)], DEFAULT_COMMITTEE).faces[0].evidence
 
     def read(number: int, photo: Path) -> list[Evidence | None]:
         try:
@@ -84,14 +92,9 @@ def measure(
         except SplitFaceError:
             return [None] * len(CONDITIONS)
         face = sighted(image)
-        readings = [reader.read(face, DEFAULT_COMMITTEE).faces]
-        for mask in masks:
-            if size_of(image) == ALIGNED_SIZE:  # CelebA's own frame, where `predict --mask` would put it
-                readings.append(reader.read(face, DEFAULT_COMMITTEE, PictureMask(mask, ALIGNED_SIZE)).faces)
-            else:
-                readings.append(reader.answer([masked_face(each, mask) for each in face], DEFAULT_COMMITTEE).faces)
-        readings.append(reader.read(sighted(DIM_WEBCAM(image, np.random.default_rng(number))), DEFAULT_COMMITTEE).faces)
-        return [faces[0].evidence if faces else None for faces in readings]
+        in_frame = size_of(image) == ALIGNED_SIZE  # CelebA's own frame, where `predict --mask` would put it
+        painted = [answered(face, mask, in_frame) for mask in (None, *masks)]
+        return [*painted, answered(sighted(DIM_WEBCAM(image, np.random.default_rng(number))))]
 
     count, shape = len(split), (len(PREDICTORS), len(reader.model.attributes))
     outputs = {

@@ -174,7 +174,7 @@ def _maps(page: Page, examples: Sequence[Evidence]) -> None:
             :4
         ]
         caption = f"{name}: {', '.join(source for source, _ in maps)}"
-        rows.append((caption, np.hstack([tinted(face.seen, heat) for _, heat in maps])))
+        rows.append((caption, np.hstack([tinted(face.image, heat) for _, heat in maps])))
     page.pictures(rows)
 
 

@@ -2,6 +2,7 @@
 
 import os
 import sys
+import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -11,6 +12,7 @@ from ai_edge_litert.interpreter import Interpreter
 from splitface_gui.zoo.landmark_files import landmark_file
 
 SIDE = 192  # both take a square of this many pixels
+_SILENCING = threading.Lock()  # a second thread would save the null device as standard error, and put that back
 
 
 @contextmanager
@@ -32,7 +34,7 @@ def _without_native_messages() -> Iterator[None]:
 class SmallNetwork:
     def __init__(self, name: str) -> None:
         content = landmark_file(name)
-        with _without_native_messages():
+        with _SILENCING, _without_native_messages():
             self._interpreter = Interpreter(model_content=content, num_threads=1)
             self._interpreter.allocate_tensors()
         self._input = self._interpreter.get_input_details()[0]["index"]

@@ -1,60 +1,39 @@
-"""The two architectures: `paper`, and the smaller, pretrained `live`."""
+"""One record for each architecture. Nothing here imports torch until a network is built."""
 
-from collections.abc import Callable
+import importlib
+from dataclasses import dataclass
+from typing import Any, Literal
 
-from torch import nn
-
-from splitface_gui.face.segments import SEGMENTS
-from splitface_gui.model.layers import Conv, Sum, doubling
-from splitface_gui.model.network import Network, SegmentLinear, fusion_head
-from splitface_gui.model.resnet import Block, Stem
+from splitface_gui.errors import SplitFaceError
+from splitface_gui.zoo.models import OCCLUSION, ModelFolder
 
 
-class Live(Network):
-    """FULL is a ResNet-18. The segments share its first three stages, cut to one block each."""
+@dataclass(frozen=True)
+class Architecture:
+    network_class: str  # its module in this package, and its name
+    full_size: tuple[int, int]  # the width and height of the whole face's picture
+    segment_side: int = 0  # of a segment's square crop; zero if it has no segments
+    # How many cells up and left of its place in the grid a map's cell really looks, for FULL and for a segment.
+    # A ResNet's padded strides centre each cell on its first pixel, and FULL's coarser branch adds to that.
+    map_offsets: tuple[float, float] = (0, 0)
+    learner: Literal["attributes", "sensor"] = "attributes"
 
-    def __init__(self, attributes: int) -> None:
-        super().__init__()
-        last_stage = nn.Sequential(Block(4, 0), Block(4, 1), Conv(512, 256, 1, relu=False), doubling())
-        lateral = Conv(256, 256, 1, relu=False)  # gives the activation map stage 3's finer grid
-        blocks = [Block(stage, number) for stage in (1, 2, 3) for number in (0, 1)]
-        self.full_trunk = nn.Sequential(Stem(), *blocks, Sum(last_stage, lateral))
-        self.full_head = nn.Linear(256, attributes)
-
-        shared = nn.Sequential(Stem(), Block(1, 0), Block(2, 0), Block(3, 0))
-        self.segment_trunks = nn.ModuleList([shared])
-        self.segment_neck = SegmentLinear(256, 128)
-        self.segment_head = SegmentLinear(128, attributes)
-        self.fusion_trunk = None
-        self.fusion_head = fusion_head(256 + 128, attributes)
-        self._early = [self.full_trunk[0], *blocks[:2], shared[0]]
-
-    def early_layers(self) -> list[nn.Module]:
-        return self._early
+    def network(self, *arguments: int) -> Any:
+        """An untrained one. Those that read attributes take their number."""
+        module, name = self.network_class.split(".")
+        return getattr(importlib.import_module(f"{__package__}.{module}"), name)(*arguments)
 
 
-def _plain_trunk(*widths: int | None) -> nn.Sequential:
-    """A 3×3 convolution for each width, and max pooling for each None."""
-    layers: list[nn.Module] = []
-    channels = 3
-    for width in widths:
-        layers.append(nn.MaxPool2d(3, 2) if width is None else Conv(channels, width))
-        channels = width or channels
-    return nn.Sequential(*layers)
+ARCHITECTURES = {
+    "live": Architecture("live.Live", (128, 160), 64, (0.75, 0.5)),
+    "paper": Architecture("paper.Paper", (196, 196), 64),
+    OCCLUSION: Architecture("sensor_network.SensorNetwork", (96, 112), learner="sensor"),
+}
 
 
-class Paper(Network):
-    """SPLITFACE Table I."""
-
-    def __init__(self, attributes: int) -> None:
-        super().__init__()
-        self.full_trunk = _plain_trunk(32, None, 64, None, 64, None, 128, None, 128, 256, None, 256)
-        self.full_head = nn.Linear(256, attributes)
-        self.segment_trunks = nn.ModuleList(_plain_trunk(32, None, 64, 64, None, 128, None, 128, 256) for _ in SEGMENTS)
-        self.segment_neck = None
-        self.segment_head = SegmentLinear(256, attributes, shared=False)
-        self.fusion_trunk = Conv(256 * len(SEGMENTS), 512)
-        self.fusion_head = fusion_head(256 + 512, attributes)
-
-
-ARCHITECTURES: dict[str, Callable[[int], Network]] = {"live": Live, "paper": Paper}
+def architecture_of(folder: ModelFolder, learner: str = "attributes") -> Architecture:
+    found = ARCHITECTURES.get(folder.architecture)
+    if found is None or found.learner != learner:
+        lack = "reads no attributes" if learner == "attributes" else "is no occlusion sensor"
+        raise SplitFaceError(f"{folder.path}: the architecture {folder.architecture!r} {lack}")
+    return found

@@ -1,20 +1,15 @@
 """The CPU's runtime: 8-bit graphs, which skip hidden segments and those whose pixels have not changed."""
 
 import os
-import threading
-from collections import OrderedDict
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 
-from splitface_gui.face.segments import SEGMENTS
-from splitface_gui.model.inputs import FULL_SIZES, SEGMENT_SIDE, full_input, segment_inputs
-from splitface_gui.model.runtime import Prediction
+from splitface_gui.model.architectures import Architecture, architecture_of
+from splitface_gui.model.inputs import full_input, segment_inputs
+from splitface_gui.model.runtime import CropCache, CropOutputs, Prediction
 from splitface_gui.model.sessions import cached_graphs, session
 from splitface_gui.zoo.models import ModelFolder
-
-_REMEMBERED = 4 * len(SEGMENTS)
-_Outputs = tuple[np.ndarray, ...]  # one crop's features, maps and logits
 
 
 def _build(folder: ModelFolder) -> list[bytes]:
@@ -22,50 +17,50 @@ def _build(folder: ModelFolder) -> list[bytes]:
     from splitface_gui.model.graphs import predictor_graphs
     from splitface_gui.model.weights import load_network
 
-    return predictor_graphs(load_network(folder), folder.activation_ranges, FULL_SIZES[folder.architecture])
+    return predictor_graphs(load_network(folder), folder.activation_ranges, architecture_of(folder))
 
 
 class CpuRuntime:
     label = "CPU int8"
 
-    def __init__(self, graphs: list[bytes], full_size: tuple[int, int]) -> None:
+    def __init__(self, graphs: list[bytes], architecture: Architecture) -> None:
         # FULL and the segments run side by side on half the cores each: layers this small divide badly.
         threads = min(4, max(1, (os.cpu_count() or 1) // 2))
         self._full, self._fusion = session(graphs[0], threads), session(graphs[1], 1)
         self._trunks = [session(graph, threads) for graph in graphs[2:]]
-        self._full_size = full_size
-        self._remembered: OrderedDict[tuple[int, bytes], _Outputs] = OrderedDict()
-        self._lock = threading.Lock()
-        blank = self._run_segments(np.zeros((1, SEGMENT_SIDE, SEGMENT_SIDE, 3), np.uint8), np.zeros(1, np.int64))
+        self._architecture = architecture
+        side = architecture.segment_side
+        blank = self._run_segments(np.zeros((1, side, side, 3), np.uint8), np.zeros(1, np.int64))
         self._shapes = [part.shape for part in blank[0]]
 
     @classmethod
     def of(cls, folder: ModelFolder) -> "CpuRuntime":
-        return cls(cached_graphs(folder, _build), FULL_SIZES[folder.architecture])
+        return cls(cached_graphs(folder, _build), architecture_of(folder))
 
-    def predict(self, faces: np.ndarray, boxes: np.ndarray, visible: np.ndarray) -> list[Prediction]:
-        pixels = np.stack([full_input(face, self._full_size) for face in faces])
+    def predict(
+        self, faces: np.ndarray, boxes: np.ndarray, visible: np.ndarray, crops: CropCache | None = None
+    ) -> list[Prediction]:
+        pixels = np.stack([full_input(face, self._architecture.full_size) for face in faces])
         with ThreadPoolExecutor(1) as beside:
             full = beside.submit(self._full.run, None, {"pixels": pixels})
-            features, maps, logits = self._segments(faces, boxes, visible)
+            features, maps, logits = self._segments(faces, boxes, visible, crops or CropCache())
             full_features, full_maps, full_logits = full.result()
         count = visible.sum(axis=1, keepdims=True, dtype=np.float32)
         (fused,) = self._fusion.run(None, {"full": full_features, "segments": features, "count": count})
         logits = np.concatenate([full_logits[:, None], fused[:, None], logits], axis=1)
         return list(map(Prediction, logits, full_maps, maps))
 
-    def _segments(self, faces: np.ndarray, boxes: np.ndarray, visible: np.ndarray) -> list[np.ndarray]:
-        crops = np.concatenate([segment_inputs(faces[n], boxes[n, visible[n]]) for n in range(len(faces))])
+    def _segments(
+        self, faces: np.ndarray, boxes: np.ndarray, visible: np.ndarray, cache: CropCache
+    ) -> list[np.ndarray]:
+        side = self._architecture.segment_side
+        crops = np.concatenate([segment_inputs(faces[n], boxes[n, visible[n]], side) for n in range(len(faces))])
         owners, which = visible.nonzero()
         keys = [(int(segment), crop.tobytes()) for segment, crop in zip(which, crops, strict=True)]
-        with self._lock:
-            known = {key: self._remembered.pop(key) for key in keys if key in self._remembered}
+        known = cache.take(keys)
         if new := [index for index, key in enumerate(keys) if key not in known]:
             known |= zip([keys[index] for index in new], self._run_segments(crops[new], which[new]), strict=True)
-        with self._lock:
-            self._remembered |= known
-            while len(self._remembered) > _REMEMBERED:
-                self._remembered.popitem(last=False)
+        cache.keep(known)
 
         results = [np.zeros((*visible.shape, *shape), np.float32) for shape in self._shapes]
         for owner, segment, key in zip(owners, which, keys, strict=True):
@@ -73,8 +68,8 @@ class CpuRuntime:
                 result[owner, segment] = part
         return results
 
-    def _run_segments(self, crops: np.ndarray, which: np.ndarray) -> list[_Outputs]:
-        outputs: dict[int, _Outputs] = {}
+    def _run_segments(self, crops: np.ndarray, which: np.ndarray) -> list[CropOutputs]:
+        outputs: dict[int, CropOutputs] = {}
         trunk_of = which % len(self._trunks)
         for trunk in np.unique(trunk_of):
             rows = np.flatnonzero(trunk_of == trunk)

@@ -9,9 +9,9 @@ import numpy as np
 
 from splitface_gui.choices import DEVICES
 from splitface_gui.errors import SplitFaceError, describe
+from splitface_gui.model.architectures import architecture_of
 from splitface_gui.model.cpu_runtime import CpuRuntime
-from splitface_gui.model.inputs import FULL_SIZES
-from splitface_gui.model.runtime import Prediction, Runtime
+from splitface_gui.model.runtime import CropCache, Prediction, Runtime
 from splitface_gui.zoo.models import ModelFolder
 
 log = logging.getLogger(__name__)
@@ -58,7 +58,7 @@ class GpuOrCpu:
 
         self._folder = folder
         try:
-            self._runtime: Runtime = TorchRuntime(load_network(folder), FULL_SIZES[folder.architecture], gpu)
+            self._runtime: Runtime = TorchRuntime(load_network(folder), architecture_of(folder), gpu)
             self.label = self._runtime.label
         except RuntimeError as error:
             self._hand_over(error)
@@ -68,16 +68,16 @@ class GpuOrCpu:
         self._runtime = CpuRuntime.of(self._folder)
         self.label = self._runtime.label
 
-    def predict(self, faces: np.ndarray, boxes: np.ndarray, visible: np.ndarray) -> list[Prediction]:
+    def predict(
+        self, faces: np.ndarray, boxes: np.ndarray, visible: np.ndarray, crops: CropCache | None = None
+    ) -> list[Prediction]:
         try:
-            return self._runtime.predict(faces, boxes, visible)
+            return self._runtime.predict(faces, boxes, visible, crops)
         except RuntimeError as error:
             self._hand_over(error)
-            return self._runtime.predict(faces, boxes, visible)
+            return self._runtime.predict(faces, boxes, visible, crops)
 
 
 def open_runtime(folder: ModelFolder, device: str) -> Runtime:
-    if folder.architecture not in FULL_SIZES:
-        raise SplitFaceError(f"{folder.path}: the architecture {folder.architecture!r} reads no attributes")
     chosen = choose_device(device)
     return CpuRuntime.of(folder) if chosen == "cpu" else GpuOrCpu(folder, chosen)

@@ -4,7 +4,7 @@ import numpy as np
 from torch import Tensor
 
 from splitface_gui.face.segments import SEGMENTS
-from splitface_gui.model.inputs import SEGMENT_SIDE
+from splitface_gui.model.architectures import Architecture
 from splitface_gui.model.int8 import Graph, Ranges
 from splitface_gui.model.network import Network
 
@@ -24,8 +24,8 @@ def _branch(graph: Graph, features: str, weight: str | Tensor, bias: str | Tenso
     return graph.serialised(features, maps, graph.node("Add", _pooled(graph, maps), bias))
 
 
-def _segments(graph: Graph, network: Network, index: int) -> bytes:
-    features = graph.trunk(network.segment_trunks[index], (SEGMENT_SIDE, SEGMENT_SIDE))
+def _segments(graph: Graph, network: Network, index: int, side: int) -> bytes:
+    features = graph.trunk(network.segment_trunks[index], (side, side))
     which = graph.input("which", np.int64, [None])
     if network.segment_neck is not None:
         weight, bias = network.segment_neck.weights()
@@ -53,13 +53,14 @@ def _fusion(graph: Graph, network: Network) -> bytes:
     return graph.serialised(graph.node("Gemm", inner, last.weight, last.bias, transB=1))
 
 
-def predictor_graphs(network: Network, ranges: Ranges, full_size: tuple[int, int]) -> list[bytes]:
+def predictor_graphs(network: Network, ranges: Ranges, architecture: Architecture) -> list[bytes]:
     """FULL's, GP's, and one for each segment trunk."""
     graph = Graph(network, ranges)
-    full = _branch(graph, graph.trunk(network.full_trunk, full_size), network.full_head.weight, network.full_head.bias)
+    features = graph.trunk(network.full_trunk, architecture.full_size)
+    full = _branch(graph, features, network.full_head.weight, network.full_head.bias)
     trunks = range(len(network.segment_trunks))
     return [
         full,
         _fusion(Graph(network, ranges), network),
-        *(_segments(Graph(network, ranges), network, i) for i in trunks),
+        *(_segments(Graph(network, ranges), network, i, architecture.segment_side) for i in trunks),
     ]

@@ -9,11 +9,6 @@ PREDICTORS = ("FULL", "GP", *SEGMENTS)
 FULL, GP, FIRST_SEGMENT = 0, 1, 2
 
 FULL_BOX = (9, 18, 169, 218)  # in the aligned frame: the face with its hair and collar
-FULL_SIZES = {"live": (128, 160), "paper": (196, 196)}  # by architecture: width, height
-# How many cells up and left of its place in the grid a map's cell really looks, for FULL and for a segment.
-# A ResNet's padded strides centre each cell on its first pixel, and FULL's coarser branch adds to that.
-MAP_OFFSETS = {"live": (0.75, 0.5), "paper": (0.0, 0.0)}
-SEGMENT_SIDE = 64
 PIXEL_CENTRE, PIXEL_SPREAD = 128, 58  # a network sees (pixel - centre) / spread
 
 
@@ -22,11 +17,11 @@ def full_input(face: np.ndarray, size: tuple[int, int]) -> np.ndarray:
     return cv2.resize(face[top:bottom, left:right], size, interpolation=cv2.INTER_LINEAR)
 
 
-def segment_inputs(face: np.ndarray, boxes: np.ndarray) -> np.ndarray:
+def segment_inputs(face: np.ndarray, boxes: np.ndarray, side: int) -> np.ndarray:
     """A square crop for each box. It is cut before it is resized, so no pixel from outside gets in."""
-    crops = np.empty((len(boxes), SEGMENT_SIDE, SEGMENT_SIDE, 3), np.uint8)
+    crops = np.empty((len(boxes), side, side, 3), np.uint8)
     for crop, (left, top, right, bottom) in zip(crops, boxes, strict=True):
         # Twice the size and then halved: as smooth as area sampling at any ratio, and several times faster.
-        doubled = cv2.resize(face[top:bottom, left:right], (2 * SEGMENT_SIDE,) * 2, interpolation=cv2.INTER_LINEAR)
-        cv2.resize(doubled, (SEGMENT_SIDE,) * 2, crop, interpolation=cv2.INTER_AREA)
+        doubled = cv2.resize(face[top:bottom, left:right], (2 * side,) * 2, interpolation=cv2.INTER_LINEAR)
+        cv2.resize(doubled, (side,) * 2, crop, interpolation=cv2.INTER_AREA)
     return crops

@@ -1,8 +1,12 @@
 """What every way of running a network offers."""
 
+import threading
+from collections import OrderedDict
 from typing import NamedTuple, Protocol
 
 import numpy as np
+
+from splitface_gui.face.segments import SEGMENTS
 
 
 class Prediction(NamedTuple):
@@ -13,10 +17,38 @@ class Prediction(NamedTuple):
     segment_maps: np.ndarray  # (14, attributes, height, width)
 
 
+CropKey = tuple[int, bytes]  # a segment's index, and its pixels
+CropOutputs = tuple[np.ndarray, ...]  # its features, maps and logits
+_REMEMBERED = 4 * len(SEGMENTS)
+
+
+class CropCache:
+    """What one runtime made of the last few crops, so that a stroke repeats only the segments that it touched.
+
+    Several threads may use it at once.
+    """
+
+    def __init__(self) -> None:
+        self._outputs: OrderedDict[CropKey, CropOutputs] = OrderedDict()
+        self._lock = threading.Lock()
+
+    def take(self, keys: list[CropKey]) -> dict[CropKey, CropOutputs]:
+        with self._lock:
+            return {key: self._outputs.pop(key) for key in keys if key in self._outputs}
+
+    def keep(self, outputs: dict[CropKey, CropOutputs]) -> None:
+        with self._lock:
+            self._outputs |= outputs
+            while len(self._outputs) > _REMEMBERED:
+                self._outputs.popitem(last=False)
+
+
 class Runtime(Protocol):
     label: str
 
-    def predict(self, faces: np.ndarray, boxes: np.ndarray, visible: np.ndarray) -> list[Prediction]:
+    def predict(
+        self, faces: np.ndarray, boxes: np.ndarray, visible: np.ndarray, crops: CropCache | None = None
+    ) -> list[Prediction]:
         """For N aligned faces with their hidden pixels filled, (N, 14, 4) boxes and (N, 14) flags.
 
         Several threads may call this at once.

@@ -1,14 +1,17 @@
 """Occlusion sensing: which pixels of an aligned face are covered by something else."""
 
+import os
+
 import cv2
 import numpy as np
 
 from splitface_gui.face.alignment import ALIGNED_SIZE, INNER_FACE, AlignedFace, filled
+from splitface_gui.model.architectures import ARCHITECTURES, architecture_of
 from splitface_gui.model.calibration import sigmoid
 from splitface_gui.model.sessions import cached_graphs, session
 from splitface_gui.zoo.models import OCCLUSION, ModelFolder, open_model
 
-INPUT_SIZE = (96, 112)
+INPUT_SIZE = ARCHITECTURES[OCCLUSION].full_size
 _MIN_PIXELS = 350  # of the inner face; smaller patches are mostly glints on glasses, teeth and jewellery
 # Real occluders look less certain than the synthetic ones, so a likely patch grows over what is possible around it.
 _LIKELY, _POSSIBLE = 0.45, 0.3
@@ -33,17 +36,18 @@ def covered_pixels(chances: np.ndarray, outside: np.ndarray) -> np.ndarray:
 
 def _build(folder: ModelFolder) -> list[bytes]:
     from splitface_gui.model.int8 import Graph
-    from splitface_gui.model.sensor_network import SensorNetwork
     from splitface_gui.model.weights import unpack
 
-    unpack(network := SensorNetwork(), folder)
+    unpack(network := architecture_of(folder, "sensor").network(), folder)
     graph = Graph(network, folder.activation_ranges)
     return [graph.serialised(graph.trunk(network.trunk, INPUT_SIZE))]
 
 
 class OcclusionSensor:
-    def __init__(self) -> None:
-        self._session = session(cached_graphs(open_model(OCCLUSION), _build)[0], threads=1)
+    def __init__(self, model: str | os.PathLike[str] = OCCLUSION) -> None:
+        folder = open_model(model)
+        architecture_of(folder, "sensor")
+        self._session = session(cached_graphs(folder, _build)[0], threads=1)
 
     def chances(self, face: AlignedFace) -> np.ndarray:
         """For each cell of a coarse grid over the aligned frame, the chance that it shows no part of a head."""

@@ -9,9 +9,10 @@ from torch import Tensor
 from torch.nn import functional
 
 from splitface_gui.face.segments import SEGMENTS
-from splitface_gui.model.inputs import FIRST_SEGMENT, FULL_BOX, SEGMENT_SIDE
+from splitface_gui.model.architectures import Architecture
+from splitface_gui.model.inputs import FIRST_SEGMENT, FULL_BOX
 from splitface_gui.model.network import Network
-from splitface_gui.model.runtime import Prediction
+from splitface_gui.model.runtime import CropCache, Prediction
 
 _MAX_GRAPHED_FACES = 8  # each number of faces needs a CUDA graph, with memory of its own
 
@@ -37,16 +38,19 @@ class _Captured:
 
 
 class TorchRuntime:
-    def __init__(self, network: Network, full_size: tuple[int, int], device: str) -> None:
+    def __init__(self, network: Network, architecture: Architecture, device: str) -> None:
         self._device, self._half = torch.device(device), device == "cuda"
         self.label = f"{device.upper()} {'fp16' if self._half else 'fp32'}"
-        self._network, self._full_size = network.to(self._device).eval(), full_size
+        self._network = network.to(self._device).eval()
+        self._architecture = architecture
         self._full_box = torch.tensor(FULL_BOX, dtype=torch.float32, device=self._device)
         self._shapes: list[torch.Size] = []
         self._captured: dict[int, _Captured] = {}
         self._lock = threading.Lock()
 
-    def predict(self, faces: np.ndarray, boxes: np.ndarray, visible: np.ndarray) -> list[Prediction]:
+    def predict(
+        self, faces: np.ndarray, boxes: np.ndarray, visible: np.ndarray, crops: CropCache | None = None
+    ) -> list[Prediction]:
         inputs = [torch.from_numpy(faces), torch.from_numpy(boxes.astype(np.float32)), torch.from_numpy(visible)]
         with self._lock, torch.inference_mode():
             if self._device.type == "cuda" and len(faces) <= _MAX_GRAPHED_FACES:
@@ -63,8 +67,8 @@ class TorchRuntime:
     def _forward(self, faces: Tensor, boxes: Tensor, visible: Tensor) -> Tensor:
         """One row for each face. No shape or branch depends on a value, which a CUDA graph could not replay."""
         planes, count = faces.permute(0, 3, 1, 2).float(), len(faces)
-        whole = _cut(planes, self._full_box.expand(count, 1, 4), self._full_size)
-        crops = functional.avg_pool2d(_cut(planes, boxes, (2 * SEGMENT_SIDE,) * 2), 2)
+        whole = _cut(planes, self._full_box.expand(count, 1, 4), self._architecture.full_size)
+        crops = functional.avg_pool2d(_cut(planes, boxes, (2 * self._architecture.segment_side,) * 2), 2)
         with torch.autocast("cuda" if self._half else "cpu", torch.float16, enabled=self._half, cache_enabled=False):
             full = self._network.full(whole.permute(0, 2, 3, 1))
             features, maps, logits = (

@@ -4,7 +4,7 @@ from safetensors.torch import load, save
 from torch import nn
 
 from splitface_gui.errors import SplitFaceError
-from splitface_gui.model.architectures import ARCHITECTURES
+from splitface_gui.model.architectures import architecture_of
 from splitface_gui.model.network import Network
 from splitface_gui.zoo.models import ModelFolder
 
@@ -24,6 +24,6 @@ def unpack(network: nn.Module, folder: ModelFolder) -> None:
 
 
 def load_network(folder: ModelFolder) -> Network:
-    network = ARCHITECTURES[folder.architecture](len(folder.attributes))
+    network = architecture_of(folder).network(len(folder.attributes))
     unpack(network, folder)
     return network

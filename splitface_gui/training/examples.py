@@ -11,7 +11,8 @@ from splitface_gui.face import affine
 from splitface_gui.face.alignment import ALIGNED_SIZE, AlignedFace, filled
 from splitface_gui.face.points import MIRRORED
 from splitface_gui.face.segments import MAX_HIDDEN, SEGMENTS, hidden_shares, segment_boxes
-from splitface_gui.model.inputs import FULL_SIZES, full_input, segment_inputs
+from splitface_gui.model.architectures import ARCHITECTURES
+from splitface_gui.model.inputs import full_input, segment_inputs
 from splitface_gui.training.augmentation import random_masks
 from splitface_gui.training.augmentation.webcam import random_webcam
 from splitface_gui.training.recipe import Recipe
@@ -66,6 +67,7 @@ class Examples:
 
     def _example(self, number: int) -> Minibatch:
         recipe = self._recipe
+        architecture = ARCHITECTURES[recipe.architecture]
         index, random = draw(self._faces, recipe.seed, number)
         face = self._faces[index]
         if random.random() < 0.5:
@@ -87,8 +89,8 @@ class Examples:
         visible = np.isin(range(len(SEGMENTS)), candidates[: recipe.segments_per_face])
         visible &= random.random(len(SEGMENTS)) >= recipe.segment_dropout  # SPLITFACE §3.4
         return Minibatch(
-            full_input(image, FULL_SIZES[recipe.architecture])[None],
-            segment_inputs(image, boxes[visible]),
+            full_input(image, architecture.full_size)[None],
+            segment_inputs(image, boxes[visible], architecture.segment_side),
             visible[None],
             self._faces.labels[index][None],
             ~(self._is_blurry & degraded)[None],

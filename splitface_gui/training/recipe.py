@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from splitface_gui.errors import SplitFaceError
-from splitface_gui.model.inputs import FULL_SIZES, PREDICTORS
+from splitface_gui.model.architectures import ARCHITECTURES
+from splitface_gui.model.inputs import PREDICTORS
 from splitface_gui.places import RESOURCES
-from splitface_gui.zoo.models import OCCLUSION
 
 _PRESETS = RESOURCES / "presets"
 
@@ -54,8 +54,8 @@ class Recipe:
             if not isinstance(value, str) and not low <= value <= high:
                 allowed = f"from {low} to {high}" if high < float("inf") else f"at least {low}"
                 raise SplitFaceError(f"{field.name} must be {allowed}, not {value}")
-        if self.architecture not in (names := (*FULL_SIZES, OCCLUSION)):
-            raise SplitFaceError(f"architecture must be one of {', '.join(names)}, not {self.architecture!r}")
+        if self.architecture not in ARCHITECTURES:
+            raise SplitFaceError(f"architecture must be one of {', '.join(ARCHITECTURES)}, not {self.architecture!r}")
 
 
 _SHARES = "first_stage distillation small_until segment_dropout partial_faces painted_faces webcam_faces"

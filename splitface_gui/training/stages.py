@@ -1,6 +1,6 @@
 """SPLITFACE §3 in order: stage 1, pruning, stage 2, then calibration."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -10,12 +10,12 @@ from splitface_gui.model.architectures import ARCHITECTURES
 from splitface_gui.model.calibration import logit
 from splitface_gui.model.cpu_runtime import CpuRuntime
 from splitface_gui.model.graphs import predictor_graphs
-from splitface_gui.model.inputs import FULL, FULL_SIZES, PREDICTORS
+from splitface_gui.model.inputs import FULL, PREDICTORS
 from splitface_gui.model.int8 import measuring_ranges
 from splitface_gui.model.resnet import load_imagenet
 from splitface_gui.model.runtime import Runtime
 from splitface_gui.model.torch_runtime import TorchRuntime
-from splitface_gui.model.weights import packed, unpack
+from splitface_gui.model.weights import load_network, packed
 from splitface_gui.training import calibrate
 from splitface_gui.training.examples import Examples
 from splitface_gui.training.learner import Learner
@@ -33,8 +33,8 @@ class Stages:
 
     def __post_init__(self) -> None:
         run, attributes = self.run, self.run.attributes
-        self._network = ARCHITECTURES[run.recipe.architecture](len(attributes))
-        self._full_size = FULL_SIZES[run.recipe.architecture]
+        self._architecture = ARCHITECTURES[run.recipe.architecture]
+        self._network = self._architecture.network(len(attributes))
         self._priors = (run.faces.labels.sum(axis=0) + 0.5) / (len(run.faces) + 1)
         self._offsets = logit(self._priors) if run.recipe.prior_weighted else np.zeros_like(self._priors)
         self._learner = Learner(self._network, self._priors, run.recipe)
@@ -43,9 +43,7 @@ class Stages:
                 load_imagenet(self._network)
             self._learner.start_from_priors()
         else:
-            source = ARCHITECTURES[run.start.architecture](len(run.start.attributes))
-            unpack(source, run.start)
-            self._learner.start_from(source, run.start.attributes, attributes)
+            self._learner.start_from(load_network(run.start), run.start.attributes, attributes)
         self._loop = run.loop(self._learner)
 
     def train(self) -> None:
@@ -65,11 +63,11 @@ class Stages:
     def finish(self) -> tuple[bytes, dict[str, Any]]:
         """The weights and their record. Thresholds are fitted on the runtime that most users will have."""
         run, network = self.run, self._network.cpu()
-        floats = TorchRuntime(network, self._full_size, "cpu")
+        floats = TorchRuntime(network, self._architecture, "cpu")
         with measuring_ranges(network) as ranges:
             for occluded in (False, True):
                 score(floats, run.faces, occluded, _RANGE_FACES // 2, run.progress.of("measuring ranges"))
-        runtime = CpuRuntime(predictor_graphs(network, ranges, self._full_size), self._full_size)
+        runtime = CpuRuntime(predictor_graphs(network, ranges, self._architecture), self._architecture)
         whole = score(runtime, run.validation, progress=run.progress.of("calibrating on whole faces"))
         partial = score(runtime, run.validation, True, progress=run.progress.of("calibrating on partial faces"))
         kept, informed = self._learner.kept.cpu().numpy(), self._learner.information.cpu().numpy()
@@ -80,8 +78,11 @@ class Stages:
 
     def _runtime(self) -> Runtime:
         """At the size being trained: the network reads another size several points worse."""
-        scale, (width, height) = self._learner.full_scale(self._loop.position.share), self._full_size
-        return TorchRuntime(self._network, (int(width * scale), int(height * scale)), self.run.processes.device.type)
+        scale = self._learner.full_scale(self._loop.position.share)
+        width, height = (int(side * scale) for side in self._architecture.full_size)
+        return TorchRuntime(
+            self._network, replace(self._architecture, full_size=(width, height)), self.run.processes.device.type
+        )
 
     def _accuracy(self) -> float:
         """FULL's, on a few validation faces."""

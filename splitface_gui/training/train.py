@@ -9,6 +9,7 @@ import torch
 from splitface_gui.datasets.face_cache import FaceCache, cached_faces
 from splitface_gui.datasets.splits import Dataset
 from splitface_gui.errors import SplitFaceError
+from splitface_gui.model.architectures import ARCHITECTURES
 from splitface_gui.model.devices import choose_device
 from splitface_gui.training.checkpoint import as_begun
 from splitface_gui.training.processes import Processes, processes
@@ -17,7 +18,7 @@ from splitface_gui.training.recipe import Recipe
 from splitface_gui.training.run import Run
 from splitface_gui.training.sensor_stages import SensorStages
 from splitface_gui.training.stages import Stages
-from splitface_gui.zoo.models import OCCLUSION, ModelFolder, is_model, write_model
+from splitface_gui.zoo.models import ModelFolder, is_model, write_model
 
 log = logging.getLogger(__name__)
 
@@ -66,7 +67,7 @@ def train(
             validation = _faces(dataset, "validation", recipe.max_photos // 4, group, progress)
             torch.manual_seed(recipe.seed)
             run = Run(dataset, faces, validation, recipe, start, output, group, progress)
-            stages = SensorStages(run) if recipe.architecture == OCCLUSION else Stages(run)
+            stages = SensorStages(run) if ARCHITECTURES[recipe.architecture].learner == "sensor" else Stages(run)
             stages.train()
             if group.is_first:
                 weights, record = stages.finish()

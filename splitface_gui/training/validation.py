@@ -43,8 +43,8 @@ def score(
     indices = np.linspace(0, len(faces) - 1, min(limit or len(faces), len(faces))).astype(int)
     logits, visible = [], []
     for start in range(0, len(indices), _BATCH):
-        inputs = runtime_inputs(faces, indices[start : start + _BATCH], occluded)
-        logits += [prediction.logits for prediction in runtime.predict(*inputs)]
-        visible.append(inputs[2])
+        images, boxes, flags = runtime_inputs(faces, indices[start : start + _BATCH], occluded)
+        logits += [prediction.logits for prediction in runtime.predict(images, boxes, flags)]
+        visible.append(flags)
         progress(len(logits) / len(indices))
     return Scored(np.stack(logits), np.concatenate(visible), faces.labels[indices])

@@ -8,7 +8,7 @@ from PySide6.QtCore import QObject, Qt, Signal
 
 from splitface_gui.errors import describe
 from splitface_gui.sources.newest import Newest
-from splitface_gui.workspace.responder import Request, Responder, Response, Setup
+from splitface_gui.workspace.responder import Request, Responder, Response
 
 log = logging.getLogger(__name__)
 
@@ -45,17 +45,15 @@ class Worker(QObject):
             self.answered.emit(answer)
 
     def _run(self) -> None:
-        analysis: Responder | None = None
-        setup: Setup | None = None
+        responder = Responder()
         while request := self._requests.take(None):
             answer: Response | Failure
+            loaded = False
             try:
-                if analysis is None or request.setup != setup:
-                    analysis, setup = None, request.setup
-                    analysis = Responder(setup)
-                answer = analysis.respond(request)
+                loaded = bool(responder.load(request.setup))
+                answer = responder.respond(request)
             except Exception as error:
                 log.debug("analysis failed", exc_info=True)
-                answer = Failure(request, describe(error), in_setup=analysis is None)
+                answer = Failure(request, describe(error), in_setup=not loaded)
             if self._answers.put(answer):
                 self._ready.emit()

@@ -1,21 +1,23 @@
 """Answering the window's requests, without repeating work that the last request already did."""
 
+import functools
 import time
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from splitface_gui.analysis.evidence import Sighting
-from splitface_gui.analysis.reading import FaceReading, Reading
+from splitface_gui.analysis.reading import FaceReading
+from splitface_gui.analysis.visibility import masked_face
 from splitface_gui.sources.frame import Frame
 from splitface_gui.workspace.paint import Paint, Placements
 from splitface_gui.workspace.seats import Seats
-from splitface_gui.zoo.models import DEFAULT_MODEL
+from splitface_gui.zoo.models import DEFAULT_MODEL, OCCLUSION
 
 if TYPE_CHECKING:
     from splitface_gui.analysis.observer import Observer
     from splitface_gui.analysis.reader import Reader
+    from splitface_gui.analysis.sequence import FrameSequence
 
-_STEADYING_SECONDS = 0.1  # the half-life of a score on playing video
 _UNPAINTED_SECONDS = 0.4  # between readings of the unpainted face on playing video
 
 
@@ -25,12 +27,19 @@ class Setup:
     device: str = "auto"
     landmarks: str = "mesh"
     sense_occlusion: bool = True
+    sensor: str = OCCLUSION
 
-    # The libraries behind these two take a while to import, and the window must not wait for them.
+    # The libraries behind these take a while to import, and the window must not wait for them.
     def observer(self) -> "Observer":
         from splitface_gui.analysis.observer import Observer
 
-        return Observer(self.landmarks, self.sense_occlusion)
+        return Observer(self.landmarks, self.sensor)
+
+    def sequences(self, observer: "Observer | None" = None) -> Callable[[], "FrameSequence"]:
+        """Each call of the result starts a sequence. They share one observer, and so one thread."""
+        from splitface_gui.analysis.sequence import FrameSequence
+
+        return functools.partial(FrameSequence, observer or self.observer(), self.sense_occlusion)
 
     def reader(self) -> "Reader":
         from splitface_gui.analysis.reader import Reader
@@ -60,45 +69,57 @@ class Response:
 
 
 class Responder:
-    """For one setup."""
+    """The analysis thread alone calls it."""
 
-    def __init__(self, setup: Setup) -> None:
-        self.setup, self._reader, self._observer = setup, setup.reader(), setup.observer()
+    def __init__(self) -> None:
+        self._reader: tuple[object, Reader] | None = None  # each with the choices that it was loaded for
+        self._observer: tuple[object, Observer] | None = None
+        self._sequence: FrameSequence | None = None
         self._seats = Seats()
         self._last: Response | None = None
-        self._sightings: list[Sighting] = []
         self._unpainted_at = 0.0
 
+    def load(self, setup: Setup) -> tuple["Reader", "Observer"]:
+        """Only the parts that have changed."""
+        if not self._reader or self._reader[0] != (setup.model, setup.device):
+            self._reader = (setup.model, setup.device), setup.reader()
+        if not self._observer or self._observer[0] != (setup.landmarks, setup.sensor):
+            self._observer = (setup.landmarks, setup.sensor), setup.observer()
+        return self._reader[1], self._observer[1]
+
     def respond(self, request: Request) -> Response:
-        start, frame, paint = time.perf_counter(), request.frame, request.paint
-        last, self._last = self._last, None  # a failure below must leave nothing to build on
-        if last is None or last.request.source != request.source:
+        start = time.perf_counter()
+        reader, observer = self.load(request.setup)
+        last = self._last
+        self._last = None  # a failure below must leave nothing to build on
+        if not (last and self._sequence) or (last.request.source, last.request.setup) != (
+            request.source,
+            request.setup,
+        ):
             last = None
-            self._observer.forget()
-        new_frame = last is None or last.request.frame is not frame
-        if new_frame:
-            self._sightings = self._observer.observe(frame.image, frame.time)
-        placements = self._seats.seat(self._sightings, afresh=last is None)
+            self._sequence = request.setup.sequences(observer)()
+            self._seats = Seats()
+        sequence = self._sequence
+        if last is None or last.request.frame is not request.frame:
+            sequence.observe(request.frame.image, request.frame.time)
+        placements = self._seats.seat(sequence.sightings)
+        if not (last and request.playing and last.request.paint == request.paint):
+            sequence.break_off()
+        masked = sequence.masked(request.paint.placed(placements), request.paint.dropped)
+        reading = sequence.answer(reader, masked, request.committee, smooth=request.playing)
 
-        before, memory = None, 0.0
-        if last and request.playing and last.request.paint == paint:
-            elapsed = (frame.time or 0) - (last.request.frame.time or 0)
-            if elapsed >= 0:
-                before, memory = Reading(tuple(last.faces.values())), 0.5 ** (elapsed / _STEADYING_SECONDS)
-        reading = self._reader.read(
-            self._sightings, request.committee, paint.placed(placements), paint.dropped, before, memory
+        unpainted = last.unpainted if last and request.paint and last.request.committee == request.committee else {}
+        sightings = [face.evidence.sighting for face in unpainted.values()]
+        fresh = [each.id for each in sightings] == [each.id for each in sequence.sightings] and (
+            start - self._unpainted_at < _UNPAINTED_SECONDS if request.playing else sightings == sequence.sightings
         )
-
-        unpainted = last.unpainted if last and paint and last.request.committee == request.committee else {}
-        same_faces = [face.id for face in unpainted.values()] == [face.id for face in self._sightings]
-        if request.playing:
-            fresh = start - self._unpainted_at < _UNPAINTED_SECONDS
-        else:
-            fresh = [face.evidence.sighting for face in unpainted.values()] == self._sightings
-        if paint and not (same_faces and fresh):
-            unpainted = dict(zip(placements, self._reader.read(self._sightings, request.committee).faces, strict=True))
+        if request.paint and not fresh:
+            bare = sequence.answer(reader, [masked_face(face, None) for face in sequence.sightings], request.committee)
+            unpainted = dict(zip(placements, bare.faces, strict=True))
             self._unpainted_at = start
 
-        faces, seconds = dict(zip(placements, reading.faces, strict=True)), time.perf_counter() - start
-        self._last = Response(request, faces, unpainted, placements, self._reader, self._observer.landmarks, seconds)
+        faces = dict(zip(placements, reading.faces, strict=True))
+        self._last = Response(
+            request, faces, unpainted, placements, reader, observer.landmarks, time.perf_counter() - start
+        )
         return self._last

@@ -10,7 +10,7 @@ from splitface_gui.model.architectures import ARCHITECTURES
 from splitface_gui.model.calibration import sigmoid
 from splitface_gui.model.cpu_runtime import CpuRuntime
 from splitface_gui.model.graphs import predictor_graphs
-from splitface_gui.model.inputs import FULL_SIZES, PREDICTORS, full_input, segment_inputs
+from splitface_gui.model.inputs import PREDICTORS, full_input, segment_inputs
 from splitface_gui.model.int8 import measuring_ranges
 from splitface_gui.model.torch_runtime import TorchRuntime
 from splitface_gui.model.weights import load_network
@@ -22,30 +22,35 @@ B12, EP = SEGMENTS.index("B12"), PREDICTORS.index("EP")
 @pytest.fixture(scope="module")
 def inputs(analyzer, portrait):
     evidence = analyzer.read(portrait).faces[0].evidence
-    return evidence.seen[None], evidence.sighting.boxes[None], np.ones((1, 14), bool)
+    return evidence.image[None], evidence.sighting.boxes[None], np.ones((1, 14), bool)
 
 
-@pytest.fixture(scope="module", params=ARCHITECTURES)
+@pytest.fixture(scope="module", params=["live", "paper"])
 def built(request, inputs):
     torch.manual_seed(0)
-    network, size = ARCHITECTURES[request.param](5), FULL_SIZES[request.param]
+    architecture = ARCHITECTURES[request.param]
+    network = architecture.network(5)
     arguments = [
         torch.tensor(part)
-        for part in (full_input(inputs[0][0], size)[None], segment_inputs(inputs[0][0], inputs[1][0]), inputs[2])
+        for part in (
+            full_input(inputs[0][0], architecture.full_size)[None],
+            segment_inputs(inputs[0][0], inputs[1][0], architecture.segment_side),
+            inputs[2],
+        )
     ]
     for layer in network.modules():
         if isinstance(layer, torch.nn.BatchNorm2d):
             layer.momentum = 1  # one pass gives each layer a sensible scale
     with torch.no_grad():
         network.train()(*arguments)
-        floats = TorchRuntime(network, size, "cpu")
+        floats = TorchRuntime(network, architecture, "cpu")
         with measuring_ranges(network) as ranges:
             floats.predict(*inputs)
         return (
             network,
             network(*arguments)[0].numpy(),
             floats,
-            CpuRuntime(predictor_graphs(network, ranges, size), size),
+            CpuRuntime(predictor_graphs(network, ranges, architecture), architecture),
         )
 
 
@@ -55,7 +60,7 @@ def runtime(request, built):
 
 
 def test_the_paper_network_has_table_ones_parameters():
-    assert sum(parameter.numel() for parameter in ARCHITECTURES["paper"](40).parameters()) == 26_071_776
+    assert sum(parameter.numel() for parameter in ARCHITECTURES["paper"].network(40).parameters()) == 26_071_776
 
 
 def test_each_runtime_gives_what_the_trained_network_gives(built, runtime, inputs):
@@ -93,7 +98,7 @@ def test_a_dropped_segment_gives_gp_nothing(runtime, inputs):
 
 def test_the_shipped_model_scores_alike_in_int8_and_in_floats(inputs):
     model = open_model("live")
-    runtimes = CpuRuntime.of(model), TorchRuntime(load_network(model), FULL_SIZES["live"], "cpu")
+    runtimes = CpuRuntime.of(model), TorchRuntime(load_network(model), ARCHITECTURES["live"], "cpu")
     integers, floats = (sigmoid(runtime.predict(*inputs)[0].logits) for runtime in runtimes)
     assert np.abs(integers - floats).mean() < 0.015
 

@@ -111,7 +111,7 @@ def test_choosing_a_committee_and_a_model_that_does_not_load(user):
 def test_an_exception_in_the_worker_is_shown_and_the_next_frame_is_read(user, stream, monkeypatch):
     user.open(stream.url)
     with monkeypatch.context() as patch:
-        patch.setattr(Reader, "read", lambda *_: 1 / 0)
+        patch.setattr(Reader, "answer", lambda *_: 1 / 0)
         user.wait(lambda: "ZeroDivisionError" in user.notice)
         assert user.explorer.evidence is None
     user.wait(lambda: user.explorer.evidence)

@@ -51,7 +51,7 @@ def painted_results(like: Response, sources: Sequence[Path], progress: Progress)
         return PictureMask(frame_mask(request.paint, placements, size), size) if request.paint.strokes else None
 
     places = {str(source): place for place, source in enumerate(sources)}
-    batch = Batch(request.setup.observer(), like.reader, request.committee, mask_for, request.paint.dropped)
+    batch = Batch(request.setup.sequences(), like.reader, request.committee, mask_for, request.paint.dropped)
     start = duration = 0.0
     for result in batch.results(places):
         frame, done = result.frame, 1.0

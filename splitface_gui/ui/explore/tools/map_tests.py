@@ -87,8 +87,8 @@ class MapTests(ExperimentTool):
 
     def show_face(self, face: Evidence, attribute: int) -> None:
         explorer = self.explorer
-        self.activation.show_map(face.seen, heatmap(face, attribute, explorer.workspace.heatmap))
-        self.sensitivity.show_map(face.seen, self.sensitivity.heat)
+        self.activation.show_map(face.image, heatmap(face, attribute, explorer.workspace.heatmap))
+        self.sensitivity.show_map(face.image, self.sensitivity.heat)
         self.buttons["hide"].setEnabled(self.activation.heat is not None)
         if self._done and self._done[:2] == (explorer.workspace.paint, attribute) and explorer.settled:
             what, before, now = *self._done[2:], face.scores[attribute]

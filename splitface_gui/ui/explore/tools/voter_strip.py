@@ -101,7 +101,7 @@ class VoterStrip(QWidget):
                 box = QRectF(0, 0, scale * (right - left), scale * (bottom - top))
                 box.moveCenter(room.center())
                 size = (max(1, round(side * self.devicePixelRatioF())) for side in (box.width(), box.height()))
-                crop = cv2.resize(face.seen[top:bottom, left:right], tuple(size), interpolation=cv2.INTER_AREA)
+                crop = cv2.resize(face.image[top:bottom, left:right], tuple(size), interpolation=cv2.INTER_AREA)
                 painter.setOpacity(1 if voted else 0.3)
                 painter.drawImage(box, to_qimage(crop))
                 if (
