@@ -26,11 +26,11 @@ assert splitface_gui.__file__.startswith(sys.argv[1]), splitface_gui.__file__
 running = application()
 window = MainWindow(Settings(), Setup(), "weighted")
 window.show()
-window.explorer.player.open([str(SMILING_SAMPLE)])
-window.explorer.responded.connect(running.quit)
+window.explore.player.open([str(SMILING_SAMPLE)])
+window.session.responded.connect(running.quit)
 QTimer.singleShot(120_000, running.quit)
 running.exec()
-assert window.explorer.evidence, window.explore.notice.text.text()
+assert window.session.evidence, window.explore.notice.text.text()
 """
 
 

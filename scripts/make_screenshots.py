@@ -43,15 +43,15 @@ def wait(done: Callable[[], object] = lambda: True, then: float = 0.4) -> None:
 class Tour:
     def __init__(self, sample: Path, theme: str) -> None:
         self.window = MainWindow(Settings(theme=theme), Setup(), "weighted")
-        self.explorer, self.canvas, self.lab = self.window.explorer, self.window.explore.canvas, self.window.explore.lab
+        self.session, self.canvas, self.lab = self.window.session, self.window.explore.canvas, self.window.explore.lab
         self.window.resize(1280, 720)
         self.window.show()
-        self.explorer.player.open([str(sample)])
-        wait(lambda: self.explorer.response)
+        self.window.explore.player.open([str(sample)])
+        wait(lambda: self.session.response)
 
     def paint(self, *aligned_points: tuple[int, int]) -> None:
-        assert self.explorer.evidence
-        matrix = affine.compose(self.canvas.view(), affine.invert(self.explorer.evidence.sighting.aligned.matrix))
+        assert self.session.evidence
+        matrix = affine.compose(self.canvas.view(), affine.invert(self.session.evidence.sighting.aligned.matrix))
         points = [QPoint(*point) for point in affine.apply(matrix, np.array(aligned_points)).astype(int).tolist()]
         QTest.mousePress(self.canvas, Qt.MouseButton.LeftButton, pos=points[0])
         for point in points:
@@ -62,9 +62,9 @@ class Tour:
     def run(self, title: str, button: str) -> ExperimentTool:
         tool = self.lab.open(title)
         assert isinstance(tool, ExperimentTool)
-        wait(lambda: self.explorer.settled)
+        wait(lambda: self.session.settled)
         next(each for each in tool.findChildren(QPushButton) if each.text() == button).click()
-        wait(lambda: not tool.job.busy and self.explorer.settled)
+        wait(lambda: not tool.job.busy and self.session.settled)
         return tool
 
     def save(self, name: str, tool: str | None = None) -> None:
@@ -94,7 +94,7 @@ def explore() -> None:
     tour.window.close()
 
     tour = Tour(STILL_SAMPLE, "light")
-    tour.explorer.select(attribute="Eyeglasses")
+    tour.session.select(attribute="Eyeglasses")
     tour.run("Test the map", "Measure sensitivity")
     tour.save("test-the-map")
     sweep = tour.run("Sweep", "Top")
@@ -107,14 +107,14 @@ def explore() -> None:
     tour.window.close()
 
     tour = Tour(MOVING_SAMPLE, "dark")
-    tour.explorer.select(pinned=["Mouth_Slightly_Open", "Bangs"])
+    tour.session.select(pinned=["Mouth_Slightly_Open", "Bangs"])
     tour.lab.open("Over time")
     wait(then=1.5)
     tour.paint((62, 150), (116, 150), (116, 162), (62, 162))
     wait(then=1)
-    tour.explorer.workspace.undo()
+    tour.session.workspace.undo()
     wait(then=1)
-    tour.explorer.workspace.redo()
+    tour.session.workspace.redo()
     tour.save("over-time")
     tour.window.close()
 

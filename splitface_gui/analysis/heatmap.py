@@ -45,12 +45,6 @@ def _placing(cells: int, start: int, end: int, length: int, offset: float) -> np
     return matrix
 
 
-def stretched(evidence: Evidence, row: int, grid: np.ndarray, size: affine.Size) -> np.ndarray:
-    """A predictor's map over its box, at any size, with each cell where its receptive field is centred."""
-    offset = evidence.architecture.map_offsets[row != FULL]
-    return _stretching(grid.shape[0], size[1], offset) @ grid @ _stretching(grid.shape[1], size[0], offset).T
-
-
 def heatmap(evidence: Evidence, attribute: int, source: str = ALL_VOTERS) -> np.ndarray | None:
     """Evidence for (above zero) and against, in logits, for each aligned pixel.
 

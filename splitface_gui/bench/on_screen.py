@@ -35,17 +35,18 @@ class _Watched(QObject):
         application()
         super().__init__()
         self.window, self.first_paint = MainWindow(Settings(), setup, DEFAULT_COMMITTEE), 0.0
-        self.explorer = self.window.explorer
+        self.session = self.window.session
+        self.player = self.window.explore.player
         self._last: Response | None = None
         self.window.resize(1280, 720)
         self.window.explore.canvas.installEventFilter(self)
         self.window.show()
-        self.explorer.player.open([source])
+        self.player.open([source])
         self.until(lambda response: True)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.Paint:
-            response = self.explorer.response
+            response = self.session.response
             QTimer.singleShot(0, self, lambda: self._painted(response))  # by then Qt has flushed the window
         return False
 
@@ -125,11 +126,11 @@ def stroke(setup: Setup, _seconds: float) -> Figures:
     for number in range(12):
         point = np.array(canvas.rect().center().toTuple()) + random.normal(0, 50, 2)
         if number % 3 == 0:
-            watched.explorer.workspace.undo()
+            watched.session.workspace.undo()
         for step, place in enumerate(point + np.outer(range(15), random.normal(0, 5, 2))):
             start = time.perf_counter()
             send(QEvent.Type.MouseMove if step else QEvent.Type.MouseButtonPress, place)
-            watched.until(lambda response: response.request.paint == watched.explorer.workspace.paint)
+            watched.until(lambda response: response.request.paint == watched.session.workspace.paint)
             times.append(time.perf_counter() - start)
         send(QEvent.Type.MouseButtonRelease, place)
     watched.end()

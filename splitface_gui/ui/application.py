@@ -43,7 +43,7 @@ def run_window(source: str | None, camera: int | None, setup: Setup, committee: 
     running = application()
     window = MainWindow(load_settings(), setup, committee)
     window.show()
-    window.explorer.player.open(
+    window.explore.player.open(
         [source or str(SMILING_SAMPLE)] if camera is None else Camera(camera, f"Camera {camera}")
     )
 

@@ -9,7 +9,6 @@ from PySide6.QtWidgets import QApplication, QMainWindow, QMessageBox, QTabWidget
 
 from splitface_gui.sources.live import is_url
 from splitface_gui.ui.actions import action, menu_button
-from splitface_gui.ui.explore.explorer import Explorer
 from splitface_gui.ui.explore.tab import ExploreTab
 from splitface_gui.ui.icons import icon, recolour_icons
 from splitface_gui.ui.lazy import LazyPage
@@ -36,10 +35,11 @@ def _dropped(event: QDropEvent) -> list[str]:
 class MainWindow(QMainWindow):
     def __init__(self, settings: Settings, setup: Setup, committee: str) -> None:
         super().__init__()
-        self._settings = settings
         apply_theme(settings.theme)
-        self.explorer = Explorer(self, settings, setup, committee)
-        self.explore, self.train, self.lineup = ExploreTab(self.explorer), LazyPage(self._train), LazyPage(self._lineup)
+        self.explore = ExploreTab(settings, setup, committee)
+        self.session = self.explore.session
+        self.train = LazyPage(self._train)
+        self.lineup = LazyPage(self._lineup)
         self.tabs = QTabWidget(documentMode=True)
         self.tabs.tabBar().setDrawBase(False)
         self.tabs.setFocusPolicy(Qt.FocusPolicy.TabFocus)
@@ -59,13 +59,13 @@ class MainWindow(QMainWindow):
         self.explore.fit_to_type()
         self.explore.setFocus()
 
-        self.explorer.player.opened.connect(self._retitle)
+        self.explore.player.opened.connect(self._retitle)
         self.explore.panel.judgemental_toggled.connect(self._show_judgemental)
         self.tabs.currentChanged.connect(self._turned)
         QApplication.styleHints().colorSchemeChanged.connect(self._restyle)
 
     def _view_actions(self) -> list[QAction | None]:
-        settings, themes = self._settings, QActionGroup(self)
+        settings, themes = self.session.settings, QActionGroup(self)
         for theme, text in _THEMES.items():
             themes.addAction(
                 action(self, text, functools.partial(self._set_theme, theme), checked=theme == settings.theme)
@@ -74,7 +74,7 @@ class MainWindow(QMainWindow):
         self._judgemental = action(
             self,
             "Show judgemental attributes",
-            lambda: self._show_judgemental(not settings.show_judgemental),
+            lambda: self._show_judgemental(not self.session.settings.show_judgemental),
             checked=settings.show_judgemental,
         )
         self._leave = action(self, "Leave full screen", self._projector.trigger, "Esc")
@@ -94,37 +94,36 @@ class MainWindow(QMainWindow):
         from splitface_gui.ui.lineup.tab import LineupTab
 
         tab = LineupTab()
-        tab.set_show_judgemental(self._settings.show_judgemental)
+        tab.set_show_judgemental(self.session.settings.show_judgemental)
         return tab
 
     def _explore_with(self, model: str) -> None:
-        self.explorer.set_up(model=model)
+        self.session.set_up(model=model)
         self.tabs.setCurrentWidget(self.explore)
 
     def _turned(self) -> None:
         if self.tabs.currentWidget() is not self.explore:  # nobody is watching, and the other tabs need the cores
-            self.explorer.player.play(False)
+            self.explore.player.play(False)
 
     def _retitle(self) -> None:
-        if feed := self.explorer.player.feed:
+        if feed := self.explore.player.feed:
             self.setWindowTitle(f"{feed.title.replace('[*]', '[*][*]')} – SplitFace")
 
     def _show_judgemental(self, shown: bool) -> None:
-        self._settings.show_judgemental = shown
-        self._settings.save()
+        self.session.prefer(show_judgemental=shown)
+        self.session.settings.save()
         self._judgemental.setChecked(shown)
-        self.explorer.edited()
         if self.lineup.built:
             self.lineup.built.set_show_judgemental(shown)
 
     def _set_theme(self, theme: str) -> None:
-        self._settings.theme = theme
+        self.session.prefer(theme=theme)
         self._restyle()
 
     def _restyle(self) -> None:
-        apply_theme(self._settings.theme, large=self._projector.isChecked())
+        apply_theme(self.session.settings.theme, large=self._projector.isChecked())
         recolour_icons(self)
-        self.explorer.edited()
+        self.session.changed.emit()
 
     def _project(self) -> None:
         self._leave.setEnabled(self._projector.isChecked())
@@ -157,11 +156,11 @@ class MainWindow(QMainWindow):
 
     def dropEvent(self, event: QDropEvent) -> None:
         self.tabs.setCurrentWidget(self.explore)
-        self.explorer.player.open(_dropped(event))
+        self.explore.player.open(_dropped(event))
 
     def closeEvent(self, event: QCloseEvent) -> None:
         self.hide()  # at once, though a thread may take a moment to end
-        self._settings.save()
+        self.session.settings.save()
         for tab in (self.explore, self.train.built, self.lineup.built):
             if tab:
                 tab.shut_down()

@@ -2,22 +2,14 @@
 
 import logging
 import threading
-from dataclasses import dataclass
 
 from PySide6.QtCore import QObject, Qt, Signal
 
 from splitface_gui.errors import describe
 from splitface_gui.sources.newest import Newest
-from splitface_gui.workspace.responder import Request, Responder, Response
+from splitface_gui.workspace.responder import Failure, Request, Responder, Response
 
 log = logging.getLogger(__name__)
-
-
-@dataclass(frozen=True)
-class Failure:
-    request: Request
-    message: str
-    in_setup: bool  # the model or the device could not be loaded, so no frame will do better
 
 
 class Worker(QObject):

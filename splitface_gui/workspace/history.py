@@ -1,4 +1,4 @@
-"""The chosen face's recent scores on video."""
+"""One seat's recent scores on video."""
 
 from collections import deque
 from typing import NamedTuple
@@ -14,7 +14,7 @@ _OCCLUDED = 0.03  # of the inner face
 
 class Moment(NamedTuple):
     time: float
-    scores: np.ndarray | None  # none while there is no face
+    scores: np.ndarray | None  # none while the face is away
     occluded: bool
 
 

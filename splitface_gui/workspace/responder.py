@@ -68,6 +68,13 @@ class Response:
     seconds: float
 
 
+@dataclass(frozen=True)
+class Failure:
+    request: Request
+    message: str
+    in_setup: bool  # the model or the device could not be loaded, so no frame will do better
+
+
 class Responder:
     """The analysis thread alone calls it."""
 

@@ -1,7 +1,8 @@
 """Seats: which face the paint and the selection belong to.
 
-A face that is lost and found again gets a new id, and so does the face in the next photo. It takes the
-first free seat, and with it the paint that was left there.
+A seat waits for its face. A face that is lost for long comes back with a new id, so a new face takes an empty seat
+if it appears where that seat's face was last seen; elsewhere it gets a seat of its own.
+Each source counts its seats from 0.
 """
 
 import itertools
@@ -9,17 +10,24 @@ from collections.abc import Sequence
 
 from splitface_gui.analysis.evidence import Sighting
 from splitface_gui.face import affine
+from splitface_gui.face.points import overlap
 from splitface_gui.workspace.paint import Placements
 
 
 class Seats:
-    def __init__(self) -> None:
-        self._of: dict[int, int] = {}
+    """For one source."""
 
-    def seat(self, sightings: Sequence[Sighting], afresh: bool = False) -> Placements:
-        """One entry for each sighting, in their order. `afresh` starts another source."""
-        self._of = {face.id: self._of[face.id] for face in sightings if face.id in self._of and not afresh}
+    def __init__(self) -> None:
+        self._sitters: dict[int, Sighting] = {}  # each seat's face, as it was last seen
+
+    def seat(self, sightings: Sequence[Sighting]) -> Placements:
+        """One entry for each sighting, in their order."""
+        here = {face.id for face in sightings}
+        seats = {face.id: seat for seat, face in self._sitters.items() if face.id in here}
         for face in sightings:
-            if face.id not in self._of:
-                self._of[face.id] = next(seat for seat in itertools.count() if seat not in self._of.values())
-        return {self._of[face.id]: affine.invert(face.aligned.matrix) for face in sightings}
+            if face.id not in seats:
+                empty = [seat for seat in self._sitters if seat not in seats.values()]
+                nearby = (seat for seat in empty if overlap(self._sitters[seat].landmarks.box, face.landmarks.box) > 0)
+                seats[face.id] = next(itertools.chain(nearby, [len(self._sitters)]))
+            self._sitters[seats[face.id]] = face
+        return {seats[face.id]: affine.invert(face.aligned.matrix) for face in sightings}

@@ -17,7 +17,7 @@ def _path() -> Path:
     return settings_folder() / "settings.json"
 
 
-@dataclass
+@dataclass(frozen=True)
 class Settings:
     theme: str = "system"
     show_judgemental: bool = False

@@ -1,15 +1,16 @@
 """What the user has painted and selected, with undo."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
 from splitface_gui.analysis.heatmap import ALL_VOTERS
 from splitface_gui.choices import DEFAULT_COMMITTEE
 from splitface_gui.face import affine
+from splitface_gui.workspace.announcer import Announcer
 from splitface_gui.workspace.paint import Paint, Placements, Stroke
 
-SELECTION = ("follows", "seat", "attribute", "pinned", "heatmap", "committee")
 _FACE_CENTRE = np.array([89.0, 130.0])
 
 
@@ -19,17 +20,26 @@ def nearest_seat(point: np.ndarray, placements: Placements) -> int | None:
     )
 
 
-@dataclass
-class Workspace:
-    paint: Paint = field(default_factory=Paint)
+@dataclass(frozen=True)
+class Selection:
     follows: bool = True  # paint moves with its face; otherwise it stays put on the frame
     seat: int = 0  # of the chosen face
     attribute: str = "Smiling"
-    pinned: list[str] = field(default_factory=list)
+    pinned: tuple[str, ...] = ()
     heatmap: str = ALL_VOTERS  # or a predictor's name
     committee: str = DEFAULT_COMMITTEE
-    _past: list[Paint] = field(default_factory=list)
-    _future: list[Paint] = field(default_factory=list)
+
+
+class Workspace:
+    """It announces its own changes."""
+
+    def __init__(self, paint: Paint | None = None, selection: Selection | None = None) -> None:
+        self.paint = paint or Paint()
+        self.selection = selection or Selection()
+        self.changed = Announcer()
+        self._past: list[Paint] = []
+        self._future: list[Paint] = []
+        self._growing: Stroke | None = None  # the stroke that a drag is making
 
     @property
     def can_undo(self) -> bool:
@@ -39,48 +49,59 @@ class Workspace:
     def can_redo(self) -> bool:
         return bool(self._future)
 
+    def select(self, **choices: Any) -> None:
+        self.selection = replace(self.selection, **choices)
+        self.changed.emit()
+
     def commit(self, paint: Paint) -> None:
         """One step of undo."""
         if paint != self.paint:
-            self._past.append(self.paint)
-            self.paint, self._future = paint, []
+            self._future = []
+            self._shift([paint], self._past)
 
     def restore(self, saved: "Workspace") -> None:
         """Undo brings the old paint back."""
         self.commit(saved.paint)
-        for name in SELECTION:
-            setattr(self, name, getattr(saved, name))
+        self.select(**vars(saved.selection))
 
     def undo(self) -> None:
-        if self._past:
-            self._future.append(self.paint)
-            self.paint = self._past.pop()
+        self._shift(self._past, self._future)
 
     def redo(self) -> None:
-        if self._future:
-            self._past.append(self.paint)
-            self.paint = self._future.pop()
+        self._shift(self._future, self._past)
+
+    def _shift(self, source: list[Paint], target: list[Paint]) -> None:
+        """Any step of the history ends a drag, which would otherwise go on with an earlier stroke."""
+        if source:
+            target.append(self.paint)
+            self.paint = source.pop()
+            self._growing = None
+            self.changed.emit()
 
     def toggle_segment(self, segment: str) -> None:
         self.commit(replace(self.paint, dropped=self.paint.dropped ^ {segment}))
 
     def toggle_pin(self, attribute: str) -> None:
-        self.pinned = [name for name in self.pinned if name != attribute] + [attribute] * (attribute not in self.pinned)
+        pinned = self.selection.pinned
+        self.select(
+            pinned=tuple(name for name in pinned if name != attribute) + (attribute,) * (attribute not in pinned)
+        )
 
     def begin_stroke(self, point: np.ndarray, width: float, erases: bool, placements: Placements) -> None:
         """The point and the width are in the source frame."""
-        self.commit(self.paint.plus(self._anchored(Stroke(point[None], width, erases), placements)))
+        stroke = self._anchored(Stroke(point[None], width, erases), placements)
+        self.commit(self.paint.plus(stroke))
+        self._growing = stroke
 
     def extend_stroke(self, point: np.ndarray, placements: Placements) -> None:
         """Part of the same step of undo."""
-        if not self.paint.strokes:
+        if not (last := self._growing) or last.seat not in (None, *placements):
             return
-        *earlier, last = self.paint.strokes
         if last.seat is not None:
-            if last.seat not in placements:
-                return
             point = affine.apply(affine.invert(placements[last.seat]), point)
-        self.paint = replace(self.paint, strokes=(*earlier, replace(last, points=np.vstack([last.points, point]))))
+        self._growing = replace(last, points=np.vstack([last.points, point]))
+        self.paint = replace(self.paint, strokes=(*self.paint.strokes[:-1], self._growing))
+        self.changed.emit()
 
     def cover(self, polygons: list[np.ndarray], seat: int, placements: Placements, afresh: bool = False) -> None:
         """Fill polygons of a face's aligned frame, on top of the paint or `afresh` in its place."""
@@ -89,16 +110,19 @@ class Workspace:
 
     def set_follows(self, follows: bool, placements: Placements) -> None:
         """Paint stays where it is now, in the history too."""
-        self.follows = follows
+        self.selection = replace(self.selection, follows=follows)
+        self._growing = None
 
         def converted(paint: Paint) -> Paint:
             return replace(paint, strokes=tuple(self._anchored(stroke, placements) for stroke in paint.strokes))
 
         self.paint = converted(self.paint)
-        self._past, self._future = list(map(converted, self._past)), list(map(converted, self._future))
+        self._past = list(map(converted, self._past))
+        self._future = list(map(converted, self._future))
+        self.changed.emit()
 
     def _anchored(self, stroke: Stroke, placements: Placements) -> Stroke:
-        if not self.follows:
+        if not self.selection.follows:
             return stroke.in_frame(placements) or stroke
         if stroke.seat is None and (seat := nearest_seat(stroke.points.mean(axis=0), placements)) is not None:
             return stroke.moved(affine.invert(placements[seat]), seat)

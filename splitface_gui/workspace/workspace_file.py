@@ -13,7 +13,7 @@ from splitface_gui.face.segments import check_segments
 from splitface_gui.model.committees import check_committee
 from splitface_gui.model.inputs import PREDICTORS
 from splitface_gui.workspace.paint import Paint, Stroke
-from splitface_gui.workspace.workspace import SELECTION, Workspace
+from splitface_gui.workspace.workspace import Selection, Workspace
 
 FORMAT = 1
 SUFFIX = ".splitface"
@@ -34,7 +34,7 @@ def save_workspace(path: Path, saved: Saved) -> None:
         for stroke in workspace.paint.strokes
     ]
     record = {"format": FORMAT, "source": source and source.as_posix(), "time": saved.time}
-    record |= {name: getattr(workspace, name) for name in SELECTION}
+    record |= vars(workspace.selection)
     atomic.write_text(
         path, json.dumps(record | {"dropped": sorted(workspace.paint.dropped), "strokes": strokes}) + "\n"
     )
@@ -56,19 +56,19 @@ def load_workspace(path: Path) -> Saved:
         check_committee(record["committee"])
         if record["heatmap"] not in (ALL_VOTERS, *PREDICTORS):
             raise SplitFaceError(f"no predictor named {record['heatmap']!r}")
-        workspace = Workspace(
-            paint=Paint(tuple(map(_stroke, record["strokes"])), frozenset(record["dropped"])),
+        paint = Paint(tuple(map(_stroke, record["strokes"])), frozenset(record["dropped"]))
+        selection = Selection(
             follows=bool(record["follows"]),
             seat=int(record["seat"]),
             attribute=str(record["attribute"]),
-            pinned=list(map(str, record["pinned"])),
+            pinned=tuple(map(str, record["pinned"])),
             heatmap=record["heatmap"],
             committee=record["committee"],
         )
         time = None if record["time"] is None else float(record["time"])
         if not np.isfinite(time or 0):
             raise ValueError("its time is not a number")
-        return Saved(workspace, path.parent / record["source"] if record["source"] else None, time)
+        return Saved(Workspace(paint, selection), path.parent / record["source"] if record["source"] else None, time)
     except SplitFaceError as error:
         raise SplitFaceError(f"{path}: {error}") from None
     except (ValueError, KeyError, TypeError) as error:

@@ -69,11 +69,17 @@ def name_of(folder: Path) -> str:
     )
 
 
+def model_names(sensors: bool = False) -> list[str]:
+    """Of the models that read attributes, or of the sensors. A damaged one is listed, to fail when it is chosen."""
+    mark = f'"architecture": "{OCCLUSION}"'.encode()
+    return [name_of(path) for path in model_paths() if (mark in (path / _RECORD).read_bytes()) == sensors]
+
+
 def open_model(model: str | os.PathLike[str]) -> ModelFolder:
     """A model by its name or its folder."""
     folder = next((path for path in model_paths() if path.name == model), Path(model))
     if not is_model(folder):
-        names = ", ".join(path.name for path in model_paths() if path.name != OCCLUSION)
+        names = ", ".join(model_names())
         raise SplitFaceError(f"{model}: not a folder with a {_RECORD}, nor one of the models ({names})")
     try:
         record = json.loads((folder / _RECORD).read_bytes())

@@ -1,3 +1,7 @@
+import os
+import shutil
+from concurrent.futures import ThreadPoolExecutor
+
 import numpy as np
 import pytest
 
@@ -6,8 +10,10 @@ from splitface_gui import SplitFaceError, read_photo
 from splitface_gui.analysis.experiments import Experiment, box_mask, hottest
 from splitface_gui.analysis.heatmap import heatmap
 from splitface_gui.analysis.reader import Reader
+from splitface_gui.face.finder import FaceFinder
 from splitface_gui.face.segments import FACE_BOX
 from splitface_gui.model.inputs import PREDICTORS
+from splitface_gui.places import SHIPPED_ZOO
 from splitface_gui.sources.samples import STILL_SAMPLE
 
 
@@ -91,3 +97,17 @@ def test_in_a_sweep_each_segment_ends_where_it_drops(smiling):
     lasts = dict(zip(PREDICTORS, np.isfinite(sweep.predictors).sum(axis=0), strict=True))
     assert lasts["B12"] < lasts["EP"] < lasts["FULL"] == len(sweep.shares)
     assert sweep.scores[0] == pytest.approx(smiling.score()) and sweep.scores[-1] < sweep.scores[0]
+
+
+def test_building_analyzers_on_several_threads_keeps_standard_error():
+    before = os.fstat(2)
+    with ThreadPoolExecutor(4) as pool:
+        list(pool.map(lambda _: FaceFinder(), range(12)))
+    assert os.path.samestat(before, os.fstat(2))
+
+
+def test_a_sensor_is_chosen_by_its_folder_and_must_be_one(tmp_path, portrait):
+    shutil.copytree(SHIPPED_ZOO / "occlusion", tmp_path / "mine")
+    assert splitface_gui.Analyzer(device="cpu", sensor=tmp_path / "mine").read(portrait).faces
+    with pytest.raises(SplitFaceError, match="is no occlusion sensor"):
+        splitface_gui.Analyzer(device="cpu", sensor="live")

@@ -7,9 +7,10 @@ import numpy as np
 import pytest
 from PIL import Image
 
+from splitface_gui.analysis.reader import Reader
 from splitface_gui.export.records import results_file
 from splitface_gui.export.video import VideoWriter
-from splitface_gui.sources.samples import SMILING_SAMPLE
+from splitface_gui.sources.samples import SMILING_SAMPLE, STILL_SAMPLE
 
 
 def lines(output):
@@ -105,3 +106,13 @@ def test_a_cancelled_run_keeps_its_rows_and_a_failed_one_the_old_file(tmp_path, 
         file.write("row\n")
         raise ending
     assert (tmp_path / "a.csv").read_text() == kept
+
+
+def test_an_unexpected_exception_costs_one_file_and_not_the_batch(splitface, monkeypatch):
+    def answer(reader, faces, *rest, usual=Reader.answer):
+        return 1 / 0 if faces[0].sighting.landmarks.box[1] > 100 else usual(reader, faces, *rest)
+
+    monkeypatch.setattr(Reader, "answer", answer)
+    status, output, _ = splitface("predict", STILL_SAMPLE, SMILING_SAMPLE, "--format", "jsonl")
+    failed, read = map(json.loads, output.splitlines())
+    assert status == 1 and "ZeroDivisionError" in failed["error"] and read["faces"]

@@ -21,7 +21,8 @@ class User:
 
     def __init__(self, qtbot, window, monkeypatch):
         self.qtbot, self.window, self.monkeypatch = qtbot, window, monkeypatch
-        self.tab, self.explorer, self.canvas = window.explore, window.explorer, window.explore.canvas
+        self.tab, self.session, self.canvas = window.explore, window.session, window.explore.canvas
+        self.player = self.tab.player
 
     def wait(self, done, seconds=90):
         end = time.monotonic() + seconds
@@ -31,16 +32,16 @@ class User:
             time.sleep(0.003)  # unlike Qt's own wait, this lets the other threads run
 
     def settle(self):
-        self.wait(lambda: self.explorer.settled and not self.explorer.player.opening.busy)
+        self.wait(lambda: self.session.settled and not self.player.opening.busy)
 
     def open(self, *sources):
-        source = self.explorer.player.source
-        self.explorer.player.open([str(each) for each in sources])
-        self.wait(lambda: self.explorer.player.source > source and self.explorer.response)
+        source = self.player.source
+        self.player.open([str(each) for each in sources])
+        self.wait(lambda: self.player.source > source and self.session.response)
 
     def place(self, point):
         """Where a point of the aligned face is on the canvas."""
-        matrix = affine.compose(self.canvas.view(), self.explorer.placements[self.explorer.seat])
+        matrix = affine.compose(self.canvas.view(), self.session.placements[self.session.seat])
         return QPoint(*affine.apply(matrix, np.array(point, float)).round().astype(int).tolist())
 
     def click(self, widget, place=None, button=Qt.MouseButton.LeftButton):
@@ -55,9 +56,7 @@ class User:
         self.catch_up()
 
     def catch_up(self):
-        self.wait(
-            lambda: self.explorer.response and self.explorer.response.request.paint == self.explorer.workspace.paint
-        )
+        self.wait(lambda: self.session.response and self.session.response.request.paint == self.session.workspace.paint)
 
     def press(self, keys):
         self.qtbot.keySequence(self.canvas, keys)
@@ -68,7 +67,7 @@ class User:
 
     @property
     def face(self):
-        return self.explorer.response.faces[self.explorer.seat]
+        return self.session.response.faces[self.session.seat]
 
     def score(self, attribute="Smiling"):
         return self.face.attributes[attribute].score

@@ -61,22 +61,22 @@ def test_cancelling_an_export_leaves_a_valid_file(user, tmp_path):
 def test_closing_the_window_while_recording_keeps_the_recording(user, stream, tmp_path):
     user.open(stream.url)
     user.save(user.tab.exports.record, tmp_path / "live.mp4")
-    count = len(user.explorer.history.moments)
-    user.wait(lambda: len(user.explorer.history.moments) > count + 6)
+    count = len(user.session.history.moments)
+    user.wait(lambda: len(user.session.history.moments) > count + 6)
     user.window.close()
     assert len(list(file_frames(tmp_path / "live.mp4"))) > 1
 
 
 def test_saving_and_reopening_a_workspace(user, tmp_path):
     user.paint()
-    user.explorer.select(attribute="Bangs")
+    user.session.select(attribute="Bangs")
     score = user.score()
     user.save(user.tab.exports.workspace, tmp_path / "a.splitface")
     user.open(STILL_SAMPLE)
-    user.explorer.select(attribute="Bald")
+    user.session.select(attribute="Bald")
     user.open(tmp_path / "a.splitface")
     user.settle()
-    assert user.explorer.attribute == "Bangs" and user.score() == pytest.approx(score, abs=0.01)
+    assert user.session.attribute == "Bangs" and user.score() == pytest.approx(score, abs=0.01)
 
 
 def test_saving_over_the_open_file_or_into_a_bad_place_says_so(user, clip):

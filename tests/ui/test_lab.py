@@ -17,20 +17,20 @@ def test_asking_why_lists_the_voters_in_rank_order_then_the_dropped(user):
     user.paint()
     why, voters = user.tab.lab.open("Why"), list(user.face.attributes["Smiling"].predictors)
     why.refresh()
-    shown = [PREDICTORS[row] for row in why.strip.rows]
+    shown = [voter.name for voter in why.strip.voters]
     assert shown[: len(voters)] == voters and "B12" in shown[len(voters) :]
     user.wait(lambda: why.strip.width() > 600)
     user.click(why.strip, why.strip.place_of("EP"))
-    assert user.explorer.workspace.heatmap == "EP"
+    assert user.session.selection.heatmap == "EP"
     user.click(why.strip, why.strip.place_of("EP"), Qt.MouseButton.RightButton)
-    assert user.explorer.workspace.paint.dropped == {"EP"}
+    assert user.session.workspace.paint.dropped == {"EP"}
 
 
 def test_sweeping_from_the_bottom_and_hovering_shows_that_mask(user):
     sweep = user.tab.lab.open("Sweep")
     run(user, sweep, "bottom")
     sweep.plot.scene().sigMouseMoved.emit(sweep.plot.getViewBox().mapViewToScene(QPointF(33, 0.5)))
-    assert user.explorer.preview[150:].all() and not user.explorer.preview[:140].any()
+    assert user.session.preview[150:].all() and not user.session.preview[:140].any()
     user.paint()
     assert sweep.result is None
 
@@ -40,7 +40,7 @@ def test_sweeping_on_a_stream_freezes_it_first(user, stream):
     sweep = user.tab.lab.open("Sweep")
     user.click(sweep.buttons["left"])
     user.wait(lambda: sweep.result)
-    assert not user.explorer.player.playing and sweep.result.side == "left"
+    assert not user.player.playing and sweep.result.side == "left"
 
 
 def test_seeing_what_the_paint_changed(user):
@@ -61,7 +61,7 @@ def test_watching_pinned_attributes_over_time_with_the_occluded_span_shaded(user
     user.press("P")
     user.press("Down")
     plot = user.tab.lab.open("Over time")
-    user.wait(lambda: len(user.explorer.history.moments) > 1)
+    user.wait(lambda: len(user.session.history.moments) > 1)
     user.paint()
     user.wait(lambda: len(plot.shade.opts["x0"]))
     assert [len(curve.getData()[0]) > 1 for curve in plot.curves[:3]] == [True, True, False]
@@ -72,17 +72,7 @@ def test_clicking_a_cell_of_the_matrix_shows_that_map(user):
     cells = user.tab.lab.open("Predictors").cells
     user.wait(lambda: cells.width() > 600)
     user.click(cells, cells.cell(PREDICTORS.index("NS"), cells.names.index("Bangs")).center().toPoint())
-    assert (user.explorer.attribute, user.explorer.workspace.heatmap) == ("Bangs", "NS")
-
-
-def test_comparing_the_committees(user):
-    tool = user.tab.lab.open("Committees")
-    tool.refresh()
-    weighted, hrp, *_ = tool.grid.rows["Bangs"]
-    assert weighted.score == user.score("Bangs")
-    user.explorer.select(committee="hrp")
-    user.settle()
-    assert hrp.score == user.score("Bangs")
+    assert (user.session.attribute, user.session.selection.heatmap) == ("Bangs", "NS")
 
 
 def test_measuring_sensitivity_after_cancelling_once(user):
@@ -102,7 +92,7 @@ def test_hiding_the_evidence(user):
 
 
 def test_searching_for_the_least_paint_that_flips_the_answer(user):
-    user.explorer.select(attribute="Mouth_Slightly_Open")
+    user.session.select(attribute="Mouth_Slightly_Open")
     tool = user.tab.lab.open("Test the map")
     run(user, tool, "paint")
     assert user.score("Mouth_Slightly_Open") < 0.5 and "flipped the answer" in tool.outcome.text()

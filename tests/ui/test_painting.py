@@ -18,7 +18,7 @@ def test_painting_the_mouth_drops_the_lower_segments(user):
     user.paint()
     assert not user.face.segments["B12"] and user.face.segments["EP"] and user.score() < before
     assert on_screen(user, (80, 165)) == (128, 128, 128)
-    assert user.explorer.unpainted.scores[user.face.evidence.attributes.index("Smiling")] == before
+    assert user.session.unpainted.scores[user.face.evidence.attributes.index("Smiling")] == before
 
 
 def test_undoing_redoing_erasing_and_clearing(user):
@@ -41,7 +41,7 @@ def test_clicking_a_segment_drops_it_without_paint(user):
     user.click(user.canvas, user.place(((left + right) / 2, (top + bottom) / 2)))
     user.settle()
     assert [name for name, visible in user.face.segments.items() if not visible] == ["EP"]
-    assert not user.explorer.workspace.paint.strokes
+    assert not user.session.workspace.paint.strokes
 
 
 @pytest.mark.parametrize(
@@ -56,12 +56,12 @@ def test_choosing_a_preset(user, key, kept, dropped):
 def test_painting_on_a_stream_follows_the_face_or_stays_put(user, stream, portrait):
     def move_face(left):
         stream.show([portrait[:360, left : left + 400]])
-        user.wait(lambda: user.explorer.evidence and abs(user.face.points[14, 0] - (224 - left)) < 6)
+        user.wait(lambda: user.session.evidence and abs(user.face.points[14, 0] - (224 - left)) < 6)
 
     user.open(stream.url)
     before = user.score()
     user.paint()
-    assert user.explorer.player.playing and not user.face.segments["B12"] and user.score() < before
+    assert user.player.playing and not user.face.segments["B12"] and user.score() < before
     move_face(110)
     assert user.face.evidence.hidden[165, 45:135].all()
     user.press("L")
@@ -74,17 +74,17 @@ def test_freezing_a_stream_with_space(user, stream):
     user.open(stream.url)
     user.press("Space")
     user.settle()
-    frame, sent = user.explorer.player.frame, len(stream.sent)
+    frame, sent = user.player.frame, len(stream.sent)
     user.wait(lambda: len(stream.sent) > sent + 8)
-    assert user.explorer.player.frame is frame
+    assert user.player.frame is frame
     user.press("Space")
-    user.wait(lambda: user.explorer.player.frame is not frame)
-    assert user.explorer.player.frame.index >= sent + 4  # and not the next of a queue
+    user.wait(lambda: user.player.frame is not frame)
+    assert user.player.frame.index >= sent + 4  # and not the next of a queue
 
 
 def test_painting_on_a_mirrored_camera_keeps_the_images_left_and_right(user, stream):
     user.open(stream.url)
-    user.explorer.player.feed.camera = Camera(0, "Front")
+    user.player.feed.camera = Camera(0, "Front")
     assert user.place((40, 120)).x() > user.place((140, 120)).x()
     user.paint([(35, 40), (35, 190), (50, 190), (50, 40)])
     assert not user.face.segments["L12"] and user.face.segments["R12"]
@@ -95,8 +95,8 @@ def test_clicking_another_face_chooses_it(user, portrait, tmp_path):
         tmp_path / "two.png"
     )
     user.open(tmp_path / "two.png")
-    nose = affine.apply(user.canvas.view(), user.explorer.response.faces[1].points[14])
+    nose = affine.apply(user.canvas.view(), user.session.response.faces[1].points[14])
     user.click(user.canvas, QPoint(*nose.astype(int).tolist()))
-    assert user.explorer.seat == 1 and not user.explorer.workspace.paint
+    assert user.session.seat == 1 and not user.session.workspace.paint
     user.paint()
-    assert [face.segments["B12"] for face in user.explorer.response.faces.values()] == [True, False]
+    assert [face.segments["B12"] for face in user.session.response.faces.values()] == [True, False]

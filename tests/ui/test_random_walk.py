@@ -15,7 +15,7 @@ KEYS = [*"BEVCLSHPFT012345678[],.", "Space", "Left", "Right", "Up", "Down", "Ctr
 
 
 def test_doing_anything_in_any_order_while_a_stream_plays(user, stream, tmp_path, qtbot):
-    chance, explorer, exports = random.Random(int(os.environ.get("SPLITFACE_SEED", 0))), user.explorer, user.tab.exports
+    chance, session, exports = random.Random(int(os.environ.get("SPLITFACE_SEED", 0))), user.session, user.tab.exports
     Image.new("RGB", (9, 300)).save(tmp_path / "blank.png")
     (tmp_path / "empty.jpg").touch()
     sources = [stream.url] * 4 + [
@@ -61,9 +61,9 @@ def test_doing_anything_in_any_order_while_a_stream_plays(user, stream, tmp_path
         drag: 6,
         use_a_tool: 5,
         export: 1,
-        lambda: explorer.player.open([str(chance.choice(sources))]): 2,
-        lambda: explorer.select(committee=chance.choice(list(COMMITTEES))): 1,
-        lambda: explorer.set_up(sense_occlusion=chance.random() < 0.5): 0.5,
+        lambda: user.player.open([str(chance.choice(sources))]): 2,
+        lambda: session.select(committee=chance.choice(list(COMMITTEES))): 1,
+        lambda: session.set_up(sense_occlusion=chance.random() < 0.5): 0.5,
         lambda: user.click(user.tab.panel.bars, somewhere(user.tab.panel.bars)): 2,
         lambda: user.click(user.tab.panel.judgemental, QPoint(8, 8)): 1,
         lambda: user.window.resize(chance.randint(700, 1400), chance.randint(500, 900)): 1,
@@ -73,16 +73,16 @@ def test_doing_anything_in_any_order_while_a_stream_plays(user, stream, tmp_path
         chance.choices(list(moves), list(moves.values()))[0]()
         turns = iter(range(chance.randint(1, 8), -1, -1))
         user.wait(lambda turns=turns: not next(turns))
-        assert explorer.failure is None
-        if response := explorer.response:
-            assert (response.request.source, response.request.setup) == (explorer.player.source, explorer.setup)
+        assert session.failure is None
+        if response := session.response:
+            assert (response.request.source, response.request.setup) == (user.player.source, session.setup)
 
-    user.wait(lambda: not explorer.player.opening.busy)
-    explorer.player.play(False)
+    user.wait(lambda: not user.player.opening.busy)
+    user.player.play(False)
     user.settle()
-    request = explorer.response.request
+    request = session.response.request
     assert (request.frame, request.paint, request.committee) == (
-        explorer.player.frame,
-        explorer.workspace.paint,
-        explorer.workspace.committee,
+        user.player.frame,
+        session.workspace.paint,
+        session.selection.committee,
     )

@@ -32,7 +32,7 @@ def test_training_stopping_resuming_and_exploring_with_the_new_model(user, tab, 
     user.wait(lambda: "evaluation of mine" in tab.report.toPlainText() or tab.error.text(), 300)
     assert "<b>Cap</b>" in tab.report.toPlainText(), tab.error.text()
     user.click(tab.use)
-    user.wait(lambda: user.explorer.response)
+    user.wait(lambda: user.session.response)
     assert user.window.tabs.currentWidget() is user.tab and user.tab.panel.bars.names == ["Smiling", "<b>Cap</b>"]
 
 

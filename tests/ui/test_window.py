@@ -19,20 +19,20 @@ from splitface_gui.workspace.settings import load_settings
 def test_opening_a_picture_with_no_face(user, tmp_path):
     Image.new("RGB", (64, 64)).save(tmp_path / "blank.png")
     user.open(tmp_path / "blank.png")
-    assert user.canvas.message() == "No face" and user.explorer.evidence is None
+    assert user.canvas.message() == "No face" and user.session.evidence is None
     assert user.tab.lab.open("Why").absence.text() == "No face"
 
 
 def test_opening_a_bad_file_keeps_the_picture_and_its_paint(user, tmp_path):
     user.paint()
-    response = user.explorer.response
+    response = user.session.response
     (tmp_path / "&lt;b&gt;.png").write_text("not a picture")
-    user.explorer.player.open([str(tmp_path / "&lt;b&gt;.png")])
+    user.player.open([str(tmp_path / "&lt;b&gt;.png")])
     user.wait(lambda: user.notice)
     assert (
         "&lt;b&gt;.png: not a picture" in user.notice and user.tab.notice.text.textFormat() == Qt.TextFormat.PlainText
     )
-    assert user.explorer.response is response and user.explorer.workspace.paint
+    assert user.session.response is response and user.session.workspace.paint
 
 
 def test_dropping_a_file_on_the_window(user):
@@ -55,11 +55,11 @@ def test_stepping_through_a_folder_keeps_the_paint_on_each_face(user, tmp_path):
     user.wait(lambda: "2.jpg: the file is empty" in user.notice)
     user.press("Right")
     user.settle()
-    assert user.explorer.player.feed.title == "3.jpg" and not user.face.segments["B12"] and not user.notice
+    assert user.player.feed.title == "3.jpg" and not user.face.segments["B12"] and not user.notice
 
 
 def test_pausing_seeking_and_stepping_a_video(user):
-    player = user.explorer.player
+    player = user.player
     user.open(MOVING_SAMPLE)
     user.press("Space")
     slider = user.tab.transport.slider
@@ -69,7 +69,7 @@ def test_pausing_seeking_and_stepping_a_video(user):
             user.press(key)
         user.wait(lambda time=time: player.frame.time == pytest.approx(time, abs=1e-3))
     user.settle()
-    assert user.explorer.response.request.frame is player.frame and not player.playing
+    assert user.session.response.request.frame is player.frame and not player.playing
 
 
 def test_searching_sorting_and_choosing_attributes(user, qtbot):
@@ -77,7 +77,7 @@ def test_searching_sorting_and_choosing_attributes(user, qtbot):
     qtbot.keyClicks(panel.search, "BLOND hair")
     assert panel.bars.names == ["Blond_Hair"]
     user.click(panel.bars, panel.bars.place_of("Blond_Hair"))
-    assert user.explorer.attribute == "Blond_Hair"
+    assert user.session.attribute == "Blond_Hair"
     panel.search.clear()
     panel.order.setFocus()
     qtbot.keyClick(panel.order, Qt.Key.Key_Down)
@@ -104,8 +104,8 @@ def test_choosing_a_committee_and_a_model_that_does_not_load(user):
     user.settle()
     assert list(user.face.attributes["Smiling"].predictors) == ["FULL"]
     user.tab.status.model.textActivated.emit("gone")
-    user.wait(lambda: "gone: not a folder" in user.notice and user.explorer.response)
-    assert user.explorer.setup.model == "live"
+    user.wait(lambda: "gone: not a folder" in user.notice and user.session.response)
+    assert user.session.setup.model == "live"
 
 
 def test_an_exception_in_the_worker_is_shown_and_the_next_frame_is_read(user, stream, monkeypatch):
@@ -113,8 +113,8 @@ def test_an_exception_in_the_worker_is_shown_and_the_next_frame_is_read(user, st
     with monkeypatch.context() as patch:
         patch.setattr(Reader, "answer", lambda *_: 1 / 0)
         user.wait(lambda: "ZeroDivisionError" in user.notice)
-        assert user.explorer.evidence is None
-    user.wait(lambda: user.explorer.evidence)
+        assert user.session.evidence is None
+    user.wait(lambda: user.session.evidence)
 
 
 def test_going_full_screen_enlarges_the_type(user):

@@ -11,7 +11,7 @@ from splitface_gui.face import affine
 from splitface_gui.places import settings_folder
 from splitface_gui.ui.explore.painted_batch import frame_mask
 from splitface_gui.workspace.settings import Settings, load_settings
-from splitface_gui.workspace.workspace import Workspace
+from splitface_gui.workspace.workspace import Selection, Workspace
 from splitface_gui.workspace.workspace_file import Saved, load_workspace, save_workspace
 
 FIXTURES = Path(__file__).parent.parent / "fixtures"
@@ -61,13 +61,8 @@ def test_a_saved_workspace_opens_with_the_same_paint(tmp_path_factory, drawn):
 def test_workspace_format_1_opens_whole():
     workspace, source, time = load_workspace(FIXTURES / "workspace-1.splitface")
     assert (source, time, workspace.paint.dropped) == (FIXTURES / "clips/a.mp4", 2.5, {"EP"})
-    assert (workspace.attribute, workspace.pinned, workspace.heatmap, workspace.committee) == (
-        "Bangs",
-        ["Smiling"],
-        "U12",
-        "hrp",
-    )
-    assert [mask(workspace)[50, x] for x in (25, 30, 80)] == [True, False, True] and workspace.seat == 1
+    assert workspace.selection == Selection(True, 1, "Bangs", ("Smiling",), "U12", "hrp")
+    assert [mask(workspace)[50, x] for x in (25, 30, 80)] == [True, False, True]
 
 
 @pytest.mark.parametrize(
@@ -85,3 +80,12 @@ def test_settings_format_1_opens_whole_and_damage_gives_the_defaults():
     assert load_settings() == Settings("dark", True, False, False, 40, 12)
     path.write_text("{")
     assert load_settings() == Settings()
+
+
+def test_undo_in_the_middle_of_a_drag_leaves_the_earlier_stroke_alone():
+    workspace = painted(Workspace(), [([np.array([30.0, 50])], False)])
+    first = workspace.paint
+    workspace.begin_stroke(np.array([10.0, 10]), 8, False, HERE)
+    workspace.undo()
+    workspace.extend_stroke(np.array([50.0, 90]), HERE)
+    assert workspace.paint == first and workspace.can_redo

@@ -6,10 +6,11 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QScrollArea, QWidget
 
 from splitface_gui.analysis.names import naming
+from splitface_gui.analysis.view import AttributeView
 from splitface_gui.ui.explore.bars import Bars
-from splitface_gui.ui.explore.explorer import Explorer
 from splitface_gui.ui.labels import label
 from splitface_gui.ui.layout import column, row
+from splitface_gui.workspace.session import Session
 
 _ORDERS = ("By group", "By score", "By change", "By name")
 _SECONDS_BETWEEN_SORTS = 1  # on playing video, rows that moved with every frame could not be read or clicked
@@ -18,10 +19,10 @@ _SECONDS_BETWEEN_SORTS = 1  # on playing video, rows that moved with every frame
 class AttributePanel(QWidget):
     judgemental_toggled = Signal(bool)
 
-    def __init__(self, explorer: Explorer) -> None:
+    def __init__(self, session: Session) -> None:
         super().__init__()
-        self._explorer, self._sorted_at, self._known = explorer, 0.0, list[str]()
-        self.bars, self.search, self.order = Bars(explorer), QLineEdit(), QComboBox()
+        self._session, self._sorted_at, self._known = session, 0.0, list[str]()
+        self.bars, self.search, self.order = Bars(session), QLineEdit(), QComboBox()
         self.search.setPlaceholderText("Search attributes")
         self.search.setClearButtonEnabled(True)
         self.order.addItems(_ORDERS)
@@ -39,7 +40,7 @@ class AttributePanel(QWidget):
         )
         self.setLayout(column(top, self._scroll, bottom, grows=self._scroll, spacing=0))
 
-        explorer.changed.connect(self._refresh)
+        session.changed.connect(self._refresh)
         self.search.textChanged.connect(self._rearrange)
         self.search.returnPressed.connect(lambda: self.step(0))
         self.order.activated.connect(self._rearrange)
@@ -49,21 +50,21 @@ class AttributePanel(QWidget):
     def step(self, by: int) -> None:
         """Choose the attribute above or below."""
         if names := self.bars.names:
-            place = names.index(self._explorer.attribute) + by if self._explorer.attribute in names else 0
-            self._explorer.select(attribute=(name := names[place % len(names)]))
+            place = names.index(self._session.attribute) + by if self._session.attribute in names else 0
+            self._session.select(attribute=(name := names[place % len(names)]))
             self._scroll.ensureVisible(0, self.bars.place_of(name).y())
 
     def _matching(self) -> list[str]:
         words = self.search.text().casefold().replace("_", " ").split()
         texts = {
-            name: " ".join((name, *naming(name)[:2])).casefold().replace("_", " ") for name in self._explorer.attributes
+            name: " ".join((name, *naming(name)[:2])).casefold().replace("_", " ") for name in self._session.attributes
         }
         return [name for name, text in texts.items() if all(word in text for word in words)]
 
     def _refresh(self) -> None:
-        self.judgemental.setChecked(self._explorer.settings.show_judgemental)
-        recent = self._explorer.player.playing and time.monotonic() - self._sorted_at < _SECONDS_BETWEEN_SORTS
-        if recent and self._explorer.attributes == self._known:
+        self.judgemental.setChecked(self._session.settings.show_judgemental)
+        recent = self._session.playing and time.monotonic() - self._sorted_at < _SECONDS_BETWEEN_SORTS
+        if recent and self._session.attributes == self._known:
             self.bars.update_changed()
         else:
             self._rearrange()
@@ -72,13 +73,13 @@ class AttributePanel(QWidget):
         names, order, face, unpainted = (
             self._matching(),
             self.order.currentText(),
-            self._explorer.evidence,
-            self._explorer.unpainted,
+            self._session.evidence,
+            self._session.unpainted,
         )
         if order == "By name":
             names.sort(key=lambda name: naming(name).label.casefold())
         elif order != "By group" and face:
-            values = face.scores if order == "By score" else abs(face.scores - (unpainted or face).scores)
-            names.sort(key=lambda name: -values[face.attributes.index(name)])
+            was = {name: AttributeView(unpainted or face, name).score * (order != "By score") for name in names}
+            names.sort(key=lambda name: -abs(AttributeView(face, name).score - was[name]))
         self.bars.show_names(names, grouped=order == "By group")
-        self._sorted_at, self._known = time.monotonic(), self._explorer.attributes
+        self._sorted_at, self._known = time.monotonic(), self._session.attributes

@@ -2,18 +2,17 @@
 
 import itertools
 
-import numpy as np
 from PySide6.QtCore import QEvent, QPoint, QRectF, Qt
 from PySide6.QtGui import QHelpEvent, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QToolTip, QWidget
 
 from splitface_gui.analysis.names import naming
-from splitface_gui.model.reliability import Doubt
-from splitface_gui.ui.explore.explorer import Explorer
-from splitface_gui.ui.explore.rows import LEFT, REASONS, RIGHT, draw_row, row_height, verdict
+from splitface_gui.analysis.view import AttributeView
+from splitface_gui.ui.explore.rows import LEFT, RIGHT, draw_row, row_height
 from splitface_gui.ui.icons import icon
 from splitface_gui.ui.labels import tooltip
 from splitface_gui.ui.theme import colour
+from splitface_gui.workspace.session import Session
 
 
 def accuracy_text(right: float, guessing: float) -> str:
@@ -22,9 +21,9 @@ def accuracy_text(right: float, guessing: float) -> str:
 
 
 class Bars(QWidget):
-    def __init__(self, explorer: Explorer) -> None:
+    def __init__(self, session: Session) -> None:
         super().__init__()
-        self._explorer = explorer
+        self._session = session
         self.names: list[str] = []
         self._rows: list[tuple[str, str | None]] = []  # a heading with no name, or a name
         self._hovered: str | None = None
@@ -43,14 +42,13 @@ class Bars(QWidget):
 
     def update_changed(self) -> None:
         """Only the rows that would look different, which on video are few."""
-        explorer, height, before = self._explorer, row_height(self.fontMetrics()), self._looks
-        face, unpainted, chosen = explorer.evidence, explorer.unpainted, explorer.attribute
+        session, height, before = self._session, row_height(self.fontMetrics()), self._looks
+        face, unpainted, chosen = session.evidence, session.unpainted, session.attribute
         self._looks = {}
-        if face:
-            marks = unpainted.scores if unpainted else np.full_like(face.scores, -1)
-            figures = np.column_stack([face.scores.round(2), face.scores >= 0.5, face.doubts, marks.round(2)]).tolist()
-            for attribute, row in zip(face.attributes, figures, strict=True):
-                self._looks[attribute] = *row, attribute == chosen, attribute in explorer.workspace.pinned
+        for view in (AttributeView(face, name) for name in self.names) if face else ():
+            was = round(AttributeView(unpainted, view.name).score, 2) if unpainted else None
+            pinned = view.name in session.selection.pinned
+            self._looks[view.name] = round(view.score, 2), view.verdict, was, view.name == chosen, pinned
         for number, (_, name) in enumerate(self._rows):
             if name and (not face or self._looks.get(name) != before.get(name)):
                 self.update(0, number * height, self.width(), height)
@@ -63,20 +61,14 @@ class Bars(QWidget):
         return self._rows[row][1] if 0 <= row < len(self._rows) else None
 
     def explanation(self, name: str) -> list[str]:
-        explorer, lines = self._explorer, [naming(name).label]
-        if not explorer.response:
-            return lines
-        index, calibration = explorer.response.reader.model.attributes.index(name), explorer.response.reader.calibration
-        if face := explorer.evidence:
-            lines = [f"{naming(name).label}: {verdict(face, index)} (score {face.scores[index]:.2f})"]
-            lines += [REASONS[Doubt(face.doubts[index])]] if face.doubts[index] else []
-        if explorer.unpainted:
-            lines.append(f"The mark is its score without paint: {explorer.unpainted.scores[index]:.2f}.")
-        right, guessing = calibration.committee_accuracy[index], calibration.guessing[index]
-        return [
-            *lines,
-            f"On whole validation faces the weighted committee was {right:.1%} right, and guessing {guessing:.1%}.",
-        ]
+        if not (face := self._session.evidence):
+            return [naming(name).label]
+        view = AttributeView(face, name)
+        lines = [f"{view.label}: {view.verdict} (score {view.score:.2f})", view.reason]
+        if unpainted := self._session.unpainted:
+            lines.append(f"The mark is its score without paint: {AttributeView(unpainted, name).score:.2f}.")
+        lines.append("On whole validation faces it was {:.1%} right, and guessing {:.1%}.".format(*view.accuracy))
+        return list(filter(None, lines))
 
     def event(self, event: QEvent) -> bool:
         if isinstance(event, QHelpEvent):
@@ -96,13 +88,12 @@ class Bars(QWidget):
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if name := self._name_at(event.position().y()):
             if event.position().x() < row_height(self.fontMetrics()):
-                self._explorer.workspace.toggle_pin(name)
-            self._explorer.select(attribute=name)
+                self._session.workspace.toggle_pin(name)
+            self._session.select(attribute=name)
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        explorer, height = self._explorer, row_height(self.fontMetrics())
-        face, unpainted, chosen = explorer.evidence, explorer.unpainted, explorer.attribute
-        reader = explorer.response.reader if explorer.response else None
+        session, height = self._session, row_height(self.fontMetrics())
+        face, unpainted, chosen = session.evidence, session.unpainted, session.attribute
         small, region = self.font(), event.region()
         small.setPointSizeF(0.82 * small.pointSizeF())
         with QPainter(self) as painter:
@@ -113,8 +104,8 @@ class Bars(QWidget):
             for box, _, name in rows:
                 if name and name in (chosen, self._hovered):
                     painter.fillRect(box, colour("selected" if name == chosen else "window"))
-                if name and (name in explorer.workspace.pinned or name == self._hovered):
-                    pin = icon("pin", "accent" if name in explorer.workspace.pinned else "absent")
+                if name and (name in session.selection.pinned or name == self._hovered):
+                    pin = icon("pin", "accent" if name in session.selection.pinned else "absent")
                     pin.paint(painter, QRectF(2, box.y() + 2, height - 4, height - 4).toRect())
                 if name:
                     draw_row(painter, box.adjusted(height, 0, -2.6 * height, 0), name, face, unpainted)
@@ -124,7 +115,7 @@ class Bars(QWidget):
                 if not name:
                     painter.drawText(box.adjusted(height, 3, 0, 0), LEFT, heading.upper())
                     painter.drawText(box.adjusted(0, 3, -6, 0), RIGHT, "" if box.y() else "% right / guessing")
-                elif reader:
-                    index, figures = reader.model.attributes.index(name), reader.calibration
-                    text = accuracy_text(figures.committee_accuracy[index], figures.guessing[index])
-                    painter.drawText(box.adjusted(0, 0, -6, 0), RIGHT, text)
+                elif face:
+                    painter.drawText(
+                        box.adjusted(0, 0, -6, 0), RIGHT, accuracy_text(*AttributeView(face, name).accuracy)
+                    )

@@ -15,15 +15,16 @@ from splitface_gui.export.video import VideoWriter
 from splitface_gui.sources.feeds import VideoFeed
 from splitface_gui.ui import dialogs
 from splitface_gui.ui.actions import action
-from splitface_gui.ui.explore.explorer import Explorer
 from splitface_gui.ui.explore.figure import draw_figure
 from splitface_gui.ui.explore.painted_batch import painted_results, save_mask, save_results
+from splitface_gui.ui.explore.player import Player
 from splitface_gui.ui.explore.recorder import Drawing, Recorder
 from splitface_gui.ui.explore.scene import Scene, scene_of
 from splitface_gui.ui.job import Job, Progress
 from splitface_gui.ui.notice import JobBar, Notice
 from splitface_gui.ui.pictures import to_array
 from splitface_gui.workspace.responder import Response
+from splitface_gui.workspace.session import Session
 from splitface_gui.workspace.workspace_file import SUFFIX, Saved, save_workspace
 
 _MP4 = {".mp4": "MP4 video"}
@@ -43,9 +44,10 @@ def _write_video(path: Path, source: Path, like: Response, style: Scene, names: 
 
 
 class Exports(QObject):
-    def __init__(self, tab: QWidget, explorer: Explorer, notice: Notice) -> None:
+    def __init__(self, tab: QWidget, session: Session, player: Player, notice: Notice) -> None:
         super().__init__(tab)
-        self._tab, self._explorer, self._notice = tab, explorer, notice
+        self._player = player
+        self._tab, self._session, self._notice = tab, session, notice
         self.job, self.recorder = Job(self), Recorder(self)
         self.bar = JobBar(self.job)
         self.bar.setContentsMargins(8, 4, 8, 4)
@@ -74,7 +76,7 @@ class Exports(QObject):
         for job in (self.job, self.recorder.job):
             job.failed.connect(notice.say)
             job.busy_changed.connect(self._refresh)
-        explorer.changed.connect(self._refresh)
+        session.changed.connect(self._refresh)
         self._refresh()
 
     def shut_down(self) -> None:
@@ -82,7 +84,7 @@ class Exports(QObject):
         self.job.shut_down()
 
     def _refresh(self) -> None:
-        feed, read, recording = self._explorer.player.feed, self._explorer.response is not None, self.recorder.job.busy
+        feed, read, recording = self._player.feed, self._session.response is not None, self.recorder.job.busy
         for each in (self.figure, self.copy, self.mask):
             each.setEnabled(read)
         self.video.setEnabled(read and isinstance(feed, VideoFeed) and not self.job.busy)
@@ -90,16 +92,16 @@ class Exports(QObject):
         self.record.setEnabled(read or recording)
         self.record.setText("Stop recording" if recording else "Record…")
         self.stop.setVisible(recording)
-        if recording and (response := self._explorer.response):
+        if recording and (response := self._session.response):
             self.recorder.add(self._drawing(response))
 
     def _drawing(self, response: Response, ratio: int = 1) -> Drawing:
-        explorer = self._explorer
-        scene = scene_of(explorer, response.request.frame.image)
-        return functools.partial(draw_figure, scene, explorer.attributes, explorer.unpainted, ratio)
+        session = self._session
+        scene = scene_of(session, response.request.frame.image)
+        return functools.partial(draw_figure, scene, session.attributes, session.unpainted, ratio)
 
     def _ask(self, title: str, ending: str, kinds: dict[str, str]) -> Path | None:
-        player = self._explorer.player
+        player = self._player
         source = player.feed.path if player.feed else None
         path = dialogs.ask_save(self._tab, title, f"{source.stem if source else 'splitface'}{ending}", kinds)
         if path and path.resolve() in [
@@ -118,7 +120,7 @@ class Exports(QObject):
                 self._notice.say(describe(error))
 
     def _save_figure(self) -> None:
-        if response := self._explorer.response:
+        if response := self._session.response:
             picture = Image.fromarray(to_array(self._drawing(response, 2)()))
 
             def write(path: Path) -> None:
@@ -128,20 +130,20 @@ class Exports(QObject):
             self._write(self._ask("Save figure", "-figure", {".png": "PNG picture", ".jpg": "JPEG picture"}), write)
 
     def _copy_figure(self) -> None:
-        if response := self._explorer.response:
+        if response := self._session.response:
             QApplication.clipboard().setImage(self._drawing(response, 2)())
             self._notice.say("The figure is on the clipboard.", briefly=True)
 
     def _save_mask(self) -> None:
-        if response := self._explorer.response:
+        if response := self._session.response:
             self._write(
                 self._ask("Save mask", "-mask", {".png": "PNG picture"}), lambda path: save_mask(path, response)
             )
 
     def _save_workspace(self) -> None:
-        player = self._explorer.player
+        player = self._player
         source = player.feed.path if player.feed else None
-        saved = Saved(self._explorer.workspace, source, player.frame.time if player.frame and source else None)
+        saved = Saved(self._session.workspace, source, player.frame.time if player.frame and source else None)
         self._write(
             self._ask("Save workspace", "", {SUFFIX: "SplitFace workspace"}), lambda path: save_workspace(path, saved)
         )
@@ -163,17 +165,17 @@ class Exports(QObject):
         self.job.start(run)
 
     def _save_video(self) -> None:
-        explorer, response, feed = self._explorer, self._explorer.response, self._explorer.player.feed
+        session, response, feed = self._session, self._session.response, self._player.feed
         if response and feed and feed.path:
             style, names = (
-                replace(scene_of(explorer, feed.first.image), highlight=None, preview=None),
-                explorer.attributes,
+                replace(scene_of(session, feed.first.image), highlight=None, preview=None),
+                session.attributes,
             )
             if path := self._ask("Export annotated video", "-annotated", _MP4):
                 self._start(path, functools.partial(_write_video, path, feed.path, response, style, names))
 
     def _save_results(self) -> None:
-        response, player = self._explorer.response, self._explorer.player
+        response, player = self._session.response, self._player
         if response and player.feed and player.feed.path:
             sources = player.files or [player.feed.path]
             if path := self._ask("Export results", "-results", {".csv": "CSV table", ".jsonl": "JSON Lines"}):

@@ -44,10 +44,16 @@ def _span(source: Path) -> tuple[float, float]:
 def painted_results(like: Response, sources: Sequence[Path], progress: Progress) -> Iterator[tuple[Result, Placements]]:
     """With the model, committee and paint of a response. The numbers are `predict`'s with the same mask."""
     request = like.request
-    masking, showing = Seats(), Seats()  # masks are made a few frames ahead of the results, and both seat alike
+    seats: dict[str, Seats] = {}
+
+    def seat(stage: str, frame: Frame | None, sightings: list[Sighting]) -> Placements:
+        """Masks are made a few frames ahead of the results, so each stage has seats of its own."""
+        if not (frame and frame.index):
+            seats[stage] = Seats()
+        return seats[stage].seat(sightings)
 
     def mask_for(frame: Frame, sightings: list[Sighting]) -> Mask | None:
-        placements, size = masking.seat(sightings, afresh=not frame.index), affine.size_of(frame.image)
+        placements, size = seat("masks", frame, sightings), affine.size_of(frame.image)
         return PictureMask(frame_mask(request.paint, placements, size), size) if request.paint.strokes else None
 
     places = {str(source): place for place, source in enumerate(sources)}
@@ -55,10 +61,7 @@ def painted_results(like: Response, sources: Sequence[Path], progress: Progress)
     start = duration = 0.0
     for result in batch.results(places):
         frame, done = result.frame, 1.0
-        yield (
-            result,
-            showing.seat([face.evidence.sighting for face in result.reading.faces], not (frame and frame.index)),
-        )
+        yield result, seat("results", frame, [face.evidence.sighting for face in result.reading.faces])
         if frame and frame.time is not None:
             start, duration = (start, duration) if frame.index else _span(Path(result.source))
             done = min(1, (frame.time - start) / duration) if duration else 0

@@ -5,24 +5,15 @@ from PySide6.QtGui import QFontMetrics, QPainter, QPen
 
 from splitface_gui.analysis.evidence import Evidence
 from splitface_gui.analysis.names import naming
-from splitface_gui.model.reliability import Doubt
+from splitface_gui.analysis.view import CANT_TELL, AttributeView
 from splitface_gui.ui.theme import colour
 
-CANT_TELL = "can't tell"
 LEFT = Qt.AlignmentFlag.AlignVCenter | Qt.AlignmentFlag.AlignLeft
 RIGHT = Qt.AlignmentFlag.AlignVCenter | Qt.AlignmentFlag.AlignRight
-REASONS = {
-    Doubt.CLOSE_CALL: "The score is too near the middle to call.",
-    Doubt.HIDDEN: "The parts that told most about it on validation faces are hidden.",
-}
 
 
 def row_height(metrics: QFontMetrics) -> int:
     return round(metrics.height() * 1.3)
-
-
-def verdict(face: Evidence, index: int) -> str:
-    return CANT_TELL if face.doubts[index] else "yes" if face.scores[index] >= 0.5 else "no"
 
 
 def draw_bar(painter: QPainter, track: QRectF, score: float | None, reliable: bool, was: float | None = None) -> None:
@@ -46,9 +37,10 @@ def draw_row(painter: QPainter, box: QRectF, name: str, face: Evidence | None, u
     track = QRectF(box.x() + label, box.center().y() - 0.26 * unit, box.width() - label - value, 0.52 * unit)
     score, reliable, was = None, False, None
     if face:
-        index = face.attributes.index(name)
-        score, reliable = float(face.scores[index]), not face.doubts[index]
-        was = float(unpainted.scores[index]) if unpainted else None
+        view = AttributeView(face, name)
+        score = view.score
+        reliable = view.reliable
+        was = AttributeView(unpainted, name).score if unpainted else None
     draw_bar(painter, track, score, reliable, was)
     painter.setPen(colour("text" if reliable else "muted"))
     painter.drawText(box, LEFT, metrics.elidedText(naming(name).label, Qt.TextElideMode.ElideRight, int(label) - 4))

@@ -9,15 +9,16 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QBrush, QColor, QImage, QLinearGradient, QPainter, QPainterPath, QPen
 
 from splitface_gui.analysis.evidence import Evidence
-from splitface_gui.analysis.heatmap import ALL_VOTERS, heatmap
+from splitface_gui.analysis.heatmap import ALL_VOTERS
 from splitface_gui.analysis.names import naming
+from splitface_gui.analysis.view import AttributeView
 from splitface_gui.drawing.colours import ACTIVATION_SCALE, RAMP, coloured
 from splitface_gui.face import affine
 from splitface_gui.face.alignment import FILL
 from splitface_gui.face.segments import DESCRIPTIONS, SEGMENTS
-from splitface_gui.ui.explore.explorer import Explorer
 from splitface_gui.ui.pictures import to_polygon, to_qimage, to_transform
 from splitface_gui.workspace.paint import PlacedPaint
+from splitface_gui.workspace.session import Session
 
 # Over a photo, the theme's colours would not stand out.
 _PAINT, _SENSED, _DROPPED = QColor(FILL, FILL, FILL), QColor(190, 120, 255), QColor(255, 130, 120, 220)
@@ -42,19 +43,19 @@ class Scene:
         return None if self.seat is None else self.faces[self.seat]
 
 
-def scene_of(explorer: Explorer, image: np.ndarray) -> Scene:
-    settings, faces = explorer.settings, explorer.response.faces if explorer.response else {}
+def scene_of(session: Session, image: np.ndarray) -> Scene:
+    settings, faces = session.settings, session.response.faces if session.response else {}
     return Scene(
         image=image,
         faces={seat: face.evidence for seat, face in faces.items()},
-        seat=explorer.seat,
-        paint=explorer.workspace.paint.placed(explorer.placements),
-        attribute=explorer.attribute,
-        heatmap=explorer.workspace.heatmap,
+        seat=session.seat,
+        paint=session.workspace.paint.placed(session.placements),
+        attribute=session.attribute,
+        heatmap=session.selection.heatmap,
         opacity=settings.show_heatmap * settings.heatmap_opacity / 100,
         segments=settings.show_segments,
-        highlight=explorer.highlight,
-        preview=explorer.preview,
+        highlight=session.highlight,
+        preview=session.preview,
     )
 
 
@@ -204,7 +205,7 @@ def draw_overlays(painter: QPainter, scene: Scene, view: np.ndarray, area: QRect
     if face and scene.seat is not None:
         matrix = to_view[scene.seat]
         if scene.opacity and scene.attribute:
-            heat = heatmap(face, face.attributes.index(scene.attribute), scene.heatmap)
+            heat = AttributeView(face, scene.attribute).heatmap(scene.heatmap)
         if scene.preview is not None:
             _draw_aligned(
                 painter,

@@ -9,10 +9,9 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QSizePolicy, QStatusBar
 
 from splitface_gui.choices import COMMITTEES, DEVICES, LANDMARKS
 from splitface_gui.face.segments import SEGMENTS
-from splitface_gui.places import SHIPPED_ZOO
-from splitface_gui.ui.explore.explorer import Explorer
 from splitface_gui.ui.labels import label
-from splitface_gui.zoo.models import OCCLUSION, model_paths, name_of
+from splitface_gui.workspace.session import Session
+from splitface_gui.zoo.models import model_names
 
 
 class Selector(QComboBox):
@@ -44,21 +43,21 @@ class Selector(QComboBox):
 
 
 class Status(QStatusBar):
-    def __init__(self, explorer: Explorer) -> None:
+    def __init__(self, session: Session) -> None:
         super().__init__(sizeGripEnabled=False)
-        self._explorer = explorer
+        self._session = session
         self._readings: deque[float] = deque(maxlen=30)
         self.model = Selector(
-            lambda: {name_of(path): "" for path in model_paths() if path != SHIPPED_ZOO / OCCLUSION},
-            lambda name: explorer.set_up(model=name),
+            lambda: dict.fromkeys(model_names(), ""),
+            lambda name: session.set_up(model=name),
         )
-        self.committee = Selector(lambda: COMMITTEES, lambda name: explorer.select(committee=name))
-        self.device = Selector(lambda: dict.fromkeys(DEVICES, ""), lambda name: explorer.set_up(device=name))
-        self.landmarks = Selector(lambda: dict.fromkeys(LANDMARKS, ""), lambda name: explorer.set_up(landmarks=name))
+        self.committee = Selector(lambda: COMMITTEES, lambda name: session.select(committee=name))
+        self.device = Selector(lambda: dict.fromkeys(DEVICES, ""), lambda name: session.set_up(device=name))
+        self.landmarks = Selector(lambda: dict.fromkeys(LANDMARKS, ""), lambda name: session.set_up(landmarks=name))
         self.sensing = QCheckBox("Sense occlusion")
         self.sensing.setToolTip("Look for hands, masks and objects over the face, and treat them as paint")
         self.sensing.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self.sensing.clicked.connect(lambda on: explorer.set_up(sense_occlusion=on))
+        self.sensing.clicked.connect(lambda on: session.set_up(sense_occlusion=on))
         for title, selector in zip(
             ("Model", "Committee", "Device", "Landmarks"),
             (self.model, self.committee, self.device, self.landmarks),
@@ -76,16 +75,14 @@ class Status(QStatusBar):
 
         self._soon = QTimer(self, singleShot=True)
         self._soon.timeout.connect(self._refresh)
-        explorer.responded.connect(lambda: self._readings.append(time.monotonic()))
-        explorer.changed.connect(
-            lambda: self._soon.isActive() or self._soon.start(300 if explorer.player.playing else 0)
-        )
+        session.responded.connect(lambda: self._readings.append(time.monotonic()))
+        session.changed.connect(lambda: self._soon.isActive() or self._soon.start(300 if session.playing else 0))
         self._refresh()
 
     def _refresh(self) -> None:
-        explorer, response, setup = self._explorer, self._explorer.response, self._explorer.setup
+        session, response, setup = self._session, self._session.response, self._session.setup
         self.model.show_choice(setup.model)
-        self.committee.show_choice(explorer.workspace.committee)
+        self.committee.show_choice(session.selection.committee)
         self.device.show_choice(setup.device)
         self.landmarks.show_choice(response.landmarks if response else setup.landmarks)
         self.sensing.setChecked(setup.sense_occlusion)
@@ -93,9 +90,9 @@ class Status(QStatusBar):
         if response:
             parts.append(response.reader.runtime.label)
             recent = [moment for moment in self._readings if moment > time.monotonic() - 2]
-            if explorer.player.playing and len(recent) > 1 and recent[-1] > recent[0]:
+            if session.playing and len(recent) > 1 and recent[-1] > recent[0]:
                 parts.append(f"{(len(recent) - 1) / (recent[-1] - recent[0]):.0f} fps")
             parts.append(f"{1000 * response.seconds:.0f} ms")
-            face = explorer.evidence
+            face = session.evidence
             parts.append(f"{face.visible.sum()} of {len(SEGMENTS)} segments" if face else "no face")
         self.figures.setText(" · ".join(parts))

@@ -7,25 +7,39 @@ from PySide6.QtWidgets import QSplitter, QWidget
 from splitface_gui.ui.actions import action
 from splitface_gui.ui.explore.attribute_panel import AttributePanel
 from splitface_gui.ui.explore.canvas import Canvas
-from splitface_gui.ui.explore.explorer import Explorer
 from splitface_gui.ui.explore.exports import Exports
+from splitface_gui.ui.explore.player import Player
 from splitface_gui.ui.explore.status import Status
 from splitface_gui.ui.explore.toolbar import Toolbar
 from splitface_gui.ui.explore.tools.drawer import Drawer
 from splitface_gui.ui.explore.transport import Transport
 from splitface_gui.ui.layout import column, holding
 from splitface_gui.ui.notice import Notice
+from splitface_gui.ui.worker import Worker
+from splitface_gui.workspace.responder import Setup
+from splitface_gui.workspace.session import Session
+from splitface_gui.workspace.settings import Settings
 
 _CONTROL_KEYS = (Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_Left, Qt.Key.Key_Right, Qt.Key.Key_Space)
 
 
 class ExploreTab(QWidget):
-    def __init__(self, explorer: Explorer) -> None:
+    """Joins the session to the threads that feed it, and to the widgets that show it."""
+
+    def __init__(self, settings: Settings, setup: Setup, committee: str) -> None:
         super().__init__()
-        self.explorer, self.notice, self.canvas = explorer, Notice(), Canvas(explorer)
-        self.panel, self.lab, self.status = AttributePanel(explorer), Drawer(explorer), Status(explorer)
-        self.exports, self.transport = Exports(self, explorer, self.notice), Transport(self, explorer.player)
-        toolbar = Toolbar(self, explorer, self.canvas, self.exports)
+        self._worker = Worker(self)
+        self.player = player = Player(self)
+        self.session = session = Session(self._worker.submit, settings, setup, committee)
+        self._worker.answered.connect(lambda answer: session.answered(answer))
+        player.opened.connect(lambda opened, stepped: session.opened(opened, stepped))
+        player.frame_changed.connect(lambda: session.show(player.frame, player.playing))
+        session.freeze_wanted.connect(lambda: player.play(False))
+        self.notice = Notice()
+        self.canvas = Canvas(session, player)
+        self.panel, self.lab, self.status = AttributePanel(session), Drawer(session), Status(session)
+        self.exports, self.transport = Exports(self, session, player, self.notice), Transport(self, player)
+        toolbar = Toolbar(self, session, player, self.canvas, self.exports)
 
         stage = column(
             self.notice, self.exports.bar, self.canvas, self.transport, self.lab, grows=self.canvas, spacing=0
@@ -46,8 +60,9 @@ class ExploreTab(QWidget):
         action(self, "Show the whole picture", self.canvas.fit, "0")
         action(self, "Show or hide the tools", self.lab.toggle, "T")
         self.panel.search.returnPressed.connect(self.canvas.setFocus)
-        explorer.noticed.connect(self.notice.say)
-        explorer.player.recovered.connect(self.notice.withdraw)
+        session.noticed.connect(self.notice.say)
+        player.troubled.connect(self.notice.say)
+        player.recovered.connect(self.notice.withdraw)
 
     def event(self, event: QEvent) -> bool:
         """A control that was reached with the Tab key keeps the keys that work it."""
@@ -66,10 +81,9 @@ class ExploreTab(QWidget):
         self._halves.setSizes([max(self.width() - width, 1), width])
 
     def _pin(self) -> None:
-        if self.explorer.attribute:
-            self.explorer.workspace.toggle_pin(self.explorer.attribute)
-            self.explorer.edited()
+        if self.session.attribute:
+            self.session.workspace.toggle_pin(self.session.attribute)
 
     def shut_down(self) -> None:
-        for part in (self.exports, self.lab, self.explorer, self.notice):
+        for part in (self.exports, self.lab, self.player, self._worker, self.notice):
             part.shut_down()

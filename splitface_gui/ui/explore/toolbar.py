@@ -12,10 +12,11 @@ from splitface_gui.face.presets import EYE_BAR, PARTIAL_FACES, SURGICAL_MASK
 from splitface_gui.face.segments import DESCRIPTIONS
 from splitface_gui.ui.actions import action, menu_button, tool_button
 from splitface_gui.ui.explore.canvas import BRUSH, ERASER, PICK, Canvas
-from splitface_gui.ui.explore.explorer import Explorer
 from splitface_gui.ui.explore.exports import Exports
+from splitface_gui.ui.explore.player import Player
 from splitface_gui.ui.explore.source_buttons import source_buttons
 from splitface_gui.workspace.paint import Paint
+from splitface_gui.workspace.session import Session
 
 _PRESETS = {f"Only the {DESCRIPTIONS[name]} ({name})": polygon for name, polygon in PARTIAL_FACES.items()}
 _PRESETS |= {"Surgical mask": SURGICAL_MASK, "Bar over the eyes": EYE_BAR}
@@ -39,10 +40,10 @@ def _slider(name: str, low: int, high: int, value: int, changed: Callable[[int],
 
 
 class Toolbar(QToolBar):
-    def __init__(self, tab: QWidget, explorer: Explorer, canvas: Canvas, exports: Exports) -> None:
+    def __init__(self, tab: QWidget, session: Session, player: Player, canvas: Canvas, exports: Exports) -> None:
         super().__init__()
-        self._explorer, self._labelled = explorer, list[QToolButton]()
-        self._add(*source_buttons(tab, explorer.player))
+        self._session, self._labelled = session, list[QToolButton]()
+        self._add(*source_buttons(tab, player))
         self._add_painting(tab, canvas)
         self._add_showing(tab)
         gap = QWidget()
@@ -53,7 +54,7 @@ class Toolbar(QToolBar):
         self.addWidget(export := menu_button(tab, "Export", "export", exports.menu))
         self._labelled.append(export)
         exports.stop.visibleChanged.connect(self._fit)
-        explorer.changed.connect(self._refresh)
+        session.changed.connect(self._refresh)
         self._refresh()
 
     def _add(self, *widgets: QWidget) -> None:
@@ -64,38 +65,32 @@ class Toolbar(QToolBar):
             if isinstance(widget, QToolButton) and widget.toolButtonStyle() != Qt.ToolButtonStyle.ToolButtonIconOnly:
                 self._labelled.append(widget)
 
-    def _edit(self, change: Callable[[], object]) -> Callable[[], None]:
-        def edit() -> None:
-            change()
-            self._explorer.edited()
-
-        return edit
-
-    def _set(self, name: str, value: object) -> None:
-        setattr(self._explorer.settings, name, value)
-        self._explorer.edited()
-
     def _add_painting(self, tab: QWidget, canvas: Canvas) -> None:
-        explorer, workspace, tools = self._explorer, self._explorer.workspace, QActionGroup(self)
+        session, workspace, tools = self._session, self._session.workspace, QActionGroup(self)
         for tool, text, key, tip in _TOOLS:
             tools.addAction(action(tab, text, functools.partial(canvas.set_tool, tool), key, tool, tool == BRUSH, tip))
-        size = _slider("Brush size ([ and ])", 6, 160, explorer.settings.brush, functools.partial(self._set, "brush"))
+        size = _slider(
+            "Brush size ([ and ])", 6, 160, session.settings.brush, lambda width: session.prefer(brush=width)
+        )
         action(tab, "Smaller brush", lambda: size.setValue(round(size.value() / 1.25)), "[")
         action(tab, "Larger brush", lambda: size.setValue(round(size.value() * 1.25)), "]")
         self._presets = [
-            action(tab, text, self._edit(functools.partial(self._cover, polygon)), str(key))
+            action(tab, text, functools.partial(self._cover, polygon), str(key))
             for key, (text, polygon) in enumerate(_PRESETS.items(), 1)
         ]
         self._add(*map(tool_button, tools.actions()), size, menu_button(tab, "Presets", "presets", self._presets))
 
-        self._undo = action(tab, "Undo", self._edit(workspace.undo), "Ctrl+Z", "undo")
-        self._redo = action(tab, "Redo", self._edit(workspace.redo), "Ctrl+Shift+Z; Ctrl+Y", "redo")
-        self._clear = action(
-            tab, "Clear", self._edit(lambda: workspace.commit(Paint())), "C; Del", "clear", tip="Clear all paint"
-        )
-        follow = self._edit(lambda: workspace.set_follows(not workspace.follows, explorer.placements))
+        self._undo = action(tab, "Undo", workspace.undo, "Ctrl+Z", "undo")
+        self._redo = action(tab, "Redo", workspace.redo, "Ctrl+Shift+Z; Ctrl+Y", "redo")
+        self._clear = action(tab, "Clear", lambda: workspace.commit(Paint()), "C; Del", "clear", tip="Clear all paint")
         self._follow = action(
-            tab, "Follow", follow, "L", "follow", True, "Paint follows the face; off, it stays put on the frame"
+            tab,
+            "Follow",
+            lambda: workspace.set_follows(not workspace.selection.follows, session.placements),
+            "L",
+            "follow",
+            True,
+            "Paint follows the face; off, it stays put on the frame",
         )
         self._add(
             *(tool_button(each, text=False) for each in (self._undo, self._redo, self._clear)),
@@ -103,11 +98,12 @@ class Toolbar(QToolBar):
         )
 
     def _add_showing(self, tab: QWidget) -> None:
-        settings = self._explorer.settings
+        session = self._session
+        settings = session.settings
         segments = action(
             tab,
             "Segments",
-            lambda: self._set("show_segments", not settings.show_segments),
+            lambda: session.prefer(show_segments=not session.settings.show_segments),
             "S",
             "segments",
             settings.show_segments,
@@ -115,26 +111,26 @@ class Toolbar(QToolBar):
         heatmap = action(
             tab,
             "Heatmap",
-            lambda: self._set("show_heatmap", not settings.show_heatmap),
+            lambda: session.prefer(show_heatmap=not session.settings.show_heatmap),
             "H",
             "heatmap",
             settings.show_heatmap,
         )
         opacity = _slider(
-            "Heatmap opacity", 10, 100, settings.heatmap_opacity, functools.partial(self._set, "heatmap_opacity")
+            "Heatmap opacity", 10, 100, settings.heatmap_opacity, lambda share: session.prefer(heatmap_opacity=share)
         )
         self._add(tool_button(segments), tool_button(heatmap), opacity)
 
     def _cover(self, polygon: np.ndarray) -> None:
-        if (seat := self._explorer.seat) is not None:
-            self._explorer.workspace.cover([polygon], seat, self._explorer.placements, afresh=True)
+        if (seat := self._session.seat) is not None:
+            self._session.workspace.cover([polygon], seat, self._session.placements, afresh=True)
 
     def _refresh(self) -> None:
-        workspace, has_face = self._explorer.workspace, self._explorer.seat is not None
+        workspace, has_face = self._session.workspace, self._session.seat is not None
         self._undo.setEnabled(workspace.can_undo)
         self._redo.setEnabled(workspace.can_redo)
         self._clear.setEnabled(bool(workspace.paint))
-        self._follow.setChecked(workspace.follows)
+        self._follow.setChecked(workspace.selection.follows)
         for preset in self._presets:
             preset.setEnabled(has_face)
 

@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtWidgets import QSizePolicy, QStackedWidget, QTabBar, QWidget
 
-from splitface_gui.ui.explore.explorer import Explorer
 from splitface_gui.ui.layout import column
 from splitface_gui.ui.lazy import LazyPage
+from splitface_gui.workspace.session import Session
 
 if TYPE_CHECKING:
     from splitface_gui.ui.explore.tools.tool import Tool
@@ -18,19 +18,18 @@ if TYPE_CHECKING:
 TOOLS = {
     "Why": ("why", "Why", 12),
     "Over time": ("time_plot", "TimePlot", 12),
-    "Sweep": ("sweep", "Sweep", 14),
+    "Sweep": ("sweep", "SweepTool", 14),
     "What changed": ("changes", "Changes", 12),
     "Predictors": ("matrix", "Matrix", 19),
-    "Committees": ("committees", "Committees", 12),
     "Test the map": ("map_tests", "MapTests", 12),
 }
 _MAX_SHARE = 0.38  # of the screen's height
 
 
 class Drawer(QWidget):
-    def __init__(self, explorer: Explorer) -> None:
+    def __init__(self, session: Session) -> None:
         super().__init__()
-        self._explorer = explorer
+        self._session = session
         self.tabs, self._stack = QTabBar(expanding=False, drawBase=False), QStackedWidget()
         self.tabs.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self._stack.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
@@ -47,7 +46,7 @@ class Drawer(QWidget):
 
     def _build(self, title: str) -> "Tool":
         module, name, _ = TOOLS[title]
-        return getattr(importlib.import_module(f"{__package__}.{module}"), name)(self._explorer)
+        return getattr(importlib.import_module(f"{__package__}.{module}"), name)(self._session)
 
     def _turn(self) -> None:
         self._stack.setCurrentIndex(self.tabs.currentIndex())

@@ -7,9 +7,9 @@ from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 from splitface_gui.analysis.names import naming
-from splitface_gui.ui.explore.explorer import Explorer
 from splitface_gui.ui.explore.rows import LEFT, draw_bar, row_height
 from splitface_gui.ui.theme import colour
+from splitface_gui.workspace.session import Session
 
 
 class Cell(NamedTuple):
@@ -23,9 +23,9 @@ class Cell(NamedTuple):
 class Grid(QWidget):
     """It shows as many rows as fit. Clicking one chooses its attribute."""
 
-    def __init__(self, explorer: Explorer) -> None:
+    def __init__(self, session: Session) -> None:
         super().__init__()
-        self._explorer, self._header = explorer, list[str]()
+        self._session, self._header = session, list[str]()
         self.rows: dict[str, list[Cell]] = {}
 
     def show_rows(self, header: list[str], rows: dict[str, list[Cell]]) -> None:
@@ -38,7 +38,7 @@ class Grid(QWidget):
     def mousePressEvent(self, event: QMouseEvent) -> None:
         number = int(event.position().y() // row_height(self.fontMetrics())) - 1
         if 0 <= number < len(self.rows):
-            self._explorer.select(attribute=list(self.rows)[number])
+            self._session.select(attribute=list(self.rows)[number])
 
     def paintEvent(self, event: QPaintEvent) -> None:
         height, metrics = row_height(self.fontMetrics()), self.fontMetrics()
@@ -51,7 +51,7 @@ class Grid(QWidget):
                 painter.drawText(QRectF(left + place * width, 0, width, height), LEFT, title)
             for number, (name, cells) in enumerate(list(self.rows.items())[: self.height() // height - 1], 1):
                 line = QRectF(0, number * height, self.width(), height)
-                if name == self._explorer.attribute:
+                if name == self._session.attribute:
                     painter.fillRect(line, colour("selected"))
                 painter.setPen(colour("text"))
                 painter.drawText(

@@ -8,15 +8,13 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
-from splitface_gui.analysis.evidence import Evidence
 from splitface_gui.analysis.experiments import Experiment, box_mask, hottest
 from splitface_gui.analysis.heatmap import heatmap
-from splitface_gui.analysis.names import naming
+from splitface_gui.analysis.view import AttributeView
 from splitface_gui.drawing.colours import ACTIVATION_SCALE, SENSITIVITY_SCALE, coloured
 from splitface_gui.face.alignment import ALIGNED_SIZE
 from splitface_gui.face.segments import FACE_BOX
 from splitface_gui.ui.actions import push_button
-from splitface_gui.ui.explore.explorer import Explorer
 from splitface_gui.ui.explore.tools.tool import ExperimentTool
 from splitface_gui.ui.job import Progress
 from splitface_gui.ui.labels import label
@@ -24,6 +22,7 @@ from splitface_gui.ui.layout import column, row
 from splitface_gui.ui.pictures import to_qimage
 from splitface_gui.ui.theme import colour
 from splitface_gui.workspace.paint import Paint, outlines
+from splitface_gui.workspace.session import Session
 
 _HINT = "A map claims that some pixels matter. Hide them, and see whether they did."
 
@@ -56,16 +55,14 @@ class MapView(QWidget):
 
 
 class MapTests(ExperimentTool):
-    def __init__(self, explorer: Explorer) -> None:
-        super().__init__(explorer)
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
         self.activation, self.sensitivity = (
             MapView("Activation", ACTIVATION_SCALE),
             MapView("Sensitivity", SENSITIVITY_SCALE),
         )
         self.outcome = label(_HINT, wrap=True)
-        self._done: tuple[Paint, int, str, float] | None = (
-            None  # the paint that a test left, its attribute, and the score before
-        )
+        self._done: tuple[Paint, str, str, float] | None = None  # a test's paint, attribute, deed and score before
         self.buttons = {
             "sensitivity": push_button(
                 "Measure sensitivity", self._measure, "Hide each small patch in turn, and map how far the logit falls"
@@ -85,17 +82,16 @@ class MapTests(ExperimentTool):
             row(self.activation, self.sensitivity, column(*self.buttons.values(), None), words, grows=words, margin=8)
         )
 
-    def show_face(self, face: Evidence, attribute: int) -> None:
-        explorer = self.explorer
-        self.activation.show_map(face.image, heatmap(face, attribute, explorer.workspace.heatmap))
-        self.sensitivity.show_map(face.image, self.sensitivity.heat)
+    def show_face(self, view: AttributeView) -> None:
+        session = self.session
+        self.activation.show_map(view.evidence.image, view.heatmap(session.selection.heatmap))
+        self.sensitivity.show_map(view.evidence.image, self.sensitivity.heat)
         self.buttons["hide"].setEnabled(self.activation.heat is not None)
-        if self._done and self._done[:2] == (explorer.workspace.paint, attribute) and explorer.settled:
-            what, before, now = *self._done[2:], face.scores[attribute]
+        if self._done and self._done[:2] == (session.workspace.paint, view.name) and session.settled:
+            what, before, now = *self._done[2:], view.score
             ending = "flipped the answer" if (before >= 0.5) != (now >= 0.5) else "left the answer as it was"
-            name = naming(face.attributes[attribute]).label
             self.outcome.setText(
-                f"{what} moved {name} from {before:.2f} to {now:.2f}, and {ending}. Undo takes it back."
+                f"{what} moved {view.label} from {before:.2f} to {now:.2f}, and {ending}. Undo takes it back."
             )
 
     def forget(self) -> None:
@@ -113,7 +109,7 @@ class MapTests(ExperimentTool):
         self.run(Experiment.sensitivity, show)
 
     def _hide(self) -> None:
-        source = self.explorer.workspace.heatmap
+        source = self.session.selection.heatmap
 
         def find(experiment: Experiment, _progress: Progress) -> np.ndarray | None:
             heat = heatmap(experiment.evidence, experiment.attribute, source)
@@ -142,12 +138,10 @@ class MapTests(ExperimentTool):
             self._apply(f"Dropping {', '.join(segments)}", segments=segments)
 
     def _apply(self, what: str, mask: np.ndarray | None = None, segments: Sequence[str] = ()) -> None:
-        explorer, workspace = self.explorer, self.explorer.workspace
-        if (face := explorer.evidence) and explorer.attribute and explorer.seat is not None:
+        session, workspace = self.session, self.session.workspace
+        if (view := session.view) and session.seat is not None:
             if mask is None:
                 workspace.commit(replace(workspace.paint, dropped=workspace.paint.dropped.union(segments)))
             else:
-                workspace.cover(outlines(mask), explorer.seat, explorer.placements)
-            attribute = face.attributes.index(explorer.attribute)
-            self._done = workspace.paint, attribute, what, float(face.scores[attribute])
-            explorer.edited()
+                workspace.cover(outlines(mask), session.seat, session.placements)
+            self._done = workspace.paint, view.name, what, view.score

@@ -1,34 +1,33 @@
 """Every predictor's score for every attribute, laid out as SPLITFACE Fig. 3."""
 
-import numpy as np
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
 from PySide6.QtGui import QHelpEvent, QMouseEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QToolTip, QWidget
 
 from splitface_gui.analysis.evidence import Evidence
 from splitface_gui.analysis.names import naming
+from splitface_gui.analysis.view import STANDINGS, AttributeView
 from splitface_gui.face.segments import SEGMENTS
-from splitface_gui.model.calibration import sigmoid
-from splitface_gui.model.committees import active, normalised, thresholds_of
+from splitface_gui.model.committees import active
 from splitface_gui.model.inputs import PREDICTORS
-from splitface_gui.ui.explore.explorer import Explorer
 from splitface_gui.ui.explore.rows import LEFT, RIGHT
 from splitface_gui.ui.explore.tools.tool import Tool
-from splitface_gui.ui.explore.tools.voter_strip import describe_predictor, standing
+from splitface_gui.ui.explore.tools.voter_strip import describe_predictor
 from splitface_gui.ui.labels import tooltip
 from splitface_gui.ui.layout import column
 from splitface_gui.ui.theme import colour
+from splitface_gui.workspace.session import Session
 
 
 class Cells(QWidget):
-    def __init__(self, explorer: Explorer) -> None:
+    def __init__(self, session: Session) -> None:
         super().__init__()
-        self._explorer, self.names = explorer, list[str]()
+        self._session, self.names = session, list[str]()
         self._face: Evidence | None = None
         self.setMouseTracking(True)
 
     def show_face(self, face: Evidence) -> None:
-        self._face, self.names = face, self._explorer.attributes
+        self._face, self.names = face, self._session.attributes
         self.update()
 
     def _area(self) -> QRectF:
@@ -52,41 +51,39 @@ class Cells(QWidget):
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if hit := self._at(event.position()):
-            self._explorer.select(heatmap=PREDICTORS[hit[0]], attribute=hit[1])
+            self._session.select(heatmap=PREDICTORS[hit[0]], attribute=hit[1])
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         hit = self._at(event.position())
-        self._explorer.point_at(PREDICTORS[hit[0]] if hit and PREDICTORS[hit[0]] in SEGMENTS else None)
+        self._session.point_at(PREDICTORS[hit[0]] if hit and PREDICTORS[hit[0]] in SEGMENTS else None)
 
     def leaveEvent(self, event: QEvent) -> None:
-        self._explorer.point_at()
+        self._session.point_at()
 
     def event(self, event: QEvent) -> bool:
         if isinstance(event, QHelpEvent) and (face := self._face) and (hit := self._at(QPointF(event.pos()))):
-            row, index = hit[0], face.attributes.index(hit[1])
-            state = standing(face, index, row)
-            score = state if state in ("dropped", "pruned") else f"{sigmoid(face.prediction.logits[row, index]):.2f}"
-            rank = f"{naming(hit[1]).label}: {score}, rank {face.calibration.ranks[row, index] + 1}"
-            QToolTip.showText(event.globalPos(), tooltip(describe_predictor(row), rank), self)
+            voter = AttributeView(face, hit[1]).voters[PREDICTORS[hit[0]]]
+            score = voter.standing if voter.standing in STANDINGS[2:] else f"{voter.score:.2f}"
+            rank = f"{naming(hit[1]).label}: {score}, rank {voter.rank}"
+            QToolTip.showText(event.globalPos(), tooltip(describe_predictor(voter.name), rank), self)
             return True
         return super().event(event)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         if not (face := self._face) or not self.names:
             return
-        leans = 2 * normalised(sigmoid(face.prediction.logits), thresholds_of(face.committee, face.calibration)) - 1
-        alive, font, workspace = active(face.visible), self.font(), self._explorer.workspace
+        alive, font, workspace = active(face.visible), self.font(), self._session.workspace
         font.setPointSizeF(0.75 * font.pointSizeF())
         with QPainter(self) as painter:
             painter.setFont(font)
             for place, name in enumerate(self.names):
-                index, top = face.attributes.index(name), self.cell(0, place)
-                for row, lean in enumerate(leans[:, index].tolist()):
-                    usable = alive[row] and face.calibration.kept[row, index]
-                    ink = colour("supports" if lean >= 0 else "opposes", int(np.interp(abs(lean), (0, 1), (20, 225))))
-                    painter.fillRect(self.cell(row, place), ink if usable else colour("hover"))
+                top = self.cell(0, place)
+                for voter in AttributeView(face, name).voters.values():
+                    ink = colour("supports" if voter.lean >= 0 else "opposes", int(20 + 205 * abs(voter.lean)))
+                    usable = voter.standing in STANDINGS[:2]
+                    painter.fillRect(self.cell(PREDICTORS.index(voter.name), place), ink if usable else colour("hover"))
                 painter.save()
-                painter.setPen(colour("text" if name == self._explorer.attribute else "muted"))
+                painter.setPen(colour("text" if name == self._session.attribute else "muted"))
                 painter.translate(top.center().x(), top.top() - 4)
                 painter.rotate(-42)
                 painter.drawText(QRectF(0, -10, 200, 20), LEFT, naming(name).label)
@@ -97,18 +94,18 @@ class Cells(QWidget):
             painter.setPen(colour("muted"))
             key = "Orange: for. Blue: against. Grey: dropped or pruned. Click a cell for its map."
             painter.drawText(self.rect().adjusted(int(self._area().x()), 0, 0, 0), Qt.AlignmentFlag.AlignBottom, key)
-            if workspace.heatmap in PREDICTORS and self._explorer.attribute in self.names:
+            if workspace.selection.heatmap in PREDICTORS and self._session.attribute in self.names:
                 painter.setPen(QPen(colour("text"), 2))
                 painter.drawRect(
-                    self.cell(PREDICTORS.index(workspace.heatmap), self.names.index(self._explorer.attribute))
+                    self.cell(PREDICTORS.index(workspace.selection.heatmap), self.names.index(self._session.attribute))
                 )
 
 
 class Matrix(Tool):
-    def __init__(self, explorer: Explorer) -> None:
-        super().__init__(explorer)
-        self.cells = Cells(explorer)
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.cells = Cells(session)
         self.set_content(column(self.cells, margin=3))
 
-    def show_face(self, face: Evidence, attribute: int) -> None:
-        self.cells.show_face(face)
+    def show_face(self, view: AttributeView) -> None:
+        self.cells.show_face(view.evidence)

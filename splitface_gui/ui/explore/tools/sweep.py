@@ -7,21 +7,20 @@ import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QPointF
 
 from splitface_gui.analysis import experiments
-from splitface_gui.analysis.evidence import Evidence
-from splitface_gui.analysis.names import naming
+from splitface_gui.analysis.view import AttributeView
 from splitface_gui.model.inputs import FIRST_SEGMENT, PREDICTORS
 from splitface_gui.ui.actions import push_button
-from splitface_gui.ui.explore.explorer import Explorer
 from splitface_gui.ui.explore.tools.tool import ExperimentTool
 from splitface_gui.ui.labels import label
 from splitface_gui.ui.layout import column, row
 from splitface_gui.ui.plots import SERIES, ScorePlot
 from splitface_gui.ui.theme import colour
+from splitface_gui.workspace.session import Session
 
 
-class Sweep(ExperimentTool):
-    def __init__(self, explorer: Explorer) -> None:
-        super().__init__(explorer)
+class SweepTool(ExperimentTool):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
         self.result: experiments.Sweep | None = None
         self.plot, self._title, self.reading = ScorePlot(), label(role="heading"), label(role="muted")
         self.plot.setXRange(0, 100, padding=0.01)
@@ -35,8 +34,8 @@ class Sweep(ExperimentTool):
         self.set_content(column(header, self.plot, self.reading, grows=self.plot, margin=6, spacing=2))
         self.forget()
 
-    def show_face(self, face: Evidence, attribute: int) -> None:
-        self._title.setText(f"Sweep over {naming(face.attributes[attribute]).label} from the")
+    def show_face(self, view: AttributeView) -> None:
+        self._title.setText(f"Sweep over {view.label} from the")
 
     def forget(self) -> None:
         self.result = None
@@ -86,8 +85,8 @@ class Sweep(ExperimentTool):
                 f"The nearest line is {PREDICTORS[nearest]}, at {result.predictors[step, nearest]:.2f}."
             )
             mask = experiments.box_mask(experiments.curtain(result.side, result.shares[step]))
-            self.explorer.point_at(PREDICTORS[nearest] if nearest >= FIRST_SEGMENT else None, mask)
+            self.session.point_at(PREDICTORS[nearest] if nearest >= FIRST_SEGMENT else None, mask)
 
     def leaveEvent(self, event: QEvent) -> None:
         self._cursor.hide()
-        self.explorer.point_at()
+        self.session.point_at()

@@ -5,22 +5,22 @@ import html
 import numpy as np
 import pyqtgraph as pg
 
-from splitface_gui.analysis.evidence import Evidence
 from splitface_gui.analysis.names import naming
-from splitface_gui.ui.explore.explorer import Explorer
+from splitface_gui.analysis.view import AttributeView
 from splitface_gui.ui.explore.tools.tool import Tool
 from splitface_gui.ui.labels import label
 from splitface_gui.ui.layout import column
 from splitface_gui.ui.plots import SERIES, ScorePlot
 from splitface_gui.ui.theme import colour
 from splitface_gui.workspace.history import SECONDS
+from splitface_gui.workspace.session import Session
 
 _HINT = "In seconds; shaded where occluded. P pins the chosen attribute."
 
 
 class TimePlot(Tool):
-    def __init__(self, explorer: Explorer) -> None:
-        super().__init__(explorer)
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
         self.plot, self._key = ScorePlot(), label()
         self._key.setTextFormat(self._key.textFormat().RichText)
         self.shade = pg.BarGraphItem(x0=[], x1=[], y0=0, height=1, pen=pg.mkPen(None))
@@ -29,14 +29,14 @@ class TimePlot(Tool):
             self.plot.addItem(item)
         self.set_content(column(self._key, self.plot, grows=self.plot, margin=6, spacing=0))
 
-    def show_face(self, face: Evidence, attribute: int) -> str | None:
-        explorer, history = self.explorer, self.explorer.history
+    def show_face(self, view: AttributeView) -> str | None:
+        session, history = self.session, self.session.history
         if not history.moments:
             return "Open a video or a camera to see scores over time. Samples has one in motion."
-        pinned = [name for name in explorer.workspace.pinned if name in explorer.attributes]
-        names = list(dict.fromkeys([face.attributes[attribute], *pinned]))[: len(SERIES)]
+        pinned = [name for name in session.selection.pinned if name in session.attributes]
+        names = list(dict.fromkeys([view.name, *pinned]))[: len(SERIES)]
         for number, curve in enumerate(self.curves):
-            series = history.series(face.attributes.index(names[number])) if number < len(names) else ([], [])
+            series = history.series(view.evidence.attributes.index(names[number])) if number < len(names) else ([], [])
             curve.setData(*series, connect="finite")
         spans = np.array(history.occluded_spans()).reshape(-1, 2)
         self.shade.setOpts(x0=spans[:, 0], x1=spans[:, 1], brush=colour("absent", 80))

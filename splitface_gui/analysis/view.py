@@ -1,0 +1,86 @@
+"""One attribute of one face, as widgets and exports ask for it: its answer, voters, reasons and maps."""
+
+import functools
+from typing import NamedTuple
+
+import numpy as np
+
+from splitface_gui.analysis.evidence import Evidence
+from splitface_gui.analysis.heatmap import ALL_VOTERS, heatmap, predictor_box
+from splitface_gui.analysis.names import naming
+from splitface_gui.model.calibration import sigmoid
+from splitface_gui.model.committees import active, normalised, thresholds_of
+from splitface_gui.model.inputs import PREDICTORS
+from splitface_gui.model.reliability import Doubt
+
+CANT_TELL = "can't tell"
+STANDINGS = ("voted", "unused", "pruned", "dropped")
+_REASONS = {
+    Doubt.CLOSE_CALL: "The score is too near the middle to call.",
+    Doubt.HIDDEN: "The parts that told most about it on validation faces are hidden.",
+}
+
+
+class Voter(NamedTuple):
+    """One predictor's part in one answer."""
+
+    name: str
+    standing: str  # one of STANDINGS
+    score: float
+    lean: float  # from -1 (no) through 0 (its threshold) to 1 (yes)
+    share: float  # of the vote
+    rank: int  # 1 for the attribute's best predictor
+    accuracy: float  # on validation faces
+    box: tuple[int, ...]  # what it sees of the aligned frame
+
+
+class AttributeView:
+    def __init__(self, evidence: Evidence, name: str) -> None:
+        self.evidence = evidence
+        self.name = name
+        self.label = naming(name).label
+        self.index = evidence.attributes.index(name)
+        self.score = float(evidence.scores[self.index])
+        self.present = self.score >= 0.5
+        self.reliable = not evidence.doubts[self.index]
+        self.verdict = ("yes" if self.present else "no") if self.reliable else CANT_TELL
+
+    @property
+    def reason(self) -> str:
+        """Why it cannot tell; empty if it can."""
+        return _REASONS.get(self.evidence.doubts[self.index], "")
+
+    @property
+    def accuracy(self) -> tuple[float, float]:
+        """On whole validation faces: the weighted committee's, and guessing's."""
+        calibration = self.evidence.calibration
+        return float(calibration.committee_accuracy[self.index]), float(calibration.guessing[self.index])
+
+    @functools.cached_property
+    def voters(self) -> dict[str, Voter]:
+        """All 16 by name: those that voted first, and within each standing the best ranked."""
+        face = self.evidence
+        fitted = face.calibration
+        shares, kept, ranks, accuracy = (
+            a[:, self.index] for a in (face.shares, fitted.kept, fitted.ranks, fitted.accuracy)
+        )
+        scores = sigmoid(face.prediction.logits[:, self.index])
+        leans = 2 * normalised(scores, thresholds_of(face.committee, fitted)[:, self.index]) - 1
+        places = np.select([~active(face.visible), shares > 0, kept], [3, 0, 1], 2)
+        return {
+            PREDICTORS[row]: Voter(
+                PREDICTORS[row],
+                STANDINGS[places[row]],
+                float(scores[row]),
+                float(leans[row]),
+                float(shares[row]),
+                int(ranks[row]) + 1,
+                float(accuracy[row]),
+                tuple(predictor_box(face, row).tolist()),
+            )
+            for row in np.lexsort((ranks, places)).tolist()
+        }
+
+    def heatmap(self, source: str = ALL_VOTERS) -> np.ndarray | None:
+        """Over the aligned frame."""
+        return heatmap(self.evidence, self.index, source)

@@ -1,0 +1,176 @@
+"""What Explore decides: what is chosen, what to read again, and which result is stale. Widgets show and forward."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from splitface_gui.analysis import names
+from splitface_gui.analysis.evidence import Evidence
+from splitface_gui.analysis.view import AttributeView
+from splitface_gui.sources.frame import Frame
+from splitface_gui.workspace.announcer import Announcer
+from splitface_gui.workspace.history import History
+from splitface_gui.workspace.opening import Opened
+from splitface_gui.workspace.paint import Paint, Placements
+from splitface_gui.workspace.responder import Failure, Request, Response, Setup
+from splitface_gui.workspace.settings import Settings
+from splitface_gui.workspace.workspace import Selection, Workspace
+
+
+class Session:
+    """The window's thread alone calls it. `submit` hands a request on, and its outcome comes back to `answered`."""
+
+    def __init__(self, submit: Callable[[Request], None], settings: Settings, setup: Setup, committee: str) -> None:
+        self.changed = Announcer()  # the response, the workspace or the settings
+        self.responded = Announcer()
+        self.pointed = Announcer()  # the highlight or the preview
+        self.noticed = Announcer()  # with a message
+        self.freeze_wanted = Announcer()  # by an experiment, which needs a picture that stands still
+        self.settings = settings
+        self.setup = setup
+        self.workspace = Workspace(selection=Selection(committee=committee))
+        self.select = self.workspace.select
+        self.history = History()
+        self.frame: Frame | None = None
+        self.playing = False
+        self.response: Response | None = None
+        self.failure: Failure | None = None
+        self.highlight: str | None = None  # a segment under the pointer
+        self.preview: np.ndarray | None = None  # an aligned mask that is shown, but not applied
+        self._submit = submit
+        self._source = 0  # counts up with each feed
+        self._request: Request | None = None
+        self._working: Setup | None = None  # the last setup that loaded
+        self._plotted: int | None = None  # the seat that the history is of
+        self.workspace.changed.connect(self._edited)
+
+    @property
+    def selection(self) -> Selection:
+        return self.workspace.selection
+
+    @property
+    def seat(self) -> int | None:
+        """The chosen face's or, while that is away, the largest face's."""
+        faces = self.response.faces if self.response else {}
+        return self.selection.seat if self.selection.seat in faces else next(iter(faces), None)
+
+    @property
+    def evidence(self) -> Evidence | None:
+        return self.response.faces[self.seat].evidence if self.response and self.seat is not None else None
+
+    @property
+    def unpainted(self) -> Evidence | None:
+        face = self.response.unpainted.get(self.seat) if self.response and self.seat is not None else None
+        return face.evidence if face else None
+
+    @property
+    def view(self) -> AttributeView | None:
+        """The chosen attribute of the chosen face."""
+        return AttributeView(self.evidence, self.attribute) if self.evidence and self.attribute else None
+
+    @property
+    def placements(self) -> Placements:
+        return self.response.placements if self.response else {}
+
+    @property
+    def attributes(self) -> list[str]:
+        """Those that the user wants to see, in their groups."""
+        known = self.response.reader.model.attributes if self.response else ()
+        return list(names.shown(known, self.settings.show_judgemental))
+
+    @property
+    def attribute(self) -> str | None:
+        """The chosen one, unless the model lacks it or it is hidden."""
+        shown = self.attributes
+        return self.selection.attribute if self.selection.attribute in shown else next(iter(shown), None)
+
+    @property
+    def settled(self) -> bool:
+        """The picture stands still, and the response is to the last change."""
+        return bool(self.response and self.response.request is self._request and not self.playing)
+
+    def prefer(self, **choices: Any) -> None:
+        """Change fields of the settings."""
+        self.settings = replace(self.settings, **choices)
+        self._edited()
+
+    def set_up(self, **choices: Any) -> None:
+        """Change fields of the setup."""
+        if self.failure:  # choosing the same again is a way to retry
+            self._request = None
+        self.setup = replace(self.setup, **choices)
+        self.failure = None
+        if self.response and self.response.request.setup != self.setup:
+            self._forget()
+        self._edited()
+
+    def point_at(self, highlight: str | None = None, preview: np.ndarray | None = None) -> None:
+        if highlight != self.highlight or preview is not self.preview:
+            self.highlight = highlight
+            self.preview = preview
+            self.pointed.emit()
+
+    def opened(self, opened: Opened, stepped: bool) -> None:
+        """`stepped` is for the next of the same files, which keeps the paint. The first frame follows, in `show`."""
+        if opened.feed:
+            self._source += 1
+            self.frame = None
+            self._forget()
+        if opened.workspace:
+            self.workspace.restore(opened.workspace)
+        elif not stepped:
+            self.workspace.commit(Paint())
+            self.select(seat=0)
+        self.noticed.emit(opened.trouble)
+        self.changed.emit()
+
+    def show(self, frame: Frame | None, playing: bool) -> None:
+        self.frame = frame
+        self.playing = playing
+        self._ask()
+
+    def answered(self, answer: Response | Failure) -> None:
+        request = answer.request
+        if (request.source, request.setup) != (self._source, self.setup):
+            return
+        if isinstance(answer, Failure):
+            self.response = None
+            self.failure = answer
+            self.noticed.emit(answer.message)
+            if answer.in_setup and self._working not in (None, self.setup):
+                self.set_up(**vars(self._working))
+        else:
+            self.response = answer
+            self.failure = None
+            self._working = self.setup
+            self._plot(request.frame.time)
+            self.responded.emit()
+        self.changed.emit()
+
+    def _plot(self, time: float | None) -> None:
+        """One line is one person: another face starts another history."""
+        if self.seat not in (None, self._plotted):
+            self._plotted = self.seat
+            self.history = History()
+        if time is not None:
+            self.history.add(time, self.evidence)
+
+    def _forget(self) -> None:
+        self.response = self.failure = None
+        self.history = History()
+
+    def _edited(self) -> None:
+        self._ask()
+        self.changed.emit()
+
+    def _ask(self) -> None:
+        if self.frame is None or (self.failure and self.failure.in_setup):
+            return
+        request = Request(
+            self._source, self.frame, self.playing, self.workspace.paint, self.selection.committee, self.setup
+        )
+        if request != self._request:
+            self._request = request
+            self._submit(request)

@@ -1,0 +1,27 @@
+from types import SimpleNamespace
+
+import numpy as np
+
+from splitface_gui.face import affine
+from splitface_gui.workspace.seats import Seats
+
+
+def face(number, left):
+    box = np.array([left, 0, left + 80, 100])
+    aligned = SimpleNamespace(matrix=affine.scaling(1, 1, -left))
+    return SimpleNamespace(id=number, landmarks=SimpleNamespace(box=box), aligned=aligned)
+
+
+def test_paint_waits_for_its_face_and_never_jumps_to_another():
+    seats = Seats()
+    assert list(seats.seat([face(0, 0), face(1, 200)])) == [0, 1]
+    assert list(seats.seat([face(1, 10)])) == [1]
+    assert list(seats.seat([face(1, 200), face(2, 400)])) == [1, 2]
+    assert list(seats.seat([face(0, 600)])) == [0]
+
+
+def test_a_face_that_returns_to_its_place_with_a_new_id_gets_its_seat_back():
+    seats = Seats()
+    seats.seat([face(0, 0)])
+    seats.seat([])
+    assert list(seats.seat([face(1, 20)])) == [0]

@@ -1,0 +1,63 @@
+"""The session with its responder, and no window."""
+
+import numpy as np
+import pytest
+
+from splitface_gui.sources.feeds import Feed
+from splitface_gui.sources.frame import Frame
+from splitface_gui.workspace.opening import Opened
+from splitface_gui.workspace.responder import Responder, Setup
+from splitface_gui.workspace.session import Session
+from splitface_gui.workspace.settings import Settings
+
+
+class Desk:
+    def __init__(self, image):
+        self.requests, self.responder = [], Responder()
+        self.session = Session(self.requests.append, Settings(), Setup(device="cpu"), "weighted")
+        self.open(image)
+
+    def open(self, image):
+        frame = Frame(image)
+        self.session.opened(Opened(Feed("photo", frame), []), False)
+        self.session.show(frame, False)
+
+    def answer(self):
+        self.session.answered(self.responder.respond(self.requests[-1]))
+
+
+@pytest.fixture
+def desk(portrait):
+    return Desk(portrait)
+
+
+def test_a_change_asks_for_a_reading_and_tells_the_listeners(desk):
+    desk.answer()
+    told = []
+    desk.session.changed.connect(lambda: told.append(desk.session.settled))
+    desk.session.workspace.toggle_segment("EP")
+    desk.answer()
+    assert told == [False, True] and desk.session.view.voters["EP"].standing == "dropped"
+
+
+def test_an_answer_about_the_last_source_is_ignored(desk, portrait):
+    late = desk.responder.respond(desk.requests[-1])
+    desk.open(portrait[::-1])
+    desk.session.answered(late)
+    assert desk.session.response is None
+
+
+def test_switching_sensing_keeps_the_model_loaded(desk):
+    desk.answer()
+    reader = desk.session.response.reader
+    desk.session.set_up(sense_occlusion=False)
+    desk.answer()
+    assert desk.session.response.reader is reader
+
+
+def test_over_time_never_joins_two_people(desk, portrait):
+    person, nobody = portrait[:300, 80:370], np.full((300, 290, 3), 90, np.uint8)
+    for time, halves in enumerate([(person, nobody)] * 2 + [(nobody, nobody, nobody, person)] * 2):
+        desk.session.show(Frame(np.hstack([*halves, nobody, nobody][:4]), time, float(time)), True)
+        desk.answer()
+    assert [moment.time for moment in desk.session.history.moments] == [2, 3]
