@@ -5,6 +5,10 @@ class SplitFaceError(Exception):
     """A failure whose message names the cause, in one line fit to show to the user."""
 
 
+class WouldOverwriteError(SplitFaceError):
+    """On the command line this is wrong usage."""
+
+
 def describe(error: BaseException) -> str:
     """One line for any exception. Those that nobody expected carry their type, for the bug report."""
     if isinstance(error, SplitFaceError):

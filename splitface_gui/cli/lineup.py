@@ -132,9 +132,11 @@ def _import(arguments: argparse.Namespace) -> int:
 
 
 def _export(arguments: argparse.Namespace) -> int:
+    from splitface_gui.export.outputs import check_table_output
     from splitface_gui.lineup.gallery import Gallery
     from splitface_gui.lineup.sheets import export
 
+    check_table_output(arguments.file, [arguments.gallery])
     export(Gallery(arguments.gallery), arguments.what, arguments.file)
     return 0
 

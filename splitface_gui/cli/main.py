@@ -8,7 +8,7 @@ import os
 import sys
 from collections.abc import Sequence
 
-from splitface_gui.errors import SplitFaceError, describe
+from splitface_gui.errors import SplitFaceError, WouldOverwriteError, describe
 
 COMMANDS = {
     "predict": "read the attributes in photos, videos, folders and streams",
@@ -46,7 +46,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     arguments = parser.parse_args(words)
     try:
         return command.run(arguments)
-    except argparse.ArgumentError as error:
+    except (argparse.ArgumentError, WouldOverwriteError) as error:
         parser.error(str(error))
     except BrokenPipeError:  # as under `| head`; the null device takes the interpreter's last flush
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

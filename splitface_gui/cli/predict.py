@@ -1,11 +1,13 @@
 """`splitface predict`."""
 
 import argparse
+import functools
 import sys
 from contextlib import nullcontext
 from pathlib import Path
 
 from splitface_gui.cli import options
+from splitface_gui.cli.signals import interrupted_once
 from splitface_gui.errors import SplitFaceError
 
 
@@ -41,18 +43,16 @@ def run(arguments: argparse.Namespace) -> int:
     from splitface_gui.analysis.reader import Reader
     from splitface_gui.analysis.sequence import FrameSequence
     from splitface_gui.batch import Batch
+    from splitface_gui.export.outputs import check_table_output
     from splitface_gui.export.records import WRITERS, format_of, results_file
     from splitface_gui.face.affine import size_of
     from splitface_gui.sources.files import sources_in
     from splitface_gui.sources.photo import read_mask
 
-    sources, output = sources_in(arguments.inputs), arguments.output
-    if (
-        output
-        and output.exists()
-        and output.resolve() in [Path(name).resolve() for name in [*sources, arguments.mask] if name]
-    ):
-        raise argparse.ArgumentError(None, f"--output would overwrite the input {output}")
+    sources = sources_in(arguments.inputs)
+    output = arguments.output
+    if output:
+        check_table_output(output, [*sources, arguments.mask])
     mask = read_mask(arguments.mask) if arguments.mask else None
     reader = Reader(arguments.model, arguments.device)
     observer = Observer(arguments.landmarks, arguments.sensor)
@@ -63,13 +63,13 @@ def run(arguments: argparse.Namespace) -> int:
         lambda frame, _: None if mask is None else PictureMask(mask, size_of(frame.image)),
         arguments.drop,
     )
+    begin = functools.partial(WRITERS[arguments.format or format_of(output)], attributes=reader.model.attributes)
     failed = False
-    with results_file(output) if output else nullcontext(sys.stdout) as file:
-        write = WRITERS[arguments.format or format_of(output)](file, reader.model.attributes)
-        # A bar would tangle with results on the same terminal.
-        for result in tqdm(batch.results(sources), unit=" frames", delay=1, disable=True if file.isatty() else None):
+    with interrupted_once(), results_file(output, begin) if output else nullcontext(begin(sys.stdout)) as write:
+        tangles = not output and sys.stdout.isatty()  # a bar, with results on the same terminal
+        for result in tqdm(batch.results(sources), unit=" frames", delay=1, disable=tangles or None):
             write(result)
-            file.flush()
+            sys.stdout.flush()
             if result.error:
                 failed = True
                 tqdm.write(f"splitface: {result.error}", sys.stderr)

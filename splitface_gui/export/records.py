@@ -3,7 +3,7 @@
 import csv
 import json
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TextIO
@@ -61,7 +61,7 @@ def _dropped(face: FaceReading) -> str:
     return " ".join(name for name, visible in face.segments.items() if not visible)
 
 
-def _jsonl(file: TextIO, _attributes: Sequence[str]) -> Writer:
+def _jsonl(file: TextIO, attributes: Sequence[str]) -> Writer:
     def write(result: Result) -> None:
         file.write(json.dumps(_place(result) | {"faces": [_face(face) for face in result.reading.faces]}) + "\n")
 
@@ -107,23 +107,39 @@ def _table(file: TextIO, attributes: Sequence[str]) -> Writer:
     return write
 
 
-WRITERS: dict[str, Callable[[TextIO, Sequence[str]], Writer]] = {"table": _table, "jsonl": _jsonl, "csv": _csv}
+WRITERS: dict[str, Callable[..., Writer]] = {"table": _table, "jsonl": _jsonl, "csv": _csv}
 
 
 def format_of(path: Path | None) -> str:
     return {".csv": "csv", ".jsonl": "jsonl", ".json": "jsonl"}.get(path.suffix.lower() if path else "", "table")
 
 
+class _NothingReadError(Exception):
+    """Leaves the block that would have replaced the old file."""
+
+
 @contextmanager
-def results_file(path: Path) -> Iterator[TextIO]:
-    """Cancelled, as by Ctrl+C, it keeps the rows so far. After a failure, the old file stays as it was."""
+def results_file(path: Path, begin: Callable[[TextIO], Writer]) -> Iterator[Writer]:
+    """Cancelled, as by Ctrl+C, it keeps the rows so far. After a failure, or with no frame read, an old file stays."""
     cancel = None
-    with replacing(path) as partial, partial.open("w", encoding="utf-8", errors="backslashreplace", newline="") as file:
-        try:
-            yield file
-        except Exception:
-            raise
-        except BaseException as interruption:
-            cancel = interruption
+    read = False
+
+    def write(result: Result) -> None:
+        nonlocal read
+        writer(result)
+        file.flush()
+        read |= result.error is None
+
+    with suppress(_NothingReadError), replacing(path) as partial:
+        with partial.open("w", encoding="utf-8", errors="backslashreplace", newline="") as file:
+            writer = begin(file)
+            try:
+                yield write
+            except Exception:
+                raise
+            except BaseException as interruption:
+                cancel = interruption
+        if not read and path.is_file():
+            raise _NothingReadError
     if cancel:
         raise cancel

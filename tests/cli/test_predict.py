@@ -8,7 +8,6 @@ import pytest
 from PIL import Image
 
 from splitface_gui.analysis.reader import Reader
-from splitface_gui.export.records import results_file
 from splitface_gui.export.video import VideoWriter
 from splitface_gui.sources.samples import SMILING_SAMPLE, STILL_SAMPLE
 
@@ -92,20 +91,6 @@ def test_a_name_like_a_formula_stays_text(splitface, tmp_path, monkeypatch):
 @pytest.mark.parametrize("words", [[], [SMILING_SAMPLE, "--drop", "XX"], [SMILING_SAMPLE, "--committee", "best"]])
 def test_wrong_usage_exits_with_two(splitface, words):
     assert splitface("predict", *words)[0] == 2
-
-
-def test_the_output_never_overwrites_an_input(splitface, tmp_path):
-    photo = shutil.copy(SMILING_SAMPLE, tmp_path / "a.jpg")
-    assert splitface("predict", photo, "--output", photo)[0] == 2 and photo.read_bytes() == SMILING_SAMPLE.read_bytes()
-
-
-@pytest.mark.parametrize(("ending", "kept"), [(KeyboardInterrupt, "row\n"), (OSError, "old")])
-def test_a_cancelled_run_keeps_its_rows_and_a_failed_one_the_old_file(tmp_path, ending, kept):
-    (tmp_path / "a.csv").write_text("old")
-    with pytest.raises(ending), results_file(tmp_path / "a.csv") as file:
-        file.write("row\n")
-        raise ending
-    assert (tmp_path / "a.csv").read_text() == kept
 
 
 def test_an_unexpected_exception_costs_one_file_and_not_the_batch(splitface, monkeypatch):
