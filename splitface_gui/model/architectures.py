@@ -26,6 +26,7 @@ class Architecture:
 
 ARCHITECTURES = {
     "live": Architecture("live.Live", (128, 160), 64, (0.75, 0.5)),
+    "ordinary": Architecture("ordinary.Ordinary", (128, 160), 0, (0.75, 0)),
     "paper": Architecture("paper.Paper", (196, 196), 64),
     OCCLUSION: Architecture("sensor_network.SensorNetwork", (96, 112), learner="sensor"),
 }

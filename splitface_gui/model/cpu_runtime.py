@@ -26,12 +26,13 @@ class CpuRuntime:
     def __init__(self, graphs: list[bytes], architecture: Architecture) -> None:
         # FULL and the segments run side by side on half the cores each: layers this small divide badly.
         threads = min(4, max(1, (os.cpu_count() or 1) // 2))
-        self._full, self._fusion = session(graphs[0], threads), session(graphs[1], 1)
-        self._trunks = [session(graph, threads) for graph in graphs[2:]]
         self._architecture = architecture
-        side = architecture.segment_side
-        blank = self._run_segments(np.zeros((1, side, side, 3), np.uint8), np.zeros(1, np.int64))
-        self._shapes = [part.shape for part in blank[0]]
+        self._full = session(graphs[0], threads)
+        if side := architecture.segment_side:
+            self._fusion = session(graphs[1], 1)
+            self._trunks = [session(graph, threads) for graph in graphs[2:]]
+            blank = self._run_segments(np.zeros((1, side, side, 3), np.uint8), np.zeros(1, np.int64))
+            self._shapes = [part.shape for part in blank[0]]
 
     @classmethod
     def of(cls, folder: ModelFolder) -> "CpuRuntime":
@@ -41,6 +42,9 @@ class CpuRuntime:
         self, faces: np.ndarray, boxes: np.ndarray, visible: np.ndarray, crops: CropCache | None = None
     ) -> list[Prediction]:
         pixels = np.stack([full_input(face, self._architecture.full_size) for face in faces])
+        if not self._architecture.segment_side:
+            _, maps, logits = self._full.run(None, {"pixels": pixels})
+            return list(map(Prediction.of_full, logits, maps))
         with ThreadPoolExecutor(1) as beside:
             full = beside.submit(self._full.run, None, {"pixels": pixels})
             features, maps, logits = self._segments(faces, boxes, visible, crops or CropCache())

@@ -58,6 +58,8 @@ def predictor_graphs(network: Network, ranges: Ranges, architecture: Architectur
     graph = Graph(network, ranges)
     features = graph.trunk(network.full_trunk, architecture.full_size)
     full = _branch(graph, features, network.full_head.weight, network.full_head.bias)
+    if not architecture.segment_side:
+        return [full]
     trunks = range(len(network.segment_trunks))
     return [
         full,

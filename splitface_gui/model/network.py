@@ -1,6 +1,6 @@
-"""What both architectures share: 16 predictors, of which 15 end in average pooling and one linear layer."""
+"""What the architectures share: up to 16 predictors, of which 15 end in average pooling and one linear layer."""
 
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import torch
 from torch import Tensor, nn
@@ -94,6 +94,9 @@ class Network(nn.Module):
         features[visible], logits[visible] = segments.features[: len(crops)], segments.logits[: len(crops)]
         fused = self.fuse(full.features, features, visible)
         return torch.cat([full.logits[:, None], fused[:, None], logits], dim=1)
+
+    def output_biases(self) -> list[Tensor]:
+        return [self.full_head.bias, self.segment_head.bias, cast(Tensor, self.fusion_head[-1].bias)]
 
     def early_layers(self) -> list[nn.Module]:
         """Pretrained layers that a recipe may freeze: they cost the most to train and change the least."""

@@ -8,7 +8,7 @@ from torch import nn
 
 from splitface_gui.errors import SplitFaceError, describe
 from splitface_gui.model.inputs import PIXEL_CENTRE, PIXEL_SPREAD
-from splitface_gui.model.layers import Conv, Sum
+from splitface_gui.model.layers import Conv, Sum, doubling
 
 IMAGENET = "timm/resnet18.a1_in1k"
 _MEAN, _DEVIATION = (123.675, 116.28, 103.53), (58.395, 57.12, 57.375)
@@ -36,6 +36,14 @@ class Block(Sum):
         self.imagenet_names = {first: (f"{layer}.conv1", f"{layer}.bn1"), second: (f"{layer}.conv2", f"{layer}.bn2")}
         if isinstance(side, Conv):
             self.imagenet_names[side] = f"{layer}.downsample.0", f"{layer}.downsample.1"
+
+
+def resnet_18() -> nn.Sequential:
+    """With 256 features on the third stage's grid. The stem and the first stage are its first three layers."""
+    last_stage = nn.Sequential(Block(4, 0), Block(4, 1), Conv(512, 256, 1, relu=False), doubling())
+    lateral = Conv(256, 256, 1, relu=False)  # gives the activation map stage 3's finer grid
+    blocks = [Block(stage, number) for stage in (1, 2, 3) for number in (0, 1)]
+    return nn.Sequential(Stem(), *blocks, Sum(last_stage, lateral))
 
 
 def _imagenet_weights() -> dict[str, torch.Tensor]:

@@ -7,6 +7,7 @@ from typing import NamedTuple, Protocol
 import numpy as np
 
 from splitface_gui.face.segments import SEGMENTS
+from splitface_gui.model.inputs import FULL, PREDICTORS
 
 
 class Prediction(NamedTuple):
@@ -15,6 +16,13 @@ class Prediction(NamedTuple):
     logits: np.ndarray  # (16, attributes)
     full_map: np.ndarray  # (attributes, height, width)
     segment_maps: np.ndarray  # (14, attributes, height, width)
+
+    @classmethod
+    def of_full(cls, logits: np.ndarray, full_map: np.ndarray) -> "Prediction":
+        """For an architecture with no segments."""
+        padded = np.zeros((len(PREDICTORS), len(logits)), np.float32)
+        padded[FULL] = logits
+        return cls(padded, full_map, np.zeros((len(SEGMENTS), len(logits), 1, 1), np.float32))
 
 
 CropKey = tuple[int, bytes]  # a segment's index, and its pixels

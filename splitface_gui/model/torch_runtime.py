@@ -8,9 +8,8 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from splitface_gui.face.segments import SEGMENTS
 from splitface_gui.model.architectures import Architecture
-from splitface_gui.model.inputs import FIRST_SEGMENT, FULL_BOX
+from splitface_gui.model.inputs import FULL_BOX
 from splitface_gui.model.network import Network
 from splitface_gui.model.runtime import CropCache, Prediction
 
@@ -58,26 +57,22 @@ class TorchRuntime:
             else:
                 packed = self._forward(*(part.to(self._device) for part in inputs)).cpu()
         parts = packed.split([shape.numel() for shape in self._shapes], dim=1)
-        return list(
-            map(
-                Prediction, *(part.unflatten(1, shape).numpy() for part, shape in zip(parts, self._shapes, strict=True))
-            )
-        )
+        arrays = (part.unflatten(1, shape).numpy() for part, shape in zip(parts, self._shapes, strict=True))
+        return list(map(Prediction if self._architecture.segment_side else Prediction.of_full, *arrays))
 
     def _forward(self, faces: Tensor, boxes: Tensor, visible: Tensor) -> Tensor:
         """One row for each face. No shape or branch depends on a value, which a CUDA graph could not replay."""
         planes, count = faces.permute(0, 3, 1, 2).float(), len(faces)
         whole = _cut(planes, self._full_box.expand(count, 1, 4), self._architecture.full_size)
-        crops = functional.avg_pool2d(_cut(planes, boxes, (2 * self._architecture.segment_side,) * 2), 2)
         with torch.autocast("cuda" if self._half else "cpu", torch.float16, enabled=self._half, cache_enabled=False):
             full = self._network.full(whole.permute(0, 2, 3, 1))
-            features, maps, logits = (
-                part.unflatten(0, (count, len(SEGMENTS))) for part in self._network.segments(crops.permute(0, 2, 3, 1))
-            )
-            fused = self._network.fuse(full.features, features, visible)
-        logits = torch.cat([full.logits[:, None], fused[:, None], logits], dim=1)
-        logits[:, FIRST_SEGMENT:] *= visible[:, :, None]
-        parts = logits, full.maps.float(), maps.float() * visible[:, :, None, None, None]
+            parts: tuple[Tensor, ...] = full.logits, full.maps.float()
+            if side := self._architecture.segment_side:
+                crops = functional.avg_pool2d(_cut(planes, boxes, (2 * side, 2 * side)), 2).permute(0, 2, 3, 1)
+                features, maps, logits = (part.unflatten(0, (count, -1)) for part in self._network.segments(crops))
+                fused = self._network.fuse(full.features, features, visible)
+                logits = torch.cat([full.logits[:, None], fused[:, None], logits * visible[:, :, None]], dim=1)
+                parts = logits, full.maps.float(), maps.float() * visible[:, :, None, None, None]
         self._shapes = [part.shape[1:] for part in parts]
         return torch.cat([part.flatten(1) for part in parts], dim=1)
 

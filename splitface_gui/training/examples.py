@@ -88,6 +88,7 @@ class Examples:
         candidates = random.permutation(np.flatnonzero(hidden_shares(boxes, hidden) <= MAX_HIDDEN))
         visible = np.isin(range(len(SEGMENTS)), candidates[: recipe.segments_per_face])
         visible &= random.random(len(SEGMENTS)) >= recipe.segment_dropout  # SPLITFACE §3.4
+        visible &= architecture.segment_side > 0
         return Minibatch(
             full_input(image, architecture.full_size)[None],
             segment_inputs(image, boxes[visible], architecture.segment_side),

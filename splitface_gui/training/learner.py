@@ -1,13 +1,14 @@
 """A network together with its loss, as the training loop wants it."""
 
-from typing import Self, cast
+from typing import Self
 
 import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from splitface_gui.model.inputs import FIRST_SEGMENT, PREDICTORS
+from splitface_gui.model.architectures import ARCHITECTURES
+from splitface_gui.model.inputs import FIRST_SEGMENT, GP, PREDICTORS
 from splitface_gui.model.network import Network
 from splitface_gui.training.loss import loss
 from splitface_gui.training.recipe import Recipe
@@ -26,6 +27,7 @@ class Learner(nn.Module):
         self.network, self._recipe = network, recipe
         self.register_buffer("priors", torch.tensor(priors, dtype=torch.float32))
         self.register_buffer("kept", torch.ones(len(PREDICTORS), len(priors), dtype=torch.bool))
+        self.kept[GP:] = bool(ARCHITECTURES[recipe.architecture].segment_side)
         self.register_buffer("information", torch.zeros(self.kept.shape))
         self._frozen = network.early_layers() if recipe.freeze_early_layers else []
         for layer in self._frozen:
@@ -35,9 +37,8 @@ class Learner(nn.Module):
     def start_from_priors(self) -> None:
         """Let untrained heads begin by guessing well, so that the first steps need not teach them to."""
         if not self._recipe.prior_weighted:
-            network, guess = self.network, self.priors.logit()
-            for bias in (network.full_head.bias, network.segment_head.bias, network.fusion_head[-1].bias):
-                cast(Tensor, bias).copy_(guess)
+            for bias in self.network.output_biases():
+                bias.copy_(self.priors.logit())
 
     def start_from(self, source: Network, theirs: tuple[str, ...], ours: tuple[str, ...]) -> None:
         """Take another model's weights. Attributes that it does not know begin as guesses."""
