@@ -8,9 +8,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
-from splitface_gui.analysis.evidence import Sighting
 from splitface_gui.analysis.masks import Mask
 from splitface_gui.analysis.reading import Reading
+from splitface_gui.analysis.sighting import Sighting
 from splitface_gui.errors import describe
 from splitface_gui.export.records import Result
 from splitface_gui.sources.files import file_frames

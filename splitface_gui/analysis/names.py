@@ -11,6 +11,7 @@ from splitface_gui.places import RESOURCES
 class Naming(NamedTuple):
     label: str
     group: str
+    part: str  # of the face, where the attribute shows: one of `parts.PARTS`
     judgemental: bool
 
 
@@ -22,7 +23,7 @@ def _known() -> dict[str, Naming]:
 @functools.cache
 def naming(attribute: str) -> Naming:
     """An attribute of the user's own keeps its name."""
-    return _known().get(attribute, Naming(attribute, "Other", False))
+    return _known().get(attribute, Naming(attribute, "Other", "face", False))
 
 
 @functools.cache

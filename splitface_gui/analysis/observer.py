@@ -7,9 +7,10 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from splitface_gui.analysis.evidence import Sighting
+from splitface_gui.analysis.sighting import Sighting
 from splitface_gui.choices import LANDMARKS
 from splitface_gui.errors import SplitFaceError
+from splitface_gui.face.affine import size_of
 from splitface_gui.face.alignment import AlignedFace, align
 from splitface_gui.face.fan import Fan
 from splitface_gui.face.finder import FaceFinder
@@ -54,7 +55,7 @@ class Observer:
         aligned = align(image, face.points)
         sensing = self._sense(aligned, before, elapsed) if sense else None
         sensed = covered_pixels(sensing.steadied, aligned.outside) if sensing else np.zeros_like(aligned.outside)
-        return Sighting(number, face, aligned, segment_boxes(aligned.points), sensed), sensing
+        return Sighting(number, face, aligned, segment_boxes(aligned.points), sensed, size_of(image)), sensing
 
     def _sense(self, face: AlignedFace, before: Sensing | None, elapsed: float) -> Sensing:
         """Nothing can come over a face without changing its pixels, so an unchanged face is not sensed again."""

@@ -6,6 +6,8 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from splitface_gui.analysis.evidence import Evidence
+from splitface_gui.analysis.lighting import in_this_light
+from splitface_gui.analysis.parts import seen
 from splitface_gui.analysis.reading import FaceReading, Reading
 from splitface_gui.analysis.visibility import MaskedFace
 from splitface_gui.model.architectures import architecture_of
@@ -56,6 +58,7 @@ class Reader:
             if memory and past and sighting.id in past:
                 prediction = _steadied(prediction, visible, past[sighting.id], memory)
             scores, shares = vote(committee, prediction.logits, visible, self.calibration)
+            doubted = doubts(scores, prediction.logits, visible, intact, self.calibration)
             evidence = Evidence(
                 sighting=sighting,
                 attributes=self.model.attributes,
@@ -69,7 +72,8 @@ class Reader:
                 prediction=prediction,
                 scores=scores,
                 shares=shares,
-                doubts=doubts(scores, prediction.logits, visible, intact, self.calibration),
+                doubts=in_this_light(doubted, scores, self.model.attributes, sighting),
+                seen=seen(self.model.attributes, sighting.aligned.points, hidden),
             )
             left, top, right, bottom = sighting.landmarks.box.round().astype(int).tolist()
             faces.append(FaceReading(sighting.id, (left, top, right, bottom), sighting.landmarks.points, evidence))

@@ -3,9 +3,11 @@
 import functools
 from dataclasses import dataclass, field
 
+import cv2
 import numpy as np
 
 from splitface_gui.analysis.evidence import Evidence
+from splitface_gui.face import affine
 from splitface_gui.face.segments import SEGMENTS
 from splitface_gui.model.calibration import sigmoid
 from splitface_gui.model.inputs import PREDICTORS
@@ -20,6 +22,7 @@ class Answer:
     present: bool  # score ≥ 0.5
     reliable: bool  # false where the window says "can't tell"
     predictors: dict[str, float]  # the raw scores of those that voted, best ranked first
+    seen: bool = True  # its part of the face is in view; a reliable answer that is not seen is inferred
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,8 +48,14 @@ class FaceReading:
         answers = {}
         for index, (name, score) in enumerate(zip(evidence.attributes, evidence.scores.tolist(), strict=True)):
             voters = {PREDICTORS[row]: raw[index][row] for row in ranking[index] if voted[index][row]}
-            answers[name] = Answer(score, score >= 0.5, reliable[index], voters)
+            answers[name] = Answer(score, score >= 0.5, reliable[index], voters, bool(evidence.seen[index]))
         return answers
+
+    def covered(self) -> np.ndarray:
+        """A bool array of the frame's height and width: true where a hand, a mask or an object was sensed."""
+        sighting = self.evidence.sighting
+        back = affine.invert(sighting.aligned.matrix)
+        return affine.resample(sighting.sensed.view(np.uint8), back, sighting.frame_size, cv2.INTER_NEAREST).view(bool)
 
 
 @dataclass(frozen=True, eq=False)

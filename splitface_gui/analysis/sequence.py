@@ -6,10 +6,11 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from splitface_gui.analysis.evidence import Evidence, Sighting
+from splitface_gui.analysis.evidence import Evidence
 from splitface_gui.analysis.masks import Mask
 from splitface_gui.analysis.observer import Observer, Sensing
 from splitface_gui.analysis.reading import Reading
+from splitface_gui.analysis.sighting import Sighting
 from splitface_gui.analysis.visibility import MaskedFace, masked_face
 from splitface_gui.face.alignment import ALIGNED_SIZE
 from splitface_gui.face.segments import check_segments

@@ -11,14 +11,15 @@ from splitface_gui.analysis.names import naming
 from splitface_gui.model.calibration import sigmoid
 from splitface_gui.model.committees import active, normalised, thresholds_of
 from splitface_gui.model.inputs import PREDICTORS
-from splitface_gui.model.reliability import Doubt
+from splitface_gui.model.reliability import REASONS
 
 CANT_TELL = "can't tell"
 STANDINGS = ("voted", "unused", "pruned", "dropped")
-_REASONS = {
-    Doubt.CLOSE_CALL: "The score is too near the middle to call.",
-    Doubt.HIDDEN: "The parts that told most about it on validation faces are hidden.",
-}
+
+
+def verdict(present: bool, reliable: bool, seen: bool) -> str:
+    """An answer in words. It is inferred when it is reliable although its part of the face is hidden."""
+    return ("yes" if present else "no") + ("" if seen else ", inferred") if reliable else CANT_TELL
 
 
 class Voter(NamedTuple):
@@ -43,12 +44,15 @@ class AttributeView:
         self.score = float(evidence.scores[self.index])
         self.present = self.score >= 0.5
         self.reliable = not evidence.doubts[self.index]
-        self.verdict = ("yes" if self.present else "no") if self.reliable else CANT_TELL
+        self.seen = bool(evidence.seen[self.index])
+        self.verdict = verdict(self.present, self.reliable, self.seen)
 
     @property
     def reason(self) -> str:
-        """Why it cannot tell; empty if it can."""
-        return _REASONS.get(self.evidence.doubts[self.index], "")
+        """Why it cannot tell, or why the answer is only inferred. It is empty for one that is seen."""
+        if self.reliable and not self.seen:
+            return f"The {naming(self.name).part} cannot be seen, so this is inferred from the rest."
+        return REASONS.get(self.evidence.doubts[self.index], "")
 
     @property
     def accuracy(self) -> tuple[float, float]:

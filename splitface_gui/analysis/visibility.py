@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from splitface_gui.analysis.evidence import Sighting
+from splitface_gui.analysis.sighting import Sighting
 from splitface_gui.face.alignment import ALIGNED_SIZE, INNER_FACE, filled
 from splitface_gui.face.segments import MAX_HIDDEN, SEGMENTS, below_eyes, doubted, hidden_shares
 

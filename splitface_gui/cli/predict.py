@@ -32,6 +32,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--format", choices=("table", "jsonl", "csv"), help="default: by the output's extension, or table"
     )
+    parser.add_argument("--inferred", action="store_true", help="in CSV, list the inferred answers in a further column")
     parser.add_argument("--output", type=Path, metavar="FILE", help="default: standard output")
 
 
@@ -63,7 +64,9 @@ def run(arguments: argparse.Namespace) -> int:
         lambda frame, _: None if mask is None else PictureMask(mask, size_of(frame.image)),
         arguments.drop,
     )
-    begin = functools.partial(WRITERS[arguments.format or format_of(output)], attributes=reader.model.attributes)
+    kind = arguments.format or format_of(output)
+    columns = {"inferred": arguments.inferred} if kind == "csv" else {}
+    begin = functools.partial(WRITERS[kind], attributes=reader.model.attributes, **columns)
     failed = False
     with interrupted_once(), results_file(output, begin) if output else nullcontext(begin(sys.stdout)) as write:
         tangles = not output and sys.stdout.isatty()  # a bar, with results on the same terminal

@@ -10,12 +10,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from splitface_gui.analysis.evidence import Evidence, Sighting
+from splitface_gui.analysis.evidence import Evidence
 from splitface_gui.analysis.experiments import box_mask
 from splitface_gui.analysis.masks import PictureMask
 from splitface_gui.analysis.observer import Observer
 from splitface_gui.analysis.reader import Reader
 from splitface_gui.analysis.sequence import FrameSequence
+from splitface_gui.analysis.sighting import Sighting
 from splitface_gui.analysis.visibility import masked_face
 from splitface_gui.choices import DEFAULT_COMMITTEE
 from splitface_gui.datasets.face_cache import labelled_face

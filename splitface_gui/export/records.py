@@ -10,11 +10,14 @@ from typing import Any, TextIO
 
 from splitface_gui.analysis.names import in_groups
 from splitface_gui.analysis.reading import FaceReading, Reading
+from splitface_gui.analysis.view import verdict
 from splitface_gui.atomic import replacing
 from splitface_gui.export.cells import as_text
+from splitface_gui.model.reliability import MIN_CHANCE
 from splitface_gui.sources.frame import Frame
 
 _DIGITS = 4
+_CLOSE = MIN_CHANCE - 0.5
 
 
 @dataclass(frozen=True)
@@ -47,6 +50,7 @@ def _face(face: FaceReading) -> dict[str, Any]:
             "score": _score(answer.score),
             "present": answer.present,
             "reliable": answer.reliable,
+            "seen": answer.seen,
             "predictors": {
                 predictor: round(raw * 10**_DIGITS) / 10**_DIGITS for predictor, raw in answer.predictors.items()
             },
@@ -68,15 +72,18 @@ def _jsonl(file: TextIO, attributes: Sequence[str]) -> Writer:
     return write
 
 
-def _csv(file: TextIO, attributes: Sequence[str]) -> Writer:
+def _csv(file: TextIO, attributes: Sequence[str], inferred: bool = False) -> Writer:
+    """The column of `inferred` answers stands before `unreliable`, since all that follows that is a score."""
     rows = csv.writer(file)
-    columns = ["id", "left", "top", "right", "bottom", "dropped", "unreliable", *attributes]
+    columns = ["id", "left", "top", "right", "bottom", "dropped", *["inferred"] * inferred, "unreliable", *attributes]
     rows.writerow(["source", "frame", "time", "error", *map(as_text, columns)])
 
     def cells(face: FaceReading) -> list[Any]:
         answers = face.attributes
         unreliable = as_text(" ".join(name for name in attributes if not answers[name].reliable))
-        return [face.id, *face.box, _dropped(face), unreliable, *(_score(answers[name].score) for name in attributes)]
+        unseen = as_text(" ".join(name for name in attributes if answers[name].reliable and not answers[name].seen))
+        scores = (_score(answers[name].score) for name in attributes)
+        return [face.id, *face.box, _dropped(face), *[unseen] * inferred, unreliable, *scores]
 
     def write(result: Result) -> None:
         place = [as_text(value) if isinstance(value, str) else value for value in _place(result).values()]
@@ -96,10 +103,12 @@ def _table(file: TextIO, attributes: Sequence[str]) -> Writer:
             yield f"{title}: {'could not be read' if result.error else 'no face'}"
         for face in result.reading.faces:
             yield f"{title}: face {face.id} at {face.box}; dropped segments: {_dropped(face) or 'none'}"
+            yield from (f"  ({trouble})" for trouble in face.evidence.sighting.troubles)
             for name in in_groups(attributes):
                 answer = face.attributes[name]
-                verdict = ("yes" if answer.present else "no") if answer.reliable else "can't tell"
-                yield f"  {name:{width}}  {answer.score:.2f}  {verdict}"
+                # “Can't tell” beside 0.98 would read as a contradiction.
+                score = f"{answer.score:.2f}" if answer.reliable or abs(answer.score - 0.5) < _CLOSE else "   -"
+                yield f"  {name:{width}}  {score}  {verdict(answer.present, answer.reliable, answer.seen)}"
 
     def write(result: Result) -> None:
         file.write("\n".join(lines(result)) + "\n")

@@ -18,6 +18,14 @@ class Doubt(IntEnum):
     NONE = 0
     CLOSE_CALL = 1
     HIDDEN = 2
+    NO_COLOUR = 3
+
+
+REASONS = {
+    Doubt.CLOSE_CALL: "The score is too near the middle to call.",
+    Doubt.HIDDEN: "The parts that told most about it on validation faces are hidden.",
+    Doubt.NO_COLOUR: "It rests on colour, and the picture has none.",
+}
 
 
 def evidence_in_view(intact: np.ndarray, calibration: Calibration) -> np.ndarray:

@@ -8,7 +8,7 @@ Each source counts its seats from 0.
 import itertools
 from collections.abc import Sequence
 
-from splitface_gui.analysis.evidence import Sighting
+from splitface_gui.analysis.sighting import Sighting
 from splitface_gui.face import affine
 from splitface_gui.face.points import overlap
 from splitface_gui.workspace.paint import Placements

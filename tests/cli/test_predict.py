@@ -29,6 +29,7 @@ def test_jsonl_has_the_released_keys_and_pythons_numbers(splitface, analyzer, po
             "score": pytest.approx(answer.score, abs=1e-4),
             "present": answer.present,
             "reliable": answer.reliable,
+            "seen": answer.seen,
         }
 
 

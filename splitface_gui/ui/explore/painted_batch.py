@@ -6,8 +6,8 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
-from splitface_gui.analysis.evidence import Sighting
 from splitface_gui.analysis.masks import Mask, PictureMask
+from splitface_gui.analysis.sighting import Sighting
 from splitface_gui.atomic import replacing
 from splitface_gui.batch import Batch
 from splitface_gui.errors import SplitFaceError

@@ -1,0 +1,46 @@
+"""The parts of a face that attributes show on, and whether they are in view. They shape no score and no heatmap."""
+
+import cv2
+import numpy as np
+
+from splitface_gui.analysis.names import naming
+from splitface_gui.face.points import CHIN, LEFT_EYE, MOUTH, NOSE, RIGHT_EYE
+
+MIN_IN_VIEW = 0.4  # of a part: one eye of two is enough, and so is half a mouth
+_EYES = [LEFT_EYE, RIGHT_EYE]
+# Boxes in the aligned frame: the points whose mean anchors each, then its left, top, right and bottom from there.
+PARTS: dict[str, list[tuple[list[int], tuple[int, int, int, int]]]] = {
+    "mouth": [([MOUTH], (-17, -6, 17, 9))],
+    "upper lip": [([MOUTH], (-16, -13, 16, -3))],
+    "eyes": [([eye], (-10, -5, 10, 7)) for eye in _EYES],
+    "eyebrows": [([brow], (-12, -4, 12, 6)) for brow in (1, 4)],
+    "forehead": [(_EYES, (-28, -44, 28, -16))],
+    "top of the head": [(_EYES, (-32, -72, 32, -38))],
+    "hair": [(_EYES, (-40, -70, 40, -38)), (_EYES, (-58, -38, -38, 10)), (_EYES, (38, -38, 58, 10))],
+    "ears": [([12], (-10, -14, 6, 14)), ([16], (-6, -14, 10, 14))],
+    "neck": [([CHIN], (-22, 2, 22, 26))],
+    "chin": [([CHIN], (-22, -18, 22, 2))],
+    "cheeks": [([LEFT_EYE], (-14, 11, 6, 30)), ([RIGHT_EYE], (-6, 11, 14, 30))],
+    "nose": [([NOSE], (-11, -16, 11, 7))],
+    "face": [(_EYES, (-36, -26, 36, 66))],
+}
+_BOXES = [(part, *box) for part, boxes in enumerate(PARTS.values()) for box in boxes]
+_OWNERS = np.array([part for part, _, _ in _BOXES])
+_ANCHORS = np.array([np.isin(range(21), points) / len(points) for _, points, _ in _BOXES])
+_REACH = np.array([reach for _, _, reach in _BOXES])
+_AREAS = np.bincount(_OWNERS, (_REACH[:, 2:] - _REACH[:, :2]).prod(axis=1))
+
+
+def shares_in_view(points: np.ndarray, hidden: np.ndarray) -> dict[str, float]:
+    """For the 21 points and the hidden pixels of an aligned face. What lies beyond its frame is not in view."""
+    boxes = (np.tile(_ANCHORS @ points, 2).round() + _REACH).clip(0, hidden.shape[::-1] * 2).astype(int)
+    left, top, right, bottom = boxes.T
+    sums = cv2.integral((~hidden).view(np.uint8))
+    shown = sums[bottom, right] - sums[top, right] - sums[bottom, left] + sums[top, left]
+    return dict(zip(PARTS, (np.bincount(_OWNERS, shown) / _AREAS).tolist(), strict=True))
+
+
+def seen(attributes: tuple[str, ...], points: np.ndarray, hidden: np.ndarray) -> np.ndarray:
+    """For each attribute, whether its part is in view."""
+    shares = shares_in_view(points, hidden)
+    return np.array([shares[naming(name).part] >= MIN_IN_VIEW for name in attributes])

@@ -1,0 +1,21 @@
+"""A face as it was found."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from splitface_gui.face.alignment import AlignedFace
+from splitface_gui.face.points import Landmarks
+
+
+@dataclass(frozen=True, eq=False)
+class Sighting:
+    """A face before any mask: where it is, and what really hides it."""
+
+    id: int
+    landmarks: Landmarks
+    aligned: AlignedFace
+    boxes: np.ndarray  # (14, 4), in the aligned frame
+    sensed: np.ndarray  # (218, 178): true where something covers the face
+    frame_size: tuple[int, int]
+    troubles: tuple[str, ...] = ()  # what is wrong with the picture of this face, in a few words each
