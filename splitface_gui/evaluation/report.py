@@ -6,12 +6,10 @@ from collections.abc import Sequence
 import numpy as np
 
 from splitface_gui.analysis.evidence import Evidence
-from splitface_gui.analysis.heatmap import heatmap
-from splitface_gui.analysis.names import shown
 from splitface_gui.choices import COMMITTEES, DEFAULT_COMMITTEE
 from splitface_gui.drawing.charts import bar_chart, grid_chart
-from splitface_gui.drawing.colours import ACTIVATION_SCALE, tinted
 from splitface_gui.evaluation.figures import GUESSING, Figures
+from splitface_gui.evaluation.maps import add_maps
 from splitface_gui.evaluation.measure import CONDITIONS, WHOLE
 from splitface_gui.export.page import Page
 from splitface_gui.model.calibration import Calibration
@@ -158,26 +156,6 @@ def _ranking(page: Page, attributes: Sequence[str], calibration: Calibration) ->
     page.chart(grid_chart(PREDICTORS, attributes, shades, texts), "Each predictor's rank for each attribute")
 
 
-def _maps(page: Page, examples: Sequence[Evidence]) -> None:
-    page.heading("Activation maps (Fig. 5)")
-    page.paragraph(
-        "For the face with the highest score: FULL's map, then those of the three best ranked segments that are "
-        f"visible. Warm is for the attribute and cool against it, full at {ACTIVATION_SCALE:g} logits. "
-        "These are the data set's photos, so its terms apply to this page."
-    )
-    attributes, rows = examples[0].attributes, []
-    for name in shown(attributes, judgemental=False)[:12]:
-        column = attributes.index(name)
-        face = examples[int(np.argmax([example.scores[column] for example in examples]))]
-        ranked = [PREDICTORS[row] for row in face.calibration.ranks[:, column].argsort() if PREDICTORS[row] != "FULL"]
-        maps = [(source, heat) for source in ["FULL", *ranked] if (heat := heatmap(face, column, source)) is not None][
-            :4
-        ]
-        caption = f"{name}: {', '.join(source for source, _ in maps)}"
-        rows.append((caption, np.hstack([tinted(face.image, heat) for _, heat in maps])))
-    page.pictures(rows)
-
-
 def report(
     evaluation: Figures, attributes: Sequence[str], calibration: Calibration, examples: Sequence[Evidence]
 ) -> str:
@@ -198,5 +176,5 @@ def report(
         _degradation(page, result)
     _ranking(page, attributes, calibration)
     if examples:
-        _maps(page, examples)
+        add_maps(page, examples)
     return page.html()

@@ -1,0 +1,33 @@
+"""The report's sheet of activation maps."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from splitface_gui.analysis.evidence import Evidence
+from splitface_gui.analysis.heatmap import heatmap
+from splitface_gui.analysis.names import shown
+from splitface_gui.drawing.colours import ACTIVATION_SCALE, tinted
+from splitface_gui.export.page import Page
+from splitface_gui.model.inputs import PREDICTORS
+
+
+def add_maps(page: Page, examples: Sequence[Evidence]) -> None:
+    page.heading("Activation maps (Fig. 5)")
+    segments = ", then those of the three best ranked segments that are visible"
+    page.paragraph(
+        f"For the face with the highest score: FULL's map{segments if examples[0].architecture.segment_side else ''}. "
+        f"Warm is for the attribute and cool against it, full at {ACTIVATION_SCALE:g} logits. "
+        "These are the data set's photos, so its terms apply to this page."
+    )
+    attributes, rows = examples[0].attributes, []
+    for name in shown(attributes, judgemental=False)[:12]:
+        column = attributes.index(name)
+        face = examples[int(np.argmax([example.scores[column] for example in examples]))]
+        ranked = [PREDICTORS[row] for row in face.calibration.ranks[:, column].argsort() if PREDICTORS[row] != "FULL"]
+        maps = [(source, heat) for source in ["FULL", *ranked] if (heat := heatmap(face, column, source)) is not None][
+            :4
+        ]
+        caption = f"{name}: {', '.join(source for source, _ in maps)}"
+        rows.append((caption, np.hstack([tinted(face.image, heat) for _, heat in maps])))
+    page.pictures(rows)
