@@ -44,6 +44,8 @@ class Recipe:
     webcam_faces: float = 0
     jitter: bool = False
 
+    real_occluders: str = ""
+
     def __post_init__(self) -> None:
         for field in dataclasses.fields(self):
             value = getattr(self, field.name)
