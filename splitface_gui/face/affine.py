@@ -59,6 +59,11 @@ def corners(box: tuple[float, float, float, float] | np.ndarray) -> np.ndarray:
     return np.array([[left, top], [right, top], [right, bottom], [left, bottom]], float)
 
 
+def middle(box: tuple[float, float, float, float] | np.ndarray) -> complex:
+    left, top, right, bottom = box
+    return complex(left + right, top + bottom) / 2
+
+
 def bounds(points: np.ndarray) -> np.ndarray:
     """The box (left, top, right, bottom) around some points."""
     return np.concatenate([points.min(axis=0), points.max(axis=0)])

@@ -10,6 +10,7 @@ import numpy as np
 from splitface_gui.face import affine
 from splitface_gui.face.alignment import INNER_FACE, AlignedFace, align
 from splitface_gui.face.detector import Detection, Detector
+from splitface_gui.face.mean_face import mean_face
 from splitface_gui.face.mesh import Mesh, from_mesh
 from splitface_gui.face.points import LEFT_EYE, RIGHT_EYE, SAME_FACE, Landmarks, overlap
 from splitface_gui.face.windows import Box, content_box, side_windows, tiles, wide_window
@@ -70,6 +71,18 @@ class FaceFinder:
         if np.abs(now.box - before.box).max() > 0.1 * (before.box[3] - before.box[1]):  # the first look was off centre
             now, presence = self._locate(content, now, passes=1)
         return from_mesh(np.add(now.mesh, (left, top, 0))) if self._is_face(content, now, True, presence) else None
+
+    def in_box(self, image: np.ndarray, box: Box | np.ndarray) -> Landmarks:
+        """The face in a box that the user drew: the mesh's if it fits there, or else a mean face, which has no mesh."""
+        drawn = affine.bounds(affine.corners(box))
+        drawn[2:] = np.maximum(drawn[2:], drawn[:2] + 1)
+        for quarters in 0, 1, 3, 2:
+            start = mean_face(drawn, quarters)
+            face, presence = self._locate(image, start, passes=3)
+            needed = _PRESENT if quarters else 0
+            if presence > needed and overlap(face.box, drawn) > 0.7 and 0.2 < face.area / start.area < 2:
+                return face
+        return mean_face(drawn)
 
     def _detections(self, image: np.ndarray, turn: int | None, found: list[Landmarks]) -> Iterator[Detection]:
         """The cheapest looks first. The caller adds to `found` as they come."""

@@ -18,7 +18,7 @@ class Landmarks:
 
     points: np.ndarray  # (21, 2)
     box: np.ndarray  # left, top, right, bottom: from the forehead to the chin
-    mesh: np.ndarray  # (468, 3): MediaPipe's points, with depth in pixels
+    mesh: np.ndarray  # (468, 3): MediaPipe's points, with depth in pixels; empty for a mean face
     confidence: np.ndarray | None = None  # (21,), from a back end that scores its points
 
     @property
