@@ -8,7 +8,7 @@ from pathlib import Path
 from PySide6.QtCore import QObject
 from PySide6.QtGui import QImage
 
-from splitface_gui.export.video import VideoWriter
+from splitface_gui.export.video import FRAGMENT_SECONDS, RecordingWriter
 from splitface_gui.sources.newest import Newest
 from splitface_gui.ui.job import Job
 from splitface_gui.ui.pictures import to_array
@@ -26,14 +26,21 @@ class Recorder(QObject):
         self._stopping = threading.Event()
 
     def start(self, path: Path) -> None:
-        self._pictures, self._stopping = pictures, stopping = Newest[tuple[Drawing, float]](), threading.Event()
+        self._pictures = pictures = Newest[tuple[Drawing, float]]()
+        self._stopping = stopping = threading.Event()
 
         def record(_progress: object) -> Path:
-            with VideoWriter(path) as video:
+            with RecordingWriter(path) as video:
                 image = None
+                written = 0.0
                 while (item := pictures.take(0.05)) or not stopping.is_set():
                     if item:
-                        video.write(image := to_array(item[0]()), item[1])
+                        image = to_array(item[0]())
+                        written = item[1]
+                        video.write(image, written)
+                    elif image is not None and time.perf_counter() - written > FRAGMENT_SECONDS / 2:
+                        written = time.perf_counter()
+                        video.write(image, written)  # only further pictures push a fragment to the disk
                 if image is not None:  # the last picture lasts until the end
                     video.write(image, time.perf_counter())
             return path
