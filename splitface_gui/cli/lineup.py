@@ -67,12 +67,14 @@ def _print_table(rows: list[list[str]], left: int) -> None:
 def _build(arguments: argparse.Namespace) -> int:
     from tqdm import tqdm
 
-    from splitface_gui.lineup.build import Builder, photos_in
+    from splitface_gui.lineup.albums import albums_in
+    from splitface_gui.lineup.build import Builder
     from splitface_gui.lineup.gallery import Gallery
 
-    photos = photos_in(arguments.photos)
+    albums = albums_in([arguments.photos])
+    total = sum(len(album.photos) for album in albums)
     builder = Builder(Gallery(arguments.gallery, create=True), arguments.device)
-    for failure in tqdm(builder.add(photos), total=len(photos), unit=" photos", delay=1, disable=None):
+    for failure in tqdm(builder.add(albums), total=total, unit=" photos", delay=1, disable=None):
         if failure:
             tqdm.write(f"splitface: {failure}", sys.stderr)
     print(f"{builder.summary()} People in the gallery: {len(builder.gallery.roster()):,}.", file=sys.stderr)

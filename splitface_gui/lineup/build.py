@@ -11,35 +11,28 @@ import numpy as np
 from splitface_gui.analysis.analyzer import Analyzer
 from splitface_gui.analysis.reading import FaceReading
 from splitface_gui.errors import SplitFaceError, describe
+from splitface_gui.lineup.albums import Album
 from splitface_gui.lineup.automatic.cues import read_cues
 from splitface_gui.lineup.fitted import shipped
 from splitface_gui.lineup.gallery import Gallery
 from splitface_gui.lineup.portrait import portrait
 from splitface_gui.lineup.roster import name_key
-from splitface_gui.sources.files import media_in
-from splitface_gui.sources.photo import PHOTO_SUFFIXES, read_photo
+from splitface_gui.sources.photo import read_photo
 
 
-def photos_in(place: Path) -> list[tuple[str, Path]]:
-    """Each photo, after its person's name: the subfolder's, or else the photo's own stem."""
-    if place.is_dir():
-        paths = [path for path in media_in(place) if path.suffix.lower() in PHOTO_SUFFIXES]
-        names = [path.stem if path.parent == place else path.relative_to(place).parts[0] for path in paths]
-    elif place.exists():
-        paths, names = [place], [place.stem]
-    else:
-        raise SplitFaceError(f"{place}: no such folder or photo")
-    if not paths:
-        raise SplitFaceError(f"{place}: the folder has no photos")
-    return [
-        (" ".join(name.encode(errors="replace").decode().split()) or "?", path)
-        for name, path in zip(names, paths, strict=True)
-    ]
+def _checksum(path: Path) -> str:
+    """Empty for a file that cannot be read, which fails with its cause when it is decoded."""
+    try:
+        with path.open("rb") as file:
+            return hashlib.file_digest(file, "sha256").hexdigest()
+    except OSError:
+        return ""
 
 
 def subject(faces: Sequence[FaceReading], image: np.ndarray) -> FaceReading:
     """The face over the middle of the photo, or else the largest."""
-    y, x = np.divide(image.shape[:2], 2)
+    y = image.shape[0] / 2
+    x = image.shape[1] / 2
     return next(
         (face for face in faces if face.box[0] <= x <= face.box[2] and face.box[1] <= y <= face.box[3]), faces[0]
     )
@@ -54,27 +47,33 @@ class Builder:
     added: int = 0
     known: int = 0
     crowded: int = 0  # added from photos with several faces
+    renamed: list[str] = field(default_factory=list)  # people whose name was taken, as they are now called
     failures: list[str] = field(default_factory=list)
 
     @functools.cached_property
     def _analyzer(self) -> Analyzer:
         return Analyzer(device=self.device)
 
-    def add(self, photos: Sequence[tuple[str, Path]]) -> Iterator[str | None]:
+    def add(self, albums: Sequence[Album]) -> Iterator[str | None]:
         """Yields after each photo: why it could not be used, or None."""
-        known = self.gallery.known_photos()
-        for name, path in photos:
-            if failure := self._add(name, path, known):
-                self.failures.append(failure)
-            yield failure
+        people = self.gallery.checksums()
+        for album in albums:
+            checksums = [_checksum(path) for path in album.photos]
+            name = album.name_among(people, checksums)
+            for path, checksum in zip(album.photos, checksums, strict=True):
+                failure = None
+                if checksum in people.get(name_key(name), ()):
+                    self.known += 1
+                elif failure := self._add(name, path, checksum):
+                    self.failures.append(failure)
+                else:
+                    if name_key(name) not in people and name != album.name:
+                        self.renamed.append(name)
+                    people.setdefault(name_key(name), set()).add(checksum)
+                yield failure
 
-    def _add(self, name: str, path: Path, known: set[tuple[str, str]]) -> str | None:
+    def _add(self, name: str, path: Path, checksum: str) -> str | None:
         try:
-            with path.open("rb") as file:
-                checksum = hashlib.file_digest(file, "sha256").hexdigest()
-            if (name_key(name), checksum) in known:
-                self.known += 1
-                return None
             image = read_photo(path)
         except (SplitFaceError, OSError) as error:
             return describe(error)
@@ -84,7 +83,6 @@ class Builder:
         evidence = subject(faces, image).evidence
         (ratings,) = shipped().rater.rate([read_cues(evidence)])
         self.gallery.add_photo(name, checksum, ratings, portrait(image, evidence.sighting.landmarks.mesh))
-        known.add((name_key(name), checksum))
         self.added += 1
         self.crowded += len(faces) > 1
         return None
@@ -95,6 +93,11 @@ class Builder:
             parts.append(f"With several faces, of which the middle or largest was taken: {self.crowded:,}.")
         if self.known:
             parts.append(f"Already there: {self.known:,}.")
+        if self.renamed:
+            parts.append(
+                f"New people whose file name was taken: {len(self.renamed):,}, such as “{self.renamed[0]}”."
+                " To add photos to someone, put them in a subfolder with that person's name."
+            )
         if self.failures:
             parts.append(f"Left out: {len(self.failures):,}.")
         return " ".join(parts)

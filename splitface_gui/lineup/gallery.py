@@ -1,10 +1,12 @@
 """A gallery: one SQLite file. Every change is one transaction, so a kill leaves it whole."""
 
+import os
 import sqlite3
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
-from pathlib import Path
+from pathlib import Path, PurePath
 from typing import NamedTuple
+from urllib.parse import quote
 
 import numpy as np
 
@@ -68,6 +70,11 @@ class Ballot(NamedTuple):
         return Ballot(self.second, self.first, self.annotator, self.attribute, answer)
 
 
+def sqlite_address(path: PurePath) -> str:
+    """Separators are escaped too, or SQLite would take a UNC path's server for a host, and refuse it."""
+    return f"file:{quote(os.fsencode(path), safe='')}?mode=rw"  # rw: never make a new, empty file
+
+
 class Gallery:
     """It holds no connection between calls, so threads and processes may share the file."""
 
@@ -105,7 +112,7 @@ class Gallery:
 
     @contextmanager
     def _transaction(self, write: bool = False) -> Iterator[sqlite3.Connection]:
-        address = f"{self.path.resolve().as_uri()}?mode=rw"  # rw: never make a new, empty file
+        address = sqlite_address(self.path.resolve())
         with self._explained(), closing(sqlite3.connect(address, uri=True)) as database, database:
             database.execute("PRAGMA foreign_keys = ON")
             database.execute("PRAGMA secure_delete = ON")
@@ -140,10 +147,13 @@ class Gallery:
             row = database.execute("SELECT jpeg FROM portraits WHERE person = ?", (int(person),)).fetchone()
         return row[0] if row else b""
 
-    def known_photos(self) -> set[tuple[str, str]]:
-        """Each photo's checksum, after the key of its person's name."""
+    def checksums(self) -> dict[str, set[str]]:
+        """Of each person's photos, by the key of their name."""
+        people: dict[str, set[str]] = {}
         with self._transaction() as database:
-            return set(database.execute("SELECT key, sha256 FROM photos JOIN people ON people.id = person"))
+            for key, sha256 in database.execute("SELECT key, sha256 FROM photos JOIN people ON people.id = person"):
+                people.setdefault(key, set()).add(sha256)
+        return people
 
     def add_photo(self, name: str, sha256: str, ratings: np.ndarray, portrait: bytes) -> None:
         """A person's first photo gives their portrait."""

@@ -52,6 +52,31 @@ def test_build_names_people_reports_bad_photos_and_extends(splitface, tmp_path):
     assert Gallery(path).roster().owners.tolist() == [0, 0, 1]
 
 
+def test_photos_with_one_name_in_different_folders_are_different_people(splitface, tmp_path):
+    def build(place):
+        status, _, errors = splitface("lineup", "build", tmp_path / place, tmp_path / "g.lineup", "--device", "cpu")
+        assert status == 0
+        return errors
+
+    for name, sample, scale in [
+        ("monday/IMG_1.jpg", SMILING_SAMPLE, 1),
+        ("friday/img_1.png", STILL_SAMPLE, 1),
+        ("2020/friday/IMG_1.jpg", STILL_SAMPLE, 2),
+        ("more/IMG_1/any.jpg", SMILING_SAMPLE, 2),
+    ]:
+        (tmp_path / name).parent.mkdir(parents=True)
+        Image.open(sample).reduce(scale).save(tmp_path / name)
+    build("monday")
+    assert "file name was taken: 1, such as “img_1 (friday)”" in build("friday")
+    build("2020/friday/IMG_1.jpg")
+    (tmp_path / "friday").rename(tmp_path / "moved")
+    assert "added: 0. Already there: 1." in build("moved")
+    build("more")
+    roster = Gallery(tmp_path / "g.lineup").roster()
+    assert roster.names == ["IMG_1", "img_1 (friday)", "IMG_1 (friday 2)"]
+    assert roster.owners.tolist() == [0, 0, 1, 2]
+
+
 def test_a_folder_with_no_photos_makes_no_gallery(splitface, tmp_path):
     status, _, errors = splitface("lineup", "build", tmp_path, tmp_path / "g.lineup")
     assert status == 1

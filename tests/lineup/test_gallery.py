@@ -3,7 +3,7 @@ import sqlite3
 import subprocess
 import sys
 from contextlib import closing
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 
 import numpy as np
 import pytest
@@ -11,7 +11,7 @@ import pytest
 from splitface_gui.errors import SplitFaceError
 from splitface_gui.lineup.annotation import Annotation
 from splitface_gui.lineup.attributes import COUNT, LESS, MORE, UNKNOWN
-from splitface_gui.lineup.gallery import Ballot, Gallery
+from splitface_gui.lineup.gallery import Ballot, Gallery, sqlite_address
 from tests.lineup.made_up import make_gallery
 
 ROOT = Path(__file__).parents[2]
@@ -37,6 +37,15 @@ def test_a_persons_photos_are_averaged_where_each_shows_the_attribute(tmp_path):
     assert roster.names == ["Zoé"]
     assert roster.automatic[0, :2].tolist() == [2, 3]
     assert gallery.portrait(roster.ids[0]) == b"first"
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="elsewhere a UNC path is an ordinary file name, with no server")
+def test_sqlite_is_handed_a_unc_path_whole(tmp_path, monkeypatch):
+    share = PureWindowsPath(r"\\server\class #1\é.lineup")
+    make_gallery(tmp_path / str(share), 2)
+    monkeypatch.chdir(tmp_path)
+    with closing(sqlite3.connect(sqlite_address(share), uri=True)) as database:
+        assert database.execute("SELECT count(*) FROM people").fetchone() == (2,)
 
 
 def test_forgetting_leaves_no_byte_of_the_person(tmp_path):

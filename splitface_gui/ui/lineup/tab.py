@@ -8,6 +8,7 @@ from pathlib import Path
 from PySide6.QtWidgets import QButtonGroup, QFileDialog, QMenu, QPushButton, QStackedWidget, QWidget
 
 from splitface_gui.errors import SplitFaceError, describe
+from splitface_gui.lineup.albums import albums_in
 from splitface_gui.lineup.attributes import shown
 from splitface_gui.lineup.fitted import caution
 from splitface_gui.lineup.gallery import SUFFIX, Gallery
@@ -100,13 +101,13 @@ class LineupTab(QWidget):
         """Makes the gallery at `path` if there is none."""
 
         def build(progress: Progress) -> tuple[OpenGallery, _Report]:
-            from splitface_gui.lineup.build import Builder, photos_in  # loads the networks' libraries
+            from splitface_gui.lineup.build import Builder  # loads the networks' libraries
 
-            photos = [photo for place in places for photo in photos_in(place)]
+            albums = albums_in(places)
             builder = Builder(Gallery(path, create=True))
             try:
-                for done, _ in enumerate(builder.add(photos), 1):
-                    progress(done / len(photos))
+                for done, _ in enumerate(builder.add(albums), 1):
+                    progress(done / sum(len(album.photos) for album in albums))
                     if self._stop.is_set():
                         break
             except (SplitFaceError, OSError) as error:  # those added so far are saved, and must show
