@@ -11,11 +11,12 @@ from typing import TYPE_CHECKING, TypeVar
 from splitface_gui.analysis.masks import Mask
 from splitface_gui.analysis.reading import Reading
 from splitface_gui.analysis.sighting import Sighting
-from splitface_gui.errors import describe
+from splitface_gui.errors import SplitFaceError, describe
 from splitface_gui.export.records import Result
 from splitface_gui.sources.files import file_frames
 from splitface_gui.sources.frame import Frame
-from splitface_gui.sources.live import is_url, stream_frames, without_password
+from splitface_gui.sources.live import is_url, refuse_mistyped_url, shown_name
+from splitface_gui.sources.streams import stream_frames
 
 if TYPE_CHECKING:
     from splitface_gui.analysis.reader import Reader
@@ -23,7 +24,8 @@ if TYPE_CHECKING:
 
 Item = TypeVar("Item")
 _Started = tuple[int, str, Frame | None, Future[Reading]]
-_AHEAD, _READERS = 4, 2
+_AHEAD = 4
+_READERS = 2
 
 
 def _ahead(items: Generator[Item, None, None]) -> Generator[Item, None, None]:
@@ -56,15 +58,18 @@ class Batch:
                         result = Result(source, frame, reading.result())
                     except Exception as error:
                         failed = number
-                        result = Result(source, None, Reading(()), describe(error))
+                        names_it = isinstance(error, SplitFaceError) or getattr(error, "filename", None)
+                        cause = describe(error) if names_it else f"{source}: {describe(error)}"
+                        result = Result(source, None, Reading(()), cause)
                     yield result
 
     def _started(self, sources: Iterable[str], readers: Executor) -> Generator[_Started, None, None]:
         """All that depends on the frame before happens here, in order. The networks then run on several at once."""
         for number, source in enumerate(sources):
-            name = without_password(source) if is_url(source) else source
+            name = shown_name(source)
             sequence = self.new_sequence()
             try:
+                refuse_mistyped_url(source)
                 for frame in stream_frames(source) if is_url(source) else file_frames(Path(source)):
                     faces = sequence.masked(self.mask_for(frame, sequence.observe(frame.image, frame.time)), self.drop)
                     yield number, name, frame, readers.submit(sequence.answer, self.reader, faces, self.committee)

@@ -1,16 +1,20 @@
 """Sources that run by themselves, for the window. Making one blocks until it has its first frame."""
 
-import queue
 import threading
 import time
+from collections import deque
 from collections.abc import Callable, Iterator
+from enum import Enum, auto
 from pathlib import Path
 
 from splitface_gui.errors import SplitFaceError, describe
+from splitface_gui.passwords import without_password
+from splitface_gui.sources.capture import await_permission, camera_frames
 from splitface_gui.sources.files import is_video
 from splitface_gui.sources.frame import Frame
-from splitface_gui.sources.live import STALL_SECONDS, Camera, camera_frames, is_url, stream_frames, without_password
+from splitface_gui.sources.live import Camera, is_url, located
 from splitface_gui.sources.photo import read_photo
+from splitface_gui.sources.streams import STALL_SECONDS, stream_frames
 from splitface_gui.sources.video import Video
 
 OnFrame = Callable[[Frame], None]
@@ -22,7 +26,10 @@ class Feed:
     """A photo: one frame, and nothing to run."""
 
     def __init__(self, title: str, first: Frame, path: Path | None = None, camera: Camera | None = None) -> None:
-        self.title, self.first, self.path, self.camera = title, first, path, camera
+        self.title = title
+        self.first = first
+        self.path = path
+        self.camera = camera
         self.playing = False
         self._closed = threading.Event()
         self._thread: threading.Thread | None = None
@@ -53,7 +60,8 @@ class LiveFeed(Feed):
     """A camera or a stream. It is read even while frozen, so that no old frames pile up, and reconnects if it fails."""
 
     def __init__(self, title: str, connect: Callable[[], Iterator[Frame]], camera: Camera | None = None) -> None:
-        self._connect, self._frames = connect, connect()
+        self._connect = connect
+        self._frames = connect()
         if (first := next(self._frames, None)) is None:
             raise SplitFaceError(f"{title}: no picture arrived")
         super().__init__(title, first, camera=camera)
@@ -63,7 +71,8 @@ class LiveFeed(Feed):
         self.playing = playing
 
     def _run(self, on_frame: OnFrame, on_trouble: OnTrouble) -> None:
-        frames, self._frames = self._frames, iter(())  # this thread alone holds the camera, and frees it by ending
+        frames = self._frames
+        self._frames = iter(())  # this thread alone holds the camera, and frees it by ending
         while True:
             try:
                 for frame in frames:
@@ -80,34 +89,48 @@ class LiveFeed(Feed):
             frames = self._connect()
 
 
+class _Step(Enum):
+    FORWARDS = auto()
+    BACK = auto()
+
+
 class VideoFeed(Feed):
     """A video file that plays at its own speed, over and over."""
 
     def __init__(self, path: Path, time: float | None = None) -> None:
         self._video = Video(path)
-        self.start_time, self.duration = self._video.start, self._video.duration
+        self.start_time = self._video.start
+        self.duration = self._video.duration
         self._frames = self._video.frames() if time is None else self._video.frames_from(time)
         if (first := next(self._frames, None)) is None:
             raise SplitFaceError(f"{path}: the video has no frame at {time} s")
         super().__init__(path.name, first, path)
         self.playing = time is None
-        self._orders: queue.SimpleQueue[float | None] = queue.SimpleQueue()  # a time to show, or just "look again"
+        self._orders: deque[float | _Step] = deque()  # a number is a time to show
+        self._changed = threading.Condition()
         self._shown = first.time or 0.0
 
     def play(self, playing: bool) -> None:
-        self.playing = playing
-        self._orders.put(None)
+        with self._changed:
+            self.playing = playing
+            self._changed.notify()
 
     def seek(self, time: float) -> None:
-        self._orders.put(time)
+        with self._changed:
+            self._orders.clear()  # wherever they led, this leads away
+            self._orders.append(time)
+            self._changed.notify()
 
     def step(self, forwards: bool) -> None:
-        self.playing = False
-        self._orders.put(float("inf") if forwards else -float("inf"))
+        with self._changed:
+            self.playing = False
+            self._orders.append(_Step.FORWARDS if forwards else _Step.BACK)
+            self._changed.notify()
 
     def close(self) -> None:
-        super().close()
-        self._orders.put(None)
+        with self._changed:
+            super().close()
+            self._changed.notify()
 
     def _run(self, on_frame: OnFrame, on_trouble: OnTrouble) -> None:
         with self._video:
@@ -115,23 +138,30 @@ class VideoFeed(Feed):
                 try:
                     self._play(on_frame)
                 except Exception as error:
-                    self.playing, self._frames = False, iter(())
+                    self.playing = False
+                    self._frames = iter(())
                     on_trouble(describe(error))
+            self._frames = iter(())  # it holds decoded pictures
 
     def _play(self, on_frame: OnFrame) -> None:
-        coming, due = None, time.monotonic()
+        coming = None
+        due = time.monotonic()
         while not self._closed.is_set():
             coming = coming or next(self._frames, None)
             gap = (coming.time or 0) - self._shown if coming else 1 / self._video.rate
-            try:
-                order = self._orders.get(timeout=max(0, due + gap - time.monotonic()) if self.playing else None)
-                due = time.monotonic()
-            except queue.Empty:  # a machine that falls behind plays slower; it does not rush to catch up
-                order, due = float("inf") if coming else self.start_time, max(due + gap, time.monotonic() - 0.1)
-            if order is None or (abs(order) != float("inf") and not self._orders.empty()):
-                continue
-            if order != float("inf"):
-                self._frames = self._video.frames_from(self._shown - 1e-4 if order == -float("inf") else order)
+            with self._changed:
+                interrupted = bool(self._orders) or self._closed.is_set()
+                if not interrupted:
+                    interrupted = self._changed.wait(max(0, due + gap - time.monotonic()) if self.playing else None)
+                order = self._orders.popleft() if self._orders else None
+            # A machine that falls behind plays slower; it does not rush to catch up.
+            due = time.monotonic() if interrupted else max(due + gap, time.monotonic() - 0.1)
+            if order is None:
+                if interrupted:
+                    continue
+                order = _Step.FORWARDS if coming else self.start_time
+            if order is not _Step.FORWARDS:
+                self._frames = self._video.frames_from(self._shown - 1e-4 if order is _Step.BACK else order)
                 coming = next(self._frames, None)
             if coming:
                 self._shown = coming.time or 0.0
@@ -142,7 +172,9 @@ class VideoFeed(Feed):
 def open_feed(source: str | Camera, time: float | None = None) -> Feed:
     """A camera, a URL or a file. With a `time`, a video opens paused there."""
     if isinstance(source, Camera):
-        return LiveFeed(source.name, lambda: camera_frames(source), source)
+        await_permission()
+        camera = located(source) or source
+        return LiveFeed(camera.name, lambda: camera_frames(camera), camera)
     if is_url(source):
         return LiveFeed(without_password(source), lambda: stream_frames(source, paced=True))
     path = Path(source)

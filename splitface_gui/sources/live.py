@@ -1,83 +1,69 @@
-"""Cameras and streams, as frames for as long as they come."""
+"""Naming a live source: a camera by what it is, and a stream by its URL."""
 
-import itertools
+import os
 import re
 import sys
-import time
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-import av
 import cv2
 
 from splitface_gui.errors import SplitFaceError
-from splitface_gui.sources.frame import Frame
-from splitface_gui.sources.video import upright
+from splitface_gui.passwords import without_password
 
-STALL_SECONDS = 3.0
-_BACK_END = {"win32": cv2.CAP_DSHOW, "darwin": cv2.CAP_AVFOUNDATION}.get(sys.platform, cv2.CAP_V4L2)
+BACK_END = {"win32": cv2.CAP_DSHOW, "darwin": cv2.CAP_AVFOUNDATION}.get(sys.platform, cv2.CAP_V4L2)
 
 
 @dataclass(frozen=True)
 class Camera:
+    """The index changes as cameras come and go. With no `model`, the index is all that is known."""
+
     index: int
     name: str = field(compare=False)
+    model: str = field(default="", compare=False)
+    socket: str = field(default="", compare=False)  # where it is plugged in
+    has_twin: bool = field(default=False, compare=False)
 
 
 def cameras() -> list[Camera]:
     """Listed without opening any."""
     from cv2_enumerate_cameras import enumerate_cameras
 
-    return [Camera(found.index, found.name) for found in enumerate_cameras(_BACK_END)]
+    devices = enumerate_cameras(BACK_END)
+    models = [f"{device.name} {device.vid} {device.pid}" for device in devices]
+    return [
+        Camera(device.index, device.name, model, _socket(device.path or ""), models.count(model) > 1)
+        for device, model in zip(devices, models, strict=True)
+    ]
 
 
-def ask_permission(camera: Camera) -> None:
-    """macOS shows its question only when the main thread opens a camera, so call this from there first."""
-    if sys.platform == "darwin":
-        cv2.VideoCapture(camera.index, _BACK_END).release()
+def _socket(path: str) -> str:
+    """Linux's /dev/videoN is only the index again."""
+    on_linux = path.startswith("/dev/")
+    return os.path.realpath(f"/sys/class/video4linux/{os.path.basename(path)}/device") if on_linux else path
 
 
-def camera_frames(camera: Camera) -> Iterator[Frame]:
-    capture = cv2.VideoCapture(camera.index, _BACK_END)
-    try:
-        if not capture.isOpened():
-            listed = any(camera.index == other.index for other in cameras())
-            cause = "is in use by another program, or SplitFace may not use it" if listed else "is not connected"
-            raise SplitFaceError(f"{camera.name} {cause}")
-        start = time.monotonic()
-        for index in itertools.count():
-            delivered, image = capture.read()
-            if not delivered:
-                raise SplitFaceError(f"{camera.name} sends no pictures; it may be unplugged or in use")
-            yield Frame(cv2.cvtColor(image, cv2.COLOR_BGR2RGB), index, time.monotonic() - start)
-    finally:
-        capture.release()
+def located(camera: Camera) -> Camera | None:
+    """The same device as it is listed now. It may have moved to another socket, unless it could be its twin."""
+    if not camera.model:
+        return next((other for other in cameras() if other.index == camera.index), None)
+    alike = [other for other in cameras() if other.model == camera.model]
+    if unmoved := [other for other in alike if other.socket == camera.socket]:
+        return camera if camera in unmoved else unmoved[0]
+    return alike[0] if len(alike) == 1 and not camera.has_twin else None
 
 
 def is_url(text: str) -> bool:
     return re.match(r"(https?|rtsps?|rtmps?|udp|tcp|srt)://", text, re.IGNORECASE) is not None
 
 
-def without_password(url: str) -> str:
-    return re.sub(r"(?<=://)[^/]*@", "", url)
+def shown_name(source: str) -> str:
+    """A file's name as it is, and anything else without its password."""
+    return source if os.path.lexists(source) else without_password(source)
 
 
-def stream_frames(url: str, paced: bool = False) -> Iterator[Frame]:
-    """Live frames are timed on arrival. A recording keeps its own timestamps and, if `paced`, its speed."""
-    try:
-        # By default FFmpeg studies a stream for seconds, and the picture would start that late.
-        with av.open(
-            url, timeout=STALL_SECONDS, container_options={"analyzeduration": "100000", "fpsprobesize": "0"}
-        ) as stream:
-            if not stream.streams.video:
-                raise SplitFaceError(f"{without_password(url)}: the stream has no video in it")
-            start = time.monotonic()
-            for index, frame in enumerate(stream.decode(video=0)):
-                elapsed = time.monotonic() - start
-                moment = frame.time if stream.duration and frame.time is not None else elapsed
-                if paced:
-                    time.sleep(min(max(moment - elapsed, 0), 0.2))
-                yield Frame(upright(frame), index, moment)
-    except av.FFmpegError as error:
-        cause = "the stream has stalled" if isinstance(error, av.error.ExitError | TimeoutError) else error.strerror
-        raise SplitFaceError(f"{without_password(url)}: {cause}") from error
+def refuse_mistyped_url(source: str) -> None:
+    """Taken for a file, it would be reported as missing, with its password."""
+    if not is_url(source) and not os.path.lexists(source) and ("://" in source or without_password(source) != source):
+        raise SplitFaceError(
+            f"{without_password(source)}: not a stream's URL; it should start with http://, rtsp:// or the like"
+        )

@@ -17,7 +17,8 @@ class Newest(Generic[Item]):
     def put(self, item: Item) -> bool:
         """Whether a taker needs waking: it was empty, and is not closed."""
         with self._changed:
-            was_empty, self._item = self._item is None, item
+            was_empty = self._item is None
+            self._item = item
             self._changed.notify()
             return was_empty and not self._closed
 
@@ -25,7 +26,8 @@ class Newest(Generic[Item]):
         """None once the time is up, or it is closed."""
         with self._changed:
             self._changed.wait_for(lambda: self._item is not None or self._closed, timeout)
-            item, self._item = self._item, None
+            item = self._item
+            self._item = None
             return None if self._closed else item
 
     def close(self) -> None:

@@ -1,5 +1,6 @@
 """Photos as people have them, decoded to upright 8-bit RGB."""
 
+import logging
 import os
 import warnings
 from collections.abc import Iterator
@@ -10,7 +11,9 @@ import numpy as np
 import pillow_heif
 from PIL import Image, ImageOps, UnidentifiedImageError
 
-from splitface_gui.errors import SplitFaceError
+from splitface_gui.errors import OUT_OF_MEMORY, SplitFaceError, is_out_of_memory
+from splitface_gui.sources.live import shown_name
+from splitface_gui.sources.strokes import painted
 
 MAX_PIXELS = 150_000_000
 _TOO_LARGE = f"the picture is over the limit of {MAX_PIXELS // 10**6} megapixels"
@@ -19,7 +22,11 @@ PHOTO_SUFFIXES = frozenset(
     | {".heic", ".heif", ".avif", ".pgm", ".ppm"}
 )
 
+log = logging.getLogger(__name__)
 pillow_heif.register_heif_opener()
+# Pillow warns of odd metadata, and of sizes under our limit. `catch_warnings` would not be safe on threads.
+warnings.filterwarnings("ignore", category=UserWarning, module=r"PIL\.")
+warnings.filterwarnings("ignore", category=Image.DecompressionBombWarning)
 
 
 class NotAPhotoError(SplitFaceError):
@@ -37,34 +44,37 @@ def opened(path: Path) -> Iterator[Image.Image]:
     try:
         if path.stat().st_size == 0:
             raise SplitFaceError(f"{path}: the file is empty")
-        with warnings.catch_warnings(action="ignore"), Image.open(path) as picture:
+        with Image.open(path) as picture:
             check_pixels(path, *picture.size)
             yield picture
     except Image.DecompressionBombError:
         raise SplitFaceError(f"{path}: {_TOO_LARGE}") from None
     except UnidentifiedImageError:
         raise NotAPhotoError(f"{path}: not a picture in any known format") from None
-    except (OSError, ValueError, SyntaxError, EOFError, RuntimeError) as error:
+    except (OSError, ValueError, SyntaxError, EOFError, RuntimeError, MemoryError) as error:
         cause = getattr(error, "strerror", None) or f"the picture is damaged ({' '.join(str(error).split())})"
-        raise SplitFaceError(f"{path}: {cause}") from error
+        raise SplitFaceError(
+            f"{shown_name(str(path))}: {OUT_OF_MEMORY if is_out_of_memory(error) else cause}"
+        ) from error
 
 
-def _rgb(path: Path, background: str) -> np.ndarray:
-    with opened(path) as picture:
+def read_photo(path: str | os.PathLike[str]) -> np.ndarray:
+    """The upright picture as a (height, width, 3) array of 8-bit RGB, on white where it is transparent."""
+    with opened(Path(path)) as picture:
         ImageOps.exif_transpose(picture, in_place=True)
         flat: Image.Image = picture
         if flat.mode.startswith("I"):  # Pillow would clip 16-bit grey where it should scale
             flat = Image.fromarray((np.asarray(flat).clip(0, 65535) >> 8).astype(np.uint8))
         if flat.has_transparency_data:
-            flat = Image.alpha_composite(Image.new("RGBA", flat.size, background), flat.convert("RGBA"))
+            flat = Image.alpha_composite(Image.new("RGBA", flat.size, "white"), flat.convert("RGBA"))
         return np.asarray(flat if flat.mode == "RGB" else flat.convert("RGB"))
 
 
-def read_photo(path: str | os.PathLike[str]) -> np.ndarray:
-    """The upright picture as a (height, width, 3) array of 8-bit RGB, on white where it is transparent."""
-    return _rgb(Path(path), "white")
-
-
 def read_mask(path: str | os.PathLike[str]) -> np.ndarray:
-    """A (height, width) array that is true where the picture is white, which is where a mask hides."""
-    return _rgb(Path(path), "black").mean(axis=2, dtype=np.float32) > 127
+    """A (height, width) array that is true where the picture is painted, which is where a mask hides."""
+    with opened(Path(path)) as picture:
+        ImageOps.exif_transpose(picture, in_place=True)
+        mask = painted(picture)
+    if not mask.any():
+        log.warning("%s: the mask hides nothing. Paint what it should hide in white, on black.", path)
+    return mask

@@ -1,48 +1,53 @@
-"""Video files, upright and with their own timestamps."""
+"""Video files, as a player shows them and with their own timestamps."""
 
+import itertools
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Self
 
 import av
-import numpy as np
 
-from splitface_gui.errors import SplitFaceError
+from splitface_gui.errors import OUT_OF_MEMORY, SplitFaceError
+from splitface_gui.sources.decoding import decoded, displayed, displayed_width
 from splitface_gui.sources.frame import Frame
 from splitface_gui.sources.photo import check_pixels
+from splitface_gui.sources.truncation import is_cut_short
 
 VIDEO_SUFFIXES = frozenset({".mp4", ".m4v", ".mov", ".mkv", ".webm", ".avi", ".mpg", ".mpeg", ".wmv", ".mts", ".3gp"})
 # FFmpeg also makes "video" of text files and playlists, and of pictures that Pillow has refused.
 _CONTAINERS = "mov,matroska,avi,mpeg,mpegts,asf,flv,ogg,gif"
-
-
-def upright(frame: av.VideoFrame) -> np.ndarray:
-    """Phones store video sideways, with a note of how to turn it."""
-    return np.ascontiguousarray(np.rot90(frame.to_ndarray(format="rgb24"), round(frame.rotation / 90)))
+_Timed = tuple[float, av.VideoFrame]
 
 
 class Video:
     def __init__(self, path: Path) -> None:
         self.path = path
+        self._open()
+        self._damaged = 0  # frames
+        self._time_base = float(self._stream.time_base or 1)
+        self.rate = float(self._stream.average_rate or self._stream.guessed_rate or 25)
+        self.start = (self._stream.start_time or 0) * self._time_base
+        self.duration = (self._container.duration or 0) / av.time_base
+
+    def _open(self) -> None:
+        path = self.path
         try:
             self._container = av.open(
                 f"file:{path}", container_options={"format_whitelist": _CONTAINERS}, metadata_errors="replace"
             )
         except av.FFmpegError as error:
-            raise SplitFaceError(f"{path}: not a picture or video in any known format, or cut short") from error
+            raise self._failure("not a picture or video in any known format") from error
         try:
             if not self._container.streams.video:
-                raise SplitFaceError(f"{path}: the file has no video in it")
+                raise self._failure("the file has no video in it")
             self._stream = self._container.streams.video[0]
-            check_pixels(path, self._stream.width, self._stream.height)
+            if self._stream.codec_context is None:
+                raise self._failure("the video is in a codec that cannot be read")
+            check_pixels(path, displayed_width(self._stream.width, self._stream), self._stream.height)
         except SplitFaceError:
             self.close()
             raise
-        self._time_base = float(self._stream.time_base or 1)
-        self.rate = float(self._stream.average_rate or self._stream.guessed_rate or 25)
-        self.start = (self._stream.start_time or 0) * self._time_base
-        self.duration = (self._container.duration or 0) / av.time_base
 
     def __enter__(self) -> Self:
         return self
@@ -53,48 +58,68 @@ class Video:
     def close(self) -> None:
         self._container.close()
 
+    def _failure(self, cause: str) -> SplitFaceError:
+        """A file that is cut short fails in many ways, and that is the cause of them all."""
+        return SplitFaceError(f"{self.path}: {'the video is cut short' if is_cut_short(self.path) else cause}")
+
     @contextmanager
     def _decoding(self) -> Iterator[None]:
         try:
             yield
+        except MemoryError as error:
+            raise SplitFaceError(f"{self.path}: {OUT_OF_MEMORY}") from error
         except av.FFmpegError as error:
-            raise SplitFaceError(f"{self.path}: the video is damaged or cut short ({error.strerror})") from error
+            raise self._failure(f"the video is damaged ({error.strerror})") from error
 
-    def _decoded(self) -> Iterator[tuple[float, av.VideoFrame]]:
+    def _count_damage(self, _error: av.FFmpegError) -> None:
+        self._damaged += 1
+
+    def _timed(self) -> Iterator[_Timed]:
         time = self.start - 1 / self.rate
         with self._decoding():
-            for frame in self._container.decode(self._stream):
+            for frame in decoded(self._container.demux(self._stream), self._stream, self._count_damage):
                 time = time + 1 / self.rate if frame.time is None else frame.time
                 yield time, frame
 
     def frames(self) -> Iterator[Frame]:
-        """Every frame of a newly opened video."""
-        count, time = 0, self.start
-        for count, (time, frame) in enumerate(self._decoded(), 1):
-            yield Frame(upright(frame), count - 1, time)
-        if count == 0:
-            raise SplitFaceError(f"{self.path}: the video has no frames that can be read")
-        # Cut between two frames, a file decodes without complaint; only its stated length shows the loss.
-        entries, size = self._stream.index_entries, self.path.stat().st_size
-        if len(entries) and (last := entries[len(entries) - 1]).pos + last.size > size:
-            raise SplitFaceError(f"{self.path}: the video is cut short after {time:.1f} s of {self.duration:.1f}")
+        """Every frame of a newly opened video that can be read. If any could not, the error follows the last."""
+        time = None
+        for index, (time, frame) in enumerate(self._timed()):
+            yield Frame(displayed(frame, self._stream), index, time)
+        if time is None:
+            raise self._failure("the video has no frames that can be read")
+        if is_cut_short(self.path):
+            raise SplitFaceError(f"{self.path}: the video is cut short after {time - self.start:.1f} s")
+        if self._damaged:
+            raise SplitFaceError(f"{self.path}: the video is damaged; {self._damaged} of its frames could not be read")
 
     def frames_from(self, time: float) -> Iterator[Frame]:
         """From the frame that is on show at `time`. Their indices are estimates."""
-        with self._decoding():
-            self._container.seek(int(max(time, self.start) / self._time_base), stream=self._stream)
-        showing = None
-        decoded = self._decoded()
-        for following in decoded:
-            if showing is not None and following[0] > time:
-                yield self._frame(*showing)
-                showing = following
+        coming = self._timed_from_before(time)
+        showing = list(itertools.islice(coming, 1))
+        for following in coming:
+            if following[0] > time:
+                showing.append(following)
                 break
-            showing = following
-        if showing is not None:
-            yield self._frame(*showing)
-        for following in decoded:
-            yield self._frame(*following)
+            showing = [following]
+        for moment, frame in itertools.chain(showing, coming):
+            yield Frame(displayed(frame, self._stream), round((moment - self.start) * self.rate), moment)
 
-    def _frame(self, time: float, frame: av.VideoFrame) -> Frame:
-        return Frame(upright(frame), round((time - self.start) * self.rate), time)
+    def _timed_from_before(self, time: float) -> Iterator[_Timed]:
+        """From a key frame at or before `time`.
+
+        MPEG files have no index, so a seek lands between key frames, and the next one may be too late.
+        """
+        time = min(time, self.start + self.duration) if self.duration else time
+        margin = 0.0
+        while time - margin > self.start:
+            with self._decoding():
+                self._container.seek(int((time - margin) / self._time_base), stream=self._stream)
+            coming = self._timed()
+            first = next((timed for timed in coming if timed[1].key_frame or timed[0] > time), None)
+            if first and first[0] <= time and first[1].pts is not None:
+                return itertools.chain([first], coming)
+            margin = 2 * margin or 0.5
+        self.close()  # in those files, even a seek to the start can miss the first frame
+        self._open()
+        return self._timed()

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from splitface_gui.errors import SplitFaceError
 from splitface_gui.sources.feeds import Feed, open_feed
 from splitface_gui.sources.files import sources_in
-from splitface_gui.sources.live import Camera, is_url
+from splitface_gui.sources.live import Camera, is_url, refuse_mistyped_url
 from splitface_gui.workspace.workspace import Workspace
 from splitface_gui.workspace.workspace_file import SUFFIX, load_workspace
 
@@ -23,6 +23,7 @@ def open_sources(sources: Sequence[str] | Camera) -> Opened:
     """A camera, a URL, a workspace, or files and folders, of which the first that can be read is shown."""
     if isinstance(sources, Camera):
         return Opened(open_feed(sources), [])
+    refuse_mistyped_url(sources[0])
     if is_url(sources[0]):
         return Opened(open_feed(sources[0]), [])
     if sources[0].lower().endswith(SUFFIX):
@@ -31,7 +32,8 @@ def open_sources(sources: Sequence[str] | Camera) -> Opened:
             return Opened(open_feed(str(saved.source), saved.time) if saved.source else None, [], saved.workspace)
         except SplitFaceError as error:
             return Opened(None, [], saved.workspace, f"{error}. The workspace's paint is on the picture that was open.")
-    files, errors = [Path(name) for name in sources_in(sources)], list[SplitFaceError]()
+    files = [Path(name) for name in sources_in(sources)]
+    errors: list[SplitFaceError] = []
     for file in files:
         try:
             return Opened(

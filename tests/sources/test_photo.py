@@ -1,11 +1,14 @@
 import struct
+import warnings
 import zlib
 
 import numpy as np
 import pytest
-from PIL import Image
+from PIL import Image, ImageOps
 
-from splitface_gui import SplitFaceError, read_mask, read_photo
+from splitface_gui import SplitFaceError, read_photo
+from splitface_gui.sources.photo import opened
+from splitface_gui.sources.samples import STILL_SAMPLE
 
 UNDO = {2: 0, 3: 3, 4: 1, 5: 5, 6: 2, 7: 6, 8: 4}  # the Transpose that stores a picture for each EXIF orientation
 
@@ -52,13 +55,19 @@ def test_sixteen_bits_are_scaled_and_not_clipped(tmp_path, small, suffix):
     assert np.array_equal(read_photo(tmp_path / f"a{suffix}")[..., 0], small[..., 1])
 
 
-def test_a_transparent_pixel_of_a_mask_hides_nothing(tmp_path):
-    Image.fromarray(np.array([[[255, 255, 255, 255], [255, 255, 255, 0], [0, 0, 0, 255]]], np.uint8)).save(
-        tmp_path / "m.png"
-    )
-    assert read_mask(tmp_path / "m.png").tolist() == [[True, False, False]]
+def test_reading_leaves_the_warning_filters_of_other_threads_alone():
+    filters = warnings.filters
+    with opened(STILL_SAMPLE):
+        assert warnings.filters is filters
 
 
+def test_running_out_of_memory_names_the_photo_and_the_cause(monkeypatch):
+    monkeypatch.setattr(ImageOps, "exif_transpose", lambda *_, **__: bytearray(2**60))
+    with pytest.raises(SplitFaceError, match=r"hopper\.jpg: there is not enough memory"):
+        read_photo(STILL_SAMPLE)
+
+
+@pytest.mark.filterwarnings("ignore::PIL.Image.DecompressionBombWarning")
 @pytest.mark.parametrize("side", [12_500, 40_000])
 def test_a_huge_picture_is_refused_from_its_header(tmp_path, side):
     def chunk(body):

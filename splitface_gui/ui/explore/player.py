@@ -7,7 +7,7 @@ from PySide6.QtCore import QObject, Qt, Signal
 
 from splitface_gui.sources.feeds import Feed, VideoFeed, open_feed
 from splitface_gui.sources.frame import Frame
-from splitface_gui.sources.live import Camera, ask_permission
+from splitface_gui.sources.live import Camera, located
 from splitface_gui.sources.newest import Newest
 from splitface_gui.ui.job import Job
 from splitface_gui.workspace.opening import Opened, open_sources
@@ -44,12 +44,11 @@ class Player(QObject):
         return bool(self.feed and self.feed.playing)
 
     def open(self, sources: Sequence[str] | Camera) -> None:
-        if isinstance(sources, Camera):
-            if self.feed and self.feed.camera == sources:  # we hold it ourselves, so it would be busy
-                self.play(True)
-                return
-            ask_permission(sources)
-        self.opening.start(lambda _: open_sources(sources))
+        held = self.feed.camera if self.feed else None
+        if isinstance(sources, Camera) and held and sources == (located(held) if held.model else held):
+            self.play(True)  # opened again, it would be busy
+        else:
+            self.opening.start(lambda _: open_sources(sources))
 
     def step(self, forwards: bool) -> None:
         """To the next file, or where there is only one, to the next frame."""
@@ -57,7 +56,8 @@ class Player(QObject):
             self.step_frame(forwards)
             return
         self.place = (self.place + (1 if forwards else -1)) % len(self.files)
-        files, name = self.files, str(self.files[self.place])
+        files = self.files
+        name = str(files[self.place])
         self.opening.start(lambda _: Opened(open_feed(name), files))
 
     def step_frame(self, forwards: bool) -> None:
@@ -87,7 +87,10 @@ class Player(QObject):
         if feed := opened.feed:
             self._retire()
             frames: Newest[Frame] = Newest()
-            self.feed, self.frame, self._frames, self.files = feed, feed.first, frames, opened.files
+            self.feed = feed
+            self.frame = feed.first
+            self._frames = frames
+            self.files = opened.files
             self.source += 1
             self.place = self.files.index(feed.path) if feed.path in self.files else 0
 

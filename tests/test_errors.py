@@ -1,0 +1,46 @@
+import cv2
+import numpy as np
+import pytest
+
+from splitface_gui.batch import Batch
+from splitface_gui.errors import describe
+from splitface_gui.sources.samples import STILL_SAMPLE
+
+TOO_MUCH = 2**58
+
+
+def in_torch():
+    import torch
+
+    torch.empty(TOO_MUCH)
+
+
+@pytest.mark.parametrize(
+    "allocate",
+    [
+        lambda: bytearray(TOO_MUCH),
+        lambda: np.empty(TOO_MUCH),
+        lambda: cv2.resize(np.zeros((2, 2)), (2**29, 2**29)),
+        in_torch,
+    ],
+)
+def test_running_out_of_memory_names_the_cause_in_any_library(allocate):
+    with pytest.raises((MemoryError, RuntimeError, cv2.error)) as failure:
+        allocate()
+    assert describe(failure.value).startswith("there is not enough memory;")
+
+
+def test_a_full_gpu_is_told_from_full_memory():
+    assert "--device cpu" in describe(RuntimeError("CUDA out of memory. Tried to allocate 2.00 GiB"))
+
+
+def test_a_batch_says_which_file_ran_out_of_memory():
+    class Greedy:
+        def masked(self, *_):
+            pass
+
+        def observe(self, *_):
+            raise MemoryError
+
+    (result,) = Batch(Greedy, None, "weighted").results([str(STILL_SAMPLE)])
+    assert result.error.startswith(f"{STILL_SAMPLE}: there is not enough memory")
