@@ -10,3 +10,5 @@ COMMITTEES = {
 DEFAULT_COMMITTEE = "weighted"
 DEVICES = ("auto", "cpu", "cuda", "mps")
 LANDMARKS = ("mesh", "fan")
+ALL_VOTERS = "all"  # where a heatmap comes from, if not from one predictor
+MAP_KINDS = ("detail", "cam")

@@ -1,72 +1,35 @@
-"""Class activation maps, laid over the aligned face."""
+"""A face's heatmaps of either kind, and the scale to draw them on."""
 
-import functools
-
-import cv2
 import numpy as np
 
+from splitface_gui.analysis.cam import cam
+from splitface_gui.analysis.detail_map import detail_map
 from splitface_gui.analysis.evidence import Evidence
-from splitface_gui.face import affine
-from splitface_gui.face.alignment import ALIGNED_SIZE
-from splitface_gui.model.committees import active
-from splitface_gui.model.inputs import FIRST_SEGMENT, FULL, FULL_BOX, GP, PREDICTORS
+from splitface_gui.choices import ALL_VOTERS, MAP_KINDS
+from splitface_gui.errors import SplitFaceError
+from splitface_gui.model.inputs import PREDICTORS
 
-ALL_VOTERS = "all"
-_RIM = 16  # pixels
+_USUAL_SCALES = {"detail": 2000.0, "cam": 16.0}  # for a model with none of its own: about the medians of `live`'s
 
 
-def predictor_box(evidence: Evidence, row: int) -> np.ndarray:
-    """The part of the aligned frame that a predictor sees."""
-    return np.array(FULL_BOX) if row < FIRST_SEGMENT else evidence.sighting.boxes[row - FIRST_SEGMENT]
+def heatmap(evidence: Evidence, attribute: int, source: str = ALL_VOTERS, kind: str = "detail") -> np.ndarray | None:
+    """For each aligned pixel: above zero for the attribute, below it against, and zero where hidden.
 
-
-def activation_map(evidence: Evidence, attribute: int, row: int) -> np.ndarray | None:
-    """SPLITFACE eq. 15, on the predictor's own grid. GP has none, nor has a dropped or pruned predictor."""
-    if row == GP or not (active(evidence.visible)[row] and evidence.calibration.kept[row, attribute]):
-        return None
-    prediction = evidence.prediction
-    return (prediction.full_map if row == FULL else prediction.segment_maps[row - FIRST_SEGMENT])[attribute]
-
-
-@functools.lru_cache(maxsize=1024)
-def _stretching(cells: int, length: int, offset: float) -> np.ndarray:
-    """Cubic interpolation along one axis, as a (length, cells) matrix."""
-    matrix = affine.scaling(1, length / cells, 0, -offset * length / cells)
-    identity = np.eye(cells, dtype=np.float32)
-    return affine.resample(identity, matrix, (cells, length), cv2.INTER_CUBIC, cv2.BORDER_REPLICATE)
-
-
-@functools.lru_cache(maxsize=1024)
-def _placing(cells: int, start: int, end: int, length: int, offset: float) -> np.ndarray:
-    """`_stretching` into part of an axis. It fades at the ends, which would show as edges that are not in the face."""
-    steps, matrix = np.arange(end - start), np.zeros((length, cells), np.float32)
-    fading = np.minimum(np.minimum(steps + 1, end - start - steps) / _RIM, 1)
-    matrix[start:end] = _stretching(cells, end - start, offset) * fading[:, None]
-    return matrix
-
-
-def heatmap(evidence: Evidence, attribute: int, source: str = ALL_VOTERS) -> np.ndarray | None:
-    """Evidence for (above zero) and against, in logits, for each aligned pixel.
-
-    From one predictor, it is that one's map. From all voters, each pixel is the mean of the maps that cover it,
-    weighted by their shares of the vote.
+    GP has no map, nor has a dropped or pruned predictor. Don't write to the result: it is kept for the next call.
     """
-    shares = evidence.shares[:, attribute] if source == ALL_VOTERS else np.array(PREDICTORS) == source
-    maps = {
-        row: grid
-        for row in np.flatnonzero(shares).tolist()
-        if (grid := activation_map(evidence, attribute, row)) is not None
-    }
-    if not maps:
+    if kind not in MAP_KINDS:
+        raise SplitFaceError(f"no kind of heatmap named {kind!r}; choose from {', '.join(MAP_KINDS)}")
+    if source not in (ALL_VOTERS, *PREDICTORS):
+        raise SplitFaceError(f"no predictor named {source!r}; choose from {', '.join((ALL_VOTERS, *PREDICTORS))}")
+    if (key := (attribute, source, kind)) not in evidence.maps:
+        heat = (cam if kind == "cam" else detail_map)(evidence, attribute, source)
+        evidence.maps[key] = None if heat is None else np.where(evidence.hidden, np.float32(0), heat)
+    return evidence.maps[key]
+
+
+def strengths(evidence: Evidence, attribute: int, source: str = ALL_VOTERS, kind: str = "detail") -> np.ndarray | None:
+    """The map from -1 to 1. A plain case peaks near 1. A weaker one stays weak; a stronger one is scaled down."""
+    if (heat := heatmap(evidence, attribute, source, kind)) is None:
         return None
-    # Stretching is separable, so the sum over all the maps is one product of two thin matrices.
-    acrosses, weighted, says = [], [], []
-    for row, grid in maps.items():
-        left, top, right, bottom = predictor_box(evidence, row).tolist()
-        offset = evidence.architecture.map_offsets[row != FULL]
-        down = _placing(grid.shape[0], top, bottom, ALIGNED_SIZE[1], offset) * float(shares[row])
-        acrosses.append(_placing(grid.shape[1], left, right, ALIGNED_SIZE[0], offset))
-        weighted.append(down @ grid)
-        says.append(down @ np.ones_like(grid))
-    across = np.hstack(acrosses).T
-    return (np.hstack(weighted) @ across) / (np.hstack(says) @ across).clip(1e-12)
+    scales = evidence.calibration.map_scales.get(kind)
+    return heat / max(scales[attribute] if scales else _USUAL_SCALES[kind], float(np.abs(heat).max()), 1e-6)

@@ -1,11 +1,32 @@
 """How attributes are named and grouped for people."""
 
+import difflib
 import functools
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+from splitface_gui.errors import SplitFaceError
 from splitface_gui.places import RESOURCES
+
+REGIONS = {  # each predictor's plain name
+    "FULL": "whole face",
+    "GP": "all parts together",
+    "UL12": "upper left",
+    "U12": "upper half",
+    "UR12": "upper right",
+    "UL34": "upper left, wide",
+    "U34": "all but the chin",
+    "UR34": "upper right, wide",
+    "L12": "left half",
+    "L34": "left side, wide",
+    "EP": "eyes",
+    "NS": "nose",
+    "R12": "right half",
+    "R34": "right side, wide",
+    "B34": "below the eyes",
+    "B12": "mouth and chin",
+}
 
 
 class Naming(NamedTuple):
@@ -35,3 +56,12 @@ def in_groups(attributes: Iterable[str]) -> list[str]:
     """Ordered so that each group's attributes stand together."""
     places = {name: place for place, name in enumerate(_known())}
     return sorted(attributes, key=lambda name: places.get(name, len(places)))
+
+
+def check_attributes(names: Iterable[str], known: Sequence[str]) -> None:
+    for name in names:
+        if name not in known:
+            spellings = {spelling.casefold(): each for each in known for spelling in (naming(each).label, each)}
+            close = difflib.get_close_matches(str(name).casefold(), spellings, 1)
+            advice = f"did you mean {spellings[close[0]]}?" if close else f"choose from {', '.join(known)}"
+            raise SplitFaceError(f"no attribute named {name!r}; {advice}")

@@ -12,7 +12,7 @@ from splitface_gui.analysis.reading import FaceReading, Reading
 from splitface_gui.analysis.visibility import MaskedFace
 from splitface_gui.model.architectures import architecture_of
 from splitface_gui.model.calibration import Calibration
-from splitface_gui.model.committees import active, vote
+from splitface_gui.model.committees import vote
 from splitface_gui.model.devices import open_runtime
 from splitface_gui.model.reliability import doubts
 from splitface_gui.model.runtime import CropCache, Prediction
@@ -21,12 +21,20 @@ from splitface_gui.zoo.models import open_model
 _BATCH = 8
 
 
-def _steadied(now: Prediction, visible: np.ndarray, before: Evidence, memory: float) -> Prediction:
-    """Blend each predictor with its own past. Maps and logits blend alike, so the maps stay exact."""
-    segments = memory * (visible & before.visible)
-    weights = (memory * active(visible & before.visible))[:, None], memory, segments[:, None, None, None]
-    blend = (new + weight * (old - new) for new, old, weight in zip(now, before.prediction, weights, strict=True))
-    return Prediction(*(part.astype(np.float32) for part in blend))
+def _steadied(now: Prediction, visible: np.ndarray, read: np.ndarray, before: Evidence, memory: float) -> Prediction:
+    """Blend each predictor with its own past, which stands in whole for a segment that was not `read`.
+
+    Maps and logits blend alike, so the CAMs stay exact.
+    """
+    segments = np.where(read, memory, 1) * (visible & before.visible)
+    weights = np.r_[memory, memory, segments][:, None], memory, segments[:, None, None, None]
+    logits, full_map, segment_maps = (
+        (new + weight * (old - new)).astype(np.float32)
+        for new, old, weight in zip(now[:3], before.prediction[:3], weights, strict=True)
+    )
+    return Prediction(
+        logits, full_map, segment_maps, now.activations and (before.prediction.activations or {}) | now.activations
+    )
 
 
 class Reader:
@@ -35,6 +43,7 @@ class Reader:
     def __init__(self, model: str | os.PathLike[str], device: str) -> None:
         self.model = open_model(model)
         self.architecture = architecture_of(self.model)
+        self.attributes = self.model.attributes
         self.runtime = open_runtime(self.model, device)
         self.calibration = Calibration.of(self.model)
 
@@ -45,23 +54,35 @@ class Reader:
         crops: CropCache | None = None,
         past: Mapping[int, Evidence] | None = None,
         memory: float = 0,
+        resting: np.ndarray | None = None,
     ) -> Reading:
-        """`past` holds the evidence of a video's last frame by id, and `memory` is the share of it to carry over."""
+        """`past` holds the evidence of a video's last frame by id, and `memory` is the share of it to carry over.
+
+        The 14 flags of `resting` mark segments that may keep their last outputs, to save time.
+        """
+        befores = [(past or {}).get(face.sighting.id) for face in masked]
+        reads = [
+            face.visible & ~(resting & before.visible) if before and resting is not None else face.visible
+            for face, before in zip(masked, befores, strict=True)
+        ]
         predictions: list[Prediction] = []
         for start in range(0, len(masked), _BATCH):
-            inputs = ((face.image, face.sighting.boxes, face.visible) for face in masked[start : start + _BATCH])
-            images, boxes, flags = map(np.stack, zip(*inputs, strict=True))
-            predictions += self.runtime.predict(images, boxes, flags, crops)
+            batch = masked[start : start + _BATCH]
+            images = np.stack([face.image for face in batch])
+            boxes = np.stack([face.sighting.boxes for face in batch])
+            predictions += self.runtime.predict(images, boxes, np.stack(reads[start : start + _BATCH]), crops)
 
         faces = []
-        for (sighting, hidden, image, visible, intact), prediction in zip(masked, predictions, strict=True):
-            if memory and past and sighting.id in past:
-                prediction = _steadied(prediction, visible, past[sighting.id], memory)
+        for face, prediction, before, read in zip(masked, predictions, befores, reads, strict=True):
+            sighting, hidden, image, visible, intact = face[:5]
+            if before:
+                prediction = _steadied(prediction, visible, read, before, memory)
             scores, shares = vote(committee, prediction.logits, visible, self.calibration)
             doubted = doubts(scores, prediction.logits, visible, intact, self.calibration)
             evidence = Evidence(
                 sighting=sighting,
-                attributes=self.model.attributes,
+                model=self.model,
+                attributes=self.attributes,
                 calibration=self.calibration,
                 architecture=self.architecture,
                 committee=committee,
@@ -72,8 +93,8 @@ class Reader:
                 prediction=prediction,
                 scores=scores,
                 shares=shares,
-                doubts=in_this_light(doubted, scores, self.model.attributes, sighting),
-                seen=seen(self.model.attributes, sighting.aligned.points, hidden),
+                doubts=in_this_light(doubted, scores, self.attributes, sighting),
+                seen=seen(self.attributes, sighting.aligned.points, hidden),
             )
             left, top, right, bottom = sighting.landmarks.box.round().astype(int).tolist()
             faces.append(FaceReading(sighting.id, (left, top, right, bottom), sighting.landmarks.points, evidence))

@@ -7,6 +7,9 @@ import cv2
 import numpy as np
 
 from splitface_gui.analysis.evidence import Evidence
+from splitface_gui.analysis.heatmap import heatmap
+from splitface_gui.analysis.names import check_attributes
+from splitface_gui.choices import ALL_VOTERS
 from splitface_gui.face import affine
 from splitface_gui.face.segments import SEGMENTS
 from splitface_gui.model.calibration import sigmoid
@@ -51,11 +54,27 @@ class FaceReading:
             answers[name] = Answer(score, score >= 0.5, reliable[index], voters, bool(evidence.seen[index]))
         return answers
 
+    def heatmap(self, attribute: str, kind: str = "detail", predictor: str = ALL_VOTERS) -> np.ndarray:
+        """float32 of the frame's height and width: above zero for the attribute, below it against.
+
+        `kind` is "detail" or "cam". It is zero on hidden pixels, and everywhere for a predictor with no map.
+        """
+        evidence = self.evidence
+        check_attributes([attribute], evidence.attributes)
+        heat = heatmap(evidence, evidence.attributes.index(attribute), predictor, kind)
+        if heat is None:
+            return np.zeros(evidence.sighting.frame_size[::-1], np.float32)
+        # The rim goes too, or resampling would spread heat over the edge of what is hidden.
+        heat = np.where(cv2.dilate(evidence.hidden.view(np.uint8), np.ones((5, 5), np.uint8)), np.float32(0), heat)
+        return self._in_frame(heat, cv2.INTER_LINEAR)
+
     def covered(self) -> np.ndarray:
         """A bool array of the frame's height and width: true where a hand, a mask or an object was sensed."""
+        return self._in_frame(self.evidence.sighting.sensed.view(np.uint8), cv2.INTER_NEAREST).view(bool)
+
+    def _in_frame(self, aligned: np.ndarray, interpolation: int) -> np.ndarray:
         sighting = self.evidence.sighting
-        back = affine.invert(sighting.aligned.matrix)
-        return affine.resample(sighting.sensed.view(np.uint8), back, sighting.frame_size, cv2.INTER_NEAREST).view(bool)
+        return affine.resample(aligned, affine.invert(sighting.aligned.matrix), sighting.frame_size, interpolation)
 
 
 @dataclass(frozen=True, eq=False)

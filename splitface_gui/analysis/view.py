@@ -5,9 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from splitface_gui.analysis.cam import predictor_box
 from splitface_gui.analysis.evidence import Evidence
-from splitface_gui.analysis.heatmap import ALL_VOTERS, heatmap, predictor_box
+from splitface_gui.analysis.heatmap import strengths
 from splitface_gui.analysis.names import naming
+from splitface_gui.choices import ALL_VOTERS
 from splitface_gui.model.calibration import sigmoid
 from splitface_gui.model.committees import active, normalised, thresholds_of
 from splitface_gui.model.inputs import PREDICTORS
@@ -85,6 +87,23 @@ class AttributeView:
             for row in np.lexsort((ranks, places)).tolist()
         }
 
-    def heatmap(self, source: str = ALL_VOTERS) -> np.ndarray | None:
-        """Over the aligned frame."""
-        return heatmap(self.evidence, self.index, source)
+    def loss_of(self, voter: Voter) -> str:
+        """What hides most of a dropped segment's box, in words."""
+        left, top, right, bottom = voter.box
+        sighting = self.evidence.sighting
+        hidden, sensed, outside = (
+            part[top:bottom, left:right] for part in (self.evidence.hidden, sighting.sensed, sighting.aligned.outside)
+        )
+        causes = {"painted": hidden & ~sensed & ~outside, "covered": sensed, "outside the picture": outside}
+        cause = max(causes, key=lambda name: causes[name].sum())
+        if not hidden.any():
+            return "its points are unsure"
+        return cause if cause == "outside the picture" else f"{hidden.mean():.0%} {cause}"
+
+    def flips(self, before: "AttributeView") -> bool:
+        """Whether a clear earlier answer has crossed to the other side. “Can't tell” now does not excuse it."""
+        return before.reliable and before.present != self.present
+
+    def heatmap(self, source: str = ALL_VOTERS, kind: str = "detail") -> np.ndarray | None:
+        """Over the aligned frame, from -1 (against) to 1 (for)."""
+        return strengths(self.evidence, self.index, source, kind)

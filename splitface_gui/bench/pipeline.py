@@ -90,7 +90,7 @@ def stages(setup: Setup, _seconds: float) -> Figures:
         "networks": (reader.runtime, "predict"),
     }
     with open(os.devnull, "w") as nowhere, _timing(methods, times):
-        write, start = WRITERS["jsonl"](nowhere, reader.model.attributes), time.perf_counter()
+        write, start = WRITERS["jsonl"](nowhere, reader.attributes), time.perf_counter()
         for frame in file_frames(MOVING_SAMPLE):
             times["decode"].append(time.perf_counter() - start)
             sequence.observe(frame.image, frame.time)
@@ -106,7 +106,7 @@ def predict(setup: Setup, _seconds: float) -> Figures:
     """What `predict --format jsonl` does to 640×480 video with one face, from decoding to output."""
     batch = Batch(setup.sequences(), setup.reader(), DEFAULT_COMMITTEE)
     with open(os.devnull, "w") as nowhere:
-        write, moments = WRITERS["jsonl"](nowhere, batch.reader.model.attributes), [time.perf_counter()]
+        write, moments = WRITERS["jsonl"](nowhere, batch.reader.attributes), [time.perf_counter()]
         for result in batch.results([str(MOVING_SAMPLE)] * 3):
             write(result)
             moments.append(time.perf_counter())

@@ -7,8 +7,10 @@ import logging
 import os
 import sys
 from collections.abc import Sequence
+from typing import NoReturn
 
-from splitface_gui.errors import SplitFaceError, WouldOverwriteError, describe
+from splitface_gui.errors import SplitFaceError, WouldOverwriteError, describe, is_out_of_memory
+from splitface_gui.passwords import without_password
 
 COMMANDS = {
     "predict": "read the attributes in photos, videos, folders and streams",
@@ -20,11 +22,17 @@ COMMANDS = {
 }
 
 
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        """It may quote an argument, and so a stream's password."""
+        super().error(" ".join(map(without_password, message.split(" "))))
+
+
 def _parser(command: str) -> argparse.ArgumentParser:
     if command != "window":
-        return argparse.ArgumentParser(f"splitface {command}", description=COMMANDS[command].capitalize() + ".")
+        return _Parser(f"splitface {command}", description=COMMANDS[command].capitalize() + ".")
     lines = (f"  {name:10}{summary}" for name, summary in COMMANDS.items())
-    return argparse.ArgumentParser(
+    return _Parser(
         "splitface",
         description="Open the window, by default on a sample photo.",
         epilog="\n".join(["other commands, each with its own --help:", *lines]),
@@ -56,3 +64,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         return 1
     except KeyboardInterrupt:
         return 130
+    except Exception as error:
+        if not is_out_of_memory(error):
+            raise
+        print(f"splitface: {describe(error)}", file=sys.stderr)
+        return 1

@@ -34,16 +34,27 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("--inferred", action="store_true", help="in CSV, list the inferred answers in a further column")
     parser.add_argument("--output", type=Path, metavar="FILE", help="default: standard output")
+    parser.add_argument("--heatmaps", type=Path, metavar="FOLDER", help="also write heatmaps here, as pictures")
+    parser.add_argument(
+        "--attributes",
+        type=lambda text: [name.strip() for name in text.split(",") if name.strip()],
+        action="extend",
+        default=[],
+        metavar="A,B",
+        help="the attributes to map; default: those that each face has",
+    )
 
 
 def run(arguments: argparse.Namespace) -> int:
     from tqdm import tqdm
 
     from splitface_gui.analysis.masks import PictureMask
+    from splitface_gui.analysis.names import check_attributes
     from splitface_gui.analysis.observer import Observer
     from splitface_gui.analysis.reader import Reader
     from splitface_gui.analysis.sequence import FrameSequence
     from splitface_gui.batch import Batch
+    from splitface_gui.export.heat_pictures import heat_writer
     from splitface_gui.export.outputs import check_table_output
     from splitface_gui.export.records import WRITERS, format_of, results_file
     from splitface_gui.face.affine import size_of
@@ -56,6 +67,14 @@ def run(arguments: argparse.Namespace) -> int:
         check_table_output(output, [*sources, arguments.mask])
     mask = read_mask(arguments.mask) if arguments.mask else None
     reader = Reader(arguments.model, arguments.device)
+    if arguments.attributes and not arguments.heatmaps:
+        raise argparse.ArgumentError(None, "--attributes chooses the pictures of --heatmaps FOLDER, so give that too")
+    try:
+        check_attributes(arguments.attributes, reader.attributes)
+    except SplitFaceError as error:
+        raise argparse.ArgumentError(None, str(error)) from None
+    inputs = [name for name in (*sources, arguments.mask) if name]
+    draw = heat_writer(arguments.heatmaps, arguments.attributes, inputs) if arguments.heatmaps else lambda _: None
     observer = Observer(arguments.landmarks, arguments.sensor)
     batch = Batch(
         lambda: FrameSequence(observer, arguments.sense_occlusion),
@@ -66,13 +85,14 @@ def run(arguments: argparse.Namespace) -> int:
     )
     kind = arguments.format or format_of(output)
     columns = {"inferred": arguments.inferred} if kind == "csv" else {}
-    begin = functools.partial(WRITERS[kind], attributes=reader.model.attributes, **columns)
+    begin = functools.partial(WRITERS[kind], attributes=reader.attributes, **columns)
     failed = False
     with interrupted_once(), results_file(output, begin) if output else nullcontext(begin(sys.stdout)) as write:
         tangles = not output and sys.stdout.isatty()  # a bar, with results on the same terminal
         for result in tqdm(batch.results(sources), unit=" frames", delay=1, disable=tangles or None):
             write(result)
             sys.stdout.flush()
+            draw(result)
             if result.error:
                 failed = True
                 tqdm.write(f"splitface: {result.error}", sys.stderr)

@@ -1,29 +1,38 @@
-"""Evidence as colour, on a scale that never adapts: a weak map must look weak."""
+"""Evidence as colour. Orange is yes and blue is no, which people with any common colour vision tell apart."""
 
+import cv2
 import numpy as np
-
-ACTIVATION_SCALE = 20.0  # the logits at which an activation map's colour is full
-SENSITIVITY_SCALE = 3.0  # the same, for the change in the committee's logit when a patch is hidden
 
 _STEPS = np.linspace(-1, 1, 255)
 _STOPS = {
-    -1: (90, 220, 255),
-    -0.5: (20, 120, 255),
-    -0.001: (20, 90, 230),
-    0.001: (230, 50, 20),
-    0.5: (255, 90, 10),
-    1: (255, 215, 60),
+    -1: (120, 205, 255),
+    -0.45: (20, 130, 255),
+    -0.001: (20, 100, 235),
+    0.001: (240, 85, 0),
+    0.45: (255, 130, 0),
+    1: (255, 215, 70),
 }
 _CHANNELS = [np.interp(_STEPS, list(_STOPS), channel) for channel in zip(*_STOPS.values(), strict=True)]
-RAMP = np.column_stack([*_CHANNELS, 255 * np.minimum(1.5 * np.abs(_STEPS), 1)]).astype(np.uint8)
+_COVER = np.interp(np.abs(_STEPS), (0, 0.03, 0.2, 0.5, 1), (0, 0, 0.45, 0.85, 1))
+RAMP = np.column_stack([*_CHANNELS, 255 * _COVER]).astype(np.uint8)
+SENSED = (190, 120, 255)
 
 
-def coloured(heat: np.ndarray, scale: float = ACTIVATION_SCALE) -> np.ndarray:
-    """RGBA: warm for the attribute, cool against it, and clear where there is little of either."""
-    return RAMP.take(((heat / scale).clip(-1, 1) * 127 + 127.5).astype(np.uint8), axis=0)
+def coloured(strengths: np.ndarray) -> np.ndarray:
+    """RGBA, for a map from -1 to 1. It is clear where there is no evidence."""
+    return RAMP.take((strengths.clip(-1, 1) * 127 + 127.5).astype(np.uint8), axis=0)
 
 
-def tinted(image: np.ndarray, heat: np.ndarray, opacity: float = 0.7) -> np.ndarray:
-    """An RGB picture with a map of the same size over it."""
-    colours = coloured(heat).astype(np.float32)
-    return (image + (colours[..., :3] - image) * colours[..., 3:] * (opacity / 255)).astype(np.uint8)
+def greyed(image: np.ndarray) -> np.ndarray:
+    """What lies under heat, where skin would otherwise pass for orange."""
+    return cv2.cvtColor(cv2.cvtColor(image, cv2.COLOR_RGB2GRAY), cv2.COLOR_GRAY2RGB)
+
+
+def blended(image: np.ndarray, rgba: np.ndarray, opacity: float = 1) -> np.ndarray:
+    cover = rgba[..., 3] * np.float32(opacity / 255)
+    return cv2.blendLinear(np.ascontiguousarray(rgba[..., :3]), image, cover, 1 - cover)
+
+
+def tinted(image: np.ndarray, strengths: np.ndarray, opacity: float = 0.75) -> np.ndarray:
+    """An RGB picture in grey, with a map of the same size over it."""
+    return blended(greyed(image), coloured(strengths), opacity)

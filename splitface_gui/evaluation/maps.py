@@ -5,9 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 
 from splitface_gui.analysis.evidence import Evidence
-from splitface_gui.analysis.heatmap import heatmap
+from splitface_gui.analysis.heatmap import strengths
 from splitface_gui.analysis.names import shown
-from splitface_gui.drawing.colours import ACTIVATION_SCALE, tinted
+from splitface_gui.drawing.colours import tinted
 from splitface_gui.export.page import Page
 from splitface_gui.model.inputs import PREDICTORS
 
@@ -17,7 +17,7 @@ def add_maps(page: Page, examples: Sequence[Evidence]) -> None:
     segments = ", then those of the three best ranked segments that are visible"
     page.paragraph(
         f"For the face with the highest score: FULL's map{segments if examples[0].architecture.segment_side else ''}. "
-        f"Warm is for the attribute and cool against it, full at {ACTIVATION_SCALE:g} logits. "
+        "Orange is for the attribute and blue against it. "
         "These are the data set's photos, so its terms apply to this page."
     )
     attributes, rows = examples[0].attributes, []
@@ -25,9 +25,11 @@ def add_maps(page: Page, examples: Sequence[Evidence]) -> None:
         column = attributes.index(name)
         face = examples[int(np.argmax([example.scores[column] for example in examples]))]
         ranked = [PREDICTORS[row] for row in face.calibration.ranks[:, column].argsort() if PREDICTORS[row] != "FULL"]
-        maps = [(source, heat) for source in ["FULL", *ranked] if (heat := heatmap(face, column, source)) is not None][
-            :4
-        ]
+        maps = [
+            (source, heat)
+            for source in ["FULL", *ranked]
+            if (heat := strengths(face, column, source, "cam")) is not None
+        ][:4]
         caption = f"{name}: {', '.join(source for source, _ in maps)}"
         rows.append((caption, np.hstack([tinted(face.image, heat) for _, heat in maps])))
     page.pictures(rows)

@@ -16,6 +16,9 @@ class Architecture:
     # How many cells up and left of its place in the grid a map's cell really looks, for FULL and for a segment.
     # A ResNet's padded strides centre each cell on its first pixel, and FULL's coarser branch adds to that.
     map_offsets: tuple[float, float] = (0, 0)
+    # Detail maps are taken at the output of this layer of FULL's trunk, and of a segment's.
+    detail_layers: tuple[int, int] = (0, 0)
+    detail_offset: float = 0  # as `map_offsets`, on those layers' grids
     learner: Literal["attributes", "sensor"] = "attributes"
 
     def network(self, *arguments: int) -> Any:
@@ -25,9 +28,9 @@ class Architecture:
 
 
 ARCHITECTURES = {
-    "live": Architecture("live.Live", (128, 160), 64, (0.75, 0.5)),
-    "ordinary": Architecture("ordinary.Ordinary", (128, 160), 0, (0.75, 0)),
-    "paper": Architecture("paper.Paper", (196, 196), 64),
+    "live": Architecture("live.Live", (128, 160), 64, (0.75, 0.5), (4, 2), 7 / 16),
+    "ordinary": Architecture("ordinary.Ordinary", (128, 160), 0, (0.75, 0), (4, 0), 7 / 16),
+    "paper": Architecture("paper.Paper", (196, 196), 64, (0, 0), (6, 3)),
     OCCLUSION: Architecture("sensor_network.SensorNetwork", (96, 112), learner="sensor"),
 }
 

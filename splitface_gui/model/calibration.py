@@ -1,7 +1,7 @@
 """What validation images said about each predictor."""
 
 import functools
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, field, fields
 from typing import Any
 
 import numpy as np
@@ -34,6 +34,8 @@ class Calibration:
     accuracy: np.ndarray  # at that threshold
     information: np.ndarray  # the share of guessing's cross-entropy that it removes
     weights: np.ndarray  # in the `weighted` committee
+    # For each kind of heatmap, the peak that a plain case of each attribute reaches. A model may have none.
+    map_scales: dict[str, list[float]] = field(default_factory=dict)
 
     @functools.cached_property
     def ranks(self) -> np.ndarray:
@@ -41,12 +43,17 @@ class Calibration:
         return np.argsort(np.where(self.kept, -self.accuracy, 1), axis=0, kind="stable").argsort(axis=0)
 
     def to_json(self) -> dict[str, Any]:
-        return {field.name: getattr(self, field.name).astype(float).round(5).tolist() for field in fields(self)}
+        arrays = {name: getattr(self, name).astype(float).round(5).tolist() for name in _ARRAYS}
+        return arrays | {"map_scales": self.map_scales}
 
     @classmethod
     def of(cls, folder: ModelFolder) -> "Calibration":
         try:
-            arrays = {field.name: np.array(folder.calibration[field.name], float) for field in fields(cls)}
-            return cls(**arrays | {"kept": arrays["kept"].reshape(len(PREDICTORS), len(folder.attributes)) > 0})
+            parts: dict[str, Any] = {name: np.array(folder.calibration[name], float) for name in _ARRAYS}
+            parts["kept"] = parts["kept"].reshape(len(PREDICTORS), len(folder.attributes)) > 0
+            return cls(**parts, map_scales=dict(folder.calibration.get("map_scales", {})))
         except (KeyError, ValueError, TypeError) as error:
             raise SplitFaceError(f"{folder.path}: the model's calibration is damaged ({error!r})") from error
+
+
+_ARRAYS = [each.name for each in fields(Calibration) if each.name != "map_scales"]

@@ -79,5 +79,7 @@ class GpuOrCpu:
 
 
 def open_runtime(folder: ModelFolder, device: str) -> Runtime:
+    architecture_of(folder)
+    folder.check()  # damaged weights are reported even when their graphs are still loaded
     chosen = choose_device(device)
     return CpuRuntime.of(folder) if chosen == "cpu" else GpuOrCpu(folder, chosen)

@@ -1,10 +1,11 @@
 """A network's predictors as ONNX graphs: 8-bit trunks, and the heads of `network.py` in floats."""
 
 import numpy as np
-from torch import Tensor
+from torch import Tensor, nn
 
 from splitface_gui.face.segments import SEGMENTS
 from splitface_gui.model.architectures import Architecture
+from splitface_gui.model.backward import Backward, kept_layers
 from splitface_gui.model.int8 import Graph, Ranges
 from splitface_gui.model.network import Network
 
@@ -19,19 +20,20 @@ def _mixed(graph: Graph, weight: str | Tensor, features: str) -> str:
     return graph.node("Reshape", product, graph.node("Concat", [0, 0], graph.node("Shape", features, start=2), axis=0))
 
 
-def _branch(graph: Graph, features: str, weight: str | Tensor, bias: str | Tensor) -> bytes:
+def _branch(graph: Graph, features: str, weight: str | Tensor, bias: str | Tensor, kept: list[nn.Module]) -> bytes:
     maps = _mixed(graph, weight, features)
-    return graph.serialised(features, maps, graph.node("Add", _pooled(graph, maps), bias))
+    return graph.serialised(features, maps, graph.node("Add", _pooled(graph, maps), bias), *map(graph.output_of, kept))
 
 
-def _segments(graph: Graph, network: Network, index: int, side: int) -> bytes:
-    features = graph.trunk(network.segment_trunks[index], (side, side))
+def _segments(graph: Graph, network: Network, trunk: nn.Module, architecture: Architecture) -> bytes:
+    features = graph.trunk(trunk, (architecture.segment_side,) * 2)
     which = graph.input("which", np.int64, [None])
     if network.segment_neck is not None:
         weight, bias = network.segment_neck.weights()
         mixed = _mixed(graph, graph.node("Gather", weight, which), features)
         features = graph.node("Relu", graph.node("Add", mixed, graph.node("Gather", bias[..., None, None], which)))
-    return _branch(graph, features, *(graph.node("Gather", part, which) for part in network.segment_head.weights()))
+    weights, biases = (graph.node("Gather", part, which) for part in network.segment_head.weights())
+    return _branch(graph, features, weights, biases, kept_layers(trunk, architecture.detail_layers[1]))
 
 
 def _fusion(graph: Graph, network: Network) -> bytes:
@@ -53,16 +55,35 @@ def _fusion(graph: Graph, network: Network) -> bytes:
     return graph.serialised(graph.node("Gemm", inner, last.weight, last.bias, transB=1))
 
 
+def _full_backward(network: Network, ranges: Ranges, architecture: Architecture) -> bytes:
+    graph = Backward(network, ranges, network.full_trunk, architecture.detail_layers[0], architecture.full_size)
+    return graph.products(graph.node("Gather", network.full_head.weight, graph.input("attribute", np.int64, [])))
+
+
+def _segment_backward(network: Network, ranges: Ranges, trunk: nn.Module, architecture: Architecture) -> bytes:
+    graph = Backward(network, ranges, trunk, architecture.detail_layers[1], (architecture.segment_side,) * 2)
+    which = graph.input("which", np.int64, [])
+    head = graph.node("Gather", network.segment_head.weights()[0], which)
+    gradient = graph.node("Gather", head, graph.input("attribute", np.int64, []))
+    if network.segment_neck is not None:
+        weight, bias = (graph.node("Gather", part, which) for part in network.segment_neck.weights())
+        passed = graph.node("Greater", graph.node("Gemm", graph.features(), weight, bias, transB=1), np.float32(0))
+        gradient = graph.node("MatMul", graph.node("Where", passed, gradient, np.float32(0)), weight)
+    return graph.products(gradient)
+
+
 def predictor_graphs(network: Network, ranges: Ranges, architecture: Architecture) -> list[bytes]:
-    """FULL's, GP's, and one for each segment trunk."""
+    """A forward and a backward graph for FULL, the same for each segment trunk, and last, with segments, GP's."""
     graph = Graph(network, ranges)
     features = graph.trunk(network.full_trunk, architecture.full_size)
-    full = _branch(graph, features, network.full_head.weight, network.full_head.bias)
-    if not architecture.segment_side:
-        return [full]
-    trunks = range(len(network.segment_trunks))
-    return [
-        full,
-        _fusion(Graph(network, ranges), network),
-        *(_segments(Graph(network, ranges), network, i, architecture.segment_side) for i in trunks),
+    kept = kept_layers(network.full_trunk, architecture.detail_layers[0])
+    graphs = [
+        _branch(graph, features, network.full_head.weight, network.full_head.bias, kept),
+        _full_backward(network, ranges, architecture),
     ]
+    if not architecture.segment_side:
+        return graphs
+    for trunk in network.segment_trunks:
+        graphs.append(_segments(Graph(network, ranges), network, trunk, architecture))
+        graphs.append(_segment_backward(network, ranges, trunk, architecture))
+    return [*graphs, _fusion(Graph(network, ranges), network)]

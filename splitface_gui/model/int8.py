@@ -53,6 +53,7 @@ class Graph:
 
     def __init__(self, network: nn.Module, ranges: Ranges) -> None:
         self._ranges = {layer: ranges[name] for name, layer in network.named_modules() if name in ranges}
+        self._made: dict[nn.Module, Quantised] = {}
         self._nodes: list[onnx.NodeProto] = []
         self._inputs: list[onnx.ValueInfoProto] = []
         self._constants: list[onnx.TensorProto] = []
@@ -75,7 +76,7 @@ class Graph:
         return self._constants[-1].name
 
     def serialised(self, *outputs: str) -> bytes:
-        results = [onnx.helper.make_tensor_value_info(name, onnx.TensorProto.FLOAT, None) for name in outputs]
+        results = [onnx.helper.make_empty_tensor_value_info(name) for name in outputs]
         graph = onnx.helper.make_graph(self._nodes, "splitface", self._inputs, results, self._constants)
         opsets = [onnx.helper.make_opsetid("", 17), onnx.helper.make_opsetid("com.microsoft", 1)]
         return onnx.helper.make_model(graph, opset_imports=opsets, ir_version=9).SerializeToString()
@@ -96,7 +97,15 @@ class Graph:
     def top(self, layer: nn.Module) -> float:
         return self._ranges[layer][1]
 
+    def output_of(self, layer: nn.Module) -> str:
+        """A layer's bytes, channels last, which is how ONNX Runtime holds them anyway."""
+        return self.node("Transpose", self._made[layer].name, perm=[0, 2, 3, 1])
+
     def layer(self, layer: nn.Module, x: Quantised) -> Quantised:
+        self._made[layer] = self._twin(layer, x)
+        return self._made[layer]
+
+    def _twin(self, layer: nn.Module, x: Quantised) -> Quantised:
         match layer:
             case nn.Sequential():
                 for inner in layer:
@@ -110,21 +119,21 @@ class Graph:
             case nn.Upsample():
                 return x._replace(name=self.node("Resize", x.name, "", np.array([1, 1, 2, 2], np.float32)))
             case Sum():
-                y = self._output_of(layer)
+                y = self._coding_of(layer)
                 terms = *_operands(self.layer(layer.main, x)), *_operands(self.layer(layer.side, x))
                 return y._replace(name=self.node("QLinearAdd", *terms, *_operands(y)[1:], domain="com.microsoft"))
             case Conv():
                 return self._conv(layer, x)
         raise TypeError(f"no 8-bit form of {type(layer).__name__}")
 
-    def _output_of(self, layer: nn.Module) -> Quantised:
+    def _coding_of(self, layer: nn.Module) -> Quantised:
         """A range that starts at zero clips the negatives, which is the ReLU."""
         low, high = self._ranges[layer]
         scale = (high - low) / 255
         return Quantised("", scale, round(-low / scale))
 
     def _conv(self, layer: Conv, x: Quantised) -> Quantised:
-        conv, y = nn.utils.fuse_conv_bn_eval(layer.conv, layer.norm), self._output_of(layer)
+        conv, y = nn.utils.fuse_conv_bn_eval(layer.conv, layer.norm), self._coding_of(layer)
         assert conv.bias is not None
         weight, bias = conv.weight.detach().numpy(), conv.bias.detach().numpy()
         # The floor keeps the bias of a channel whose weights have died within 32 bits.

@@ -9,6 +9,8 @@ import numpy as np
 from splitface_gui.face.segments import SEGMENTS
 from splitface_gui.model.inputs import FULL, PREDICTORS
 
+Activations = tuple[np.ndarray, ...]
+
 
 class Prediction(NamedTuple):
     """All 16 predictors' output for one face. It is zero for the segments that are not visible."""
@@ -16,17 +18,24 @@ class Prediction(NamedTuple):
     logits: np.ndarray  # (16, attributes)
     full_map: np.ndarray  # (attributes, height, width)
     segment_maps: np.ndarray  # (14, attributes, height, width)
+    # By predictor: the 8-bit (height, width, channels) outputs of its `kept_layers`. Only the CPU's runtime has them.
+    activations: dict[int, Activations] | None = None
 
     @classmethod
-    def of_full(cls, logits: np.ndarray, full_map: np.ndarray) -> "Prediction":
+    def of_full(cls, logits: np.ndarray, full_map: np.ndarray, *activations: np.ndarray) -> "Prediction":
         """For an architecture with no segments."""
         padded = np.zeros((len(PREDICTORS), len(logits)), np.float32)
         padded[FULL] = logits
-        return cls(padded, full_map, np.zeros((len(SEGMENTS), len(logits), 1, 1), np.float32))
+        return cls(
+            padded,
+            full_map,
+            np.zeros((len(SEGMENTS), len(logits), 1, 1), np.float32),
+            {FULL: activations} if activations else None,
+        )
 
 
 CropKey = tuple[int, bytes]  # a segment's index, and its pixels
-CropOutputs = tuple[np.ndarray, ...]  # its features, maps and logits
+CropOutputs = tuple[np.ndarray, ...]  # its features, maps, logits and activations
 _REMEMBERED = 4 * len(SEGMENTS)
 
 

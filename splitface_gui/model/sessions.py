@@ -11,11 +11,11 @@ from splitface_gui.atomic import replacing
 from splitface_gui.places import cache_folder
 from splitface_gui.zoo.models import ModelFolder
 
-_VERSION = 1  # part of each cached file's name: raise it when the graphs change
+_VERSION = 2  # part of each cached file's name: raise it when the graphs change
 
 
 def cached_graphs(folder: ModelFolder, build: Callable[[ModelFolder], list[bytes]]) -> list[bytes]:
-    folder.weights()  # damaged weights are reported now, not on the day that the cache is cleared
+    folder.check()  # damaged weights are reported now, not on the day that the cache is cleared
     key = hashlib.sha256(repr((folder.sha256, folder.activation_ranges)).encode()).hexdigest()[:16]
     path = cache_folder() / "graphs" / f"v{_VERSION}-{key}.zip"
     with contextlib.suppress(OSError, zipfile.BadZipFile), zipfile.ZipFile(path) as archive:

@@ -64,6 +64,7 @@ def calibrate(
         priors=priors,
         guessing=(whole.labels == (priors >= 0.5)).mean(axis=0),
         committee_accuracy=np.zeros_like(priors),
+        map_scales={},
         kept=kept,
         thresholds=thresholds,
         accuracy=accuracy,

@@ -77,7 +77,7 @@ class Session:
     @property
     def attributes(self) -> list[str]:
         """Those that the user wants to see, in their groups."""
-        known = self.response.reader.model.attributes if self.response else ()
+        known = self.response.reader.attributes if self.response else ()
         return list(names.shown(known, self.settings.show_judgemental))
 
     @property

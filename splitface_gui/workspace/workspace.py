@@ -5,8 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from splitface_gui.analysis.heatmap import ALL_VOTERS
-from splitface_gui.choices import DEFAULT_COMMITTEE
+from splitface_gui.choices import ALL_VOTERS, DEFAULT_COMMITTEE
 from splitface_gui.face import affine
 from splitface_gui.workspace.announcer import Announcer
 from splitface_gui.workspace.paint import Paint, Placements, Stroke

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from splitface_gui import atomic
-from splitface_gui.analysis.heatmap import ALL_VOTERS
+from splitface_gui.choices import ALL_VOTERS
 from splitface_gui.errors import SplitFaceError
 from splitface_gui.face.segments import check_segments
 from splitface_gui.model.committees import check_committee

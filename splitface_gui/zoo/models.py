@@ -41,6 +41,12 @@ class ModelFolder:
             raise SplitFaceError(f"{path}: the weights are damaged (their checksum differs from {_RECORD}'s)")
         return content
 
+    def check(self) -> None:
+        """Verify the weights, once."""
+        if "_checked" not in vars(self):
+            self.weights()
+            vars(self)["_checked"] = True
+
 
 def user_zoo() -> Path:
     return data_folder() / "models"
@@ -95,6 +101,14 @@ def write_model(folder: Path, weights: bytes, **record: Any) -> None:
     """The record goes last, so that a folder counts as a model only once it is whole."""
     with atomic.replacing(folder / _WEIGHTS) as partial:
         partial.write_bytes(weights)
-    record = {"format": FORMAT, "sha256": hashlib.sha256(weights).hexdigest(), **record}
+    _write_record(folder, {"format": FORMAT, "sha256": hashlib.sha256(weights).hexdigest(), **record})
+
+
+def rewrite_calibration(folder: Path, changes: dict[str, Any]) -> None:
+    record = json.loads((folder / _RECORD).read_bytes())
+    _write_record(folder, record | {"calibration": record["calibration"] | changes})
+
+
+def _write_record(folder: Path, record: dict[str, Any]) -> None:
     lines = (f"{json.dumps(key)}: {json.dumps(value)}" for key, value in record.items())
     atomic.write_text(folder / _RECORD, "{\n" + ",\n".join(lines) + "\n}\n")

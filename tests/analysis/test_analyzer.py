@@ -7,11 +7,9 @@ import pytest
 
 import splitface_gui
 from splitface_gui import SplitFaceError, read_photo
-from splitface_gui.analysis.experiments import Experiment, box_mask, hottest
-from splitface_gui.analysis.heatmap import heatmap
+from splitface_gui.analysis.experiments import Experiment
 from splitface_gui.analysis.reader import Reader
 from splitface_gui.face.finder import FaceFinder
-from splitface_gui.face.segments import FACE_BOX
 from splitface_gui.model.inputs import PREDICTORS
 from splitface_gui.places import SHIPPED_ZOO
 from splitface_gui.sources.samples import STILL_SAMPLE
@@ -82,14 +80,6 @@ def test_with_everything_hidden_nothing_is_reliable(analyzer, portrait):
 def test_wrong_arguments_name_the_cause(analyzer, portrait, arguments, cause):
     with pytest.raises(SplitFaceError, match=cause):
         analyzer.read(**{"frame": portrait} | arguments)
-
-
-def test_the_map_for_smiling_is_hottest_at_the_mouth(face, smiling):
-    heat = heatmap(face.evidence, smiling.attribute)
-    assert hottest(heat, True)[152, 89] and hottest(heat, True).sum() == pytest.approx(
-        box_mask(FACE_BOX).sum() / 10, rel=0.02
-    )
-    assert heatmap(face.evidence, smiling.attribute, "GP") is None
 
 
 def test_in_a_sweep_each_segment_ends_where_it_drops(smiling):

@@ -51,6 +51,7 @@ def built(request, inputs):
             network(*arguments)[0].numpy(),
             floats,
             CpuRuntime(predictor_graphs(network, ranges, architecture), architecture),
+            architecture,
         )
 
 
@@ -75,6 +76,25 @@ def test_a_maps_mean_plus_the_bias_is_the_logit(built, runtime, inputs):
     )
     biases = network.segment_head.weights()[1].detach().numpy()
     assert prediction.segment_maps.mean(axis=(2, 3)) + biases == pytest.approx(prediction.logits[2:], abs=1e-4)
+
+
+@pytest.mark.parametrize("predictor", [0, EP])
+def test_the_backward_graph_gives_autograds_gradient(built, inputs, predictor):
+    network, runtime, architecture = built[0], built[3], built[4]
+    trunk = network.full_trunk if predictor == 0 else network.segment_trunks[(EP - 2) % len(network.segment_trunks)]
+    outputs = []
+    hook = trunk[architecture.detail_layers[predictor > 0]].register_forward_hook(lambda *call: outputs.append(call[2]))
+    if predictor == 0:
+        branch = network.full(torch.tensor(full_input(inputs[0][0], architecture.full_size)[None]))
+    else:
+        crop = segment_inputs(inputs[0][0], inputs[1][0, [EP - 2]], architecture.segment_side)
+        branch = network.segments(torch.tensor(crop), torch.tensor([EP - 2]))
+    hook.remove()
+    (gradient,) = torch.autograd.grad(branch.logits[0, 3], outputs)
+    expected = (gradient * outputs[0])[0].permute(1, 2, 0).detach().numpy()
+    products = runtime.products(predictor, runtime.predict(*inputs)[0].activations[predictor], 3)
+    assert np.corrcoef(products.ravel(), expected.ravel())[0, 1] > 0.6  # 8 bits move some ReLUs across zero
+    assert products.std() == pytest.approx(expected.std(), rel=0.25)
 
 
 def test_a_segment_sees_only_its_own_pixels(runtime, inputs):
@@ -110,7 +130,7 @@ def test_a_gpu_out_of_memory_hands_over_to_the_cpu(monkeypatch, inputs, caplog):
     runtime = devices.GpuOrCpu(open_model("live"), "cpu")
     monkeypatch.setattr(TorchRuntime, "predict", exhausted)
     assert runtime.predict(*inputs)[0].logits.shape == (16, 40)
-    assert runtime.label == "CPU int8" and "out of memory" in caplog.text
+    assert runtime.label == "CPU int8" and "not enough memory" in caplog.text
 
 
 def test_auto_says_why_a_gpu_goes_unused(monkeypatch, caplog):

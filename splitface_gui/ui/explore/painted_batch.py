@@ -71,7 +71,7 @@ def painted_results(like: Response, sources: Sequence[Path], progress: Progress)
 def save_results(path: Path, like: Response, sources: Sequence[Path], progress: Progress) -> list[str]:
     """Returns the errors of the files that failed."""
     errors = []
-    with results_file(path, lambda file: WRITERS[format_of(path)](file, like.reader.model.attributes)) as write:
+    with results_file(path, lambda file: WRITERS[format_of(path)](file, like.reader.attributes)) as write:
         for result, _ in painted_results(like, sources, progress):
             write(result)
             errors += [result.error] if result.error else []

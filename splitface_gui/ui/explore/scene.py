@@ -9,10 +9,10 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QBrush, QColor, QImage, QLinearGradient, QPainter, QPainterPath, QPen
 
 from splitface_gui.analysis.evidence import Evidence
-from splitface_gui.analysis.heatmap import ALL_VOTERS
 from splitface_gui.analysis.names import naming
 from splitface_gui.analysis.view import AttributeView
-from splitface_gui.drawing.colours import ACTIVATION_SCALE, RAMP, coloured
+from splitface_gui.choices import ALL_VOTERS
+from splitface_gui.drawing.colours import RAMP, coloured
 from splitface_gui.face import affine
 from splitface_gui.face.alignment import FILL
 from splitface_gui.face.segments import DESCRIPTIONS, SEGMENTS
@@ -185,8 +185,8 @@ def _draw_legend(painter: QPainter, scene: Scene, area: QRectF, drawn: bool) -> 
     _draw_ground(painter, box)
     inner, flags = box.adjusted(8, 4, -8, -4), Qt.AlignmentFlag
     painter.drawText(inner, flags.AlignTop, title)
-    painter.drawText(inner, flags.AlignBottom, f"−{ACTIVATION_SCALE:g} against")
-    painter.drawText(inner, flags.AlignBottom | flags.AlignRight, f"for +{ACTIVATION_SCALE:g}")
+    painter.drawText(inner, flags.AlignBottom, "against")
+    painter.drawText(inner, flags.AlignBottom | flags.AlignRight, "for")
     draw_ramp(painter, QRectF(inner.left(), inner.top() + line + 3, inner.width(), 7))
 
 

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QWidget
 from splitface_gui.analysis.experiments import Experiment, box_mask, hottest
 from splitface_gui.analysis.heatmap import heatmap
 from splitface_gui.analysis.view import AttributeView
-from splitface_gui.drawing.colours import ACTIVATION_SCALE, SENSITIVITY_SCALE, coloured
+from splitface_gui.drawing.colours import coloured
 from splitface_gui.face.alignment import ALIGNED_SIZE
 from splitface_gui.face.segments import FACE_BOX
 from splitface_gui.ui.actions import push_button
@@ -51,15 +51,15 @@ class MapView(QWidget):
                 painter.drawImage(box, to_qimage(self._face))
             if self.heat is not None:
                 painter.setOpacity(0.7)
-                painter.drawImage(box, to_qimage(coloured(self.heat, self._scale)))
+                painter.drawImage(box, to_qimage(coloured(self.heat / self._scale)))
 
 
 class MapTests(ExperimentTool):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.activation, self.sensitivity = (
-            MapView("Activation", ACTIVATION_SCALE),
-            MapView("Sensitivity", SENSITIVITY_SCALE),
+            MapView("Activation", 1),
+            MapView("Sensitivity", 3),
         )
         self.outcome = label(_HINT, wrap=True)
         self._done: tuple[Paint, str, str, float] | None = None  # a test's paint, attribute, deed and score before

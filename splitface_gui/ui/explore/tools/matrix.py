@@ -79,7 +79,7 @@ class Cells(QWidget):
             for place, name in enumerate(self.names):
                 top = self.cell(0, place)
                 for voter in AttributeView(face, name).voters.values():
-                    ink = colour("supports" if voter.lean >= 0 else "opposes", int(20 + 205 * abs(voter.lean)))
+                    ink = colour("yes" if voter.lean >= 0 else "no", int(20 + 205 * abs(voter.lean)))
                     usable = voter.standing in STANDINGS[:2]
                     painter.fillRect(self.cell(PREDICTORS.index(voter.name), place), ink if usable else colour("hover"))
                 painter.save()

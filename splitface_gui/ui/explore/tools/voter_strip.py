@@ -4,8 +4,8 @@ from PySide6.QtCore import QEvent, QPoint, QRectF, Qt
 from PySide6.QtGui import QHelpEvent, QMouseEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QToolTip, QWidget
 
-from splitface_gui.analysis.heatmap import ALL_VOTERS
 from splitface_gui.analysis.view import AttributeView, Voter
+from splitface_gui.choices import ALL_VOTERS
 from splitface_gui.drawing.colours import coloured
 from splitface_gui.face.segments import DESCRIPTIONS, SEGMENTS
 from splitface_gui.model.inputs import PREDICTORS

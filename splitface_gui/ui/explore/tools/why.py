@@ -4,8 +4,8 @@ import numpy as np
 import pyqtgraph as pg
 from PySide6.QtWidgets import QSizePolicy
 
-from splitface_gui.analysis.heatmap import ALL_VOTERS
 from splitface_gui.analysis.view import STANDINGS, AttributeView
+from splitface_gui.choices import ALL_VOTERS
 from splitface_gui.model.inputs import PREDICTORS
 from splitface_gui.ui.explore.status import Selector
 from splitface_gui.ui.explore.tools.tool import Tool
@@ -49,7 +49,7 @@ class Why(Tool):
         self.detail.setText(f"{', '.join(counts)}; best ranked first. {view.reason}")
         self.source.show_choice(self.session.selection.heatmap)
         self.strip.show_face(view)
-        inks = np.where(np.array(states) != "voted", "absent", np.where(np.array(scores) >= 0.5, "supports", "opposes"))
+        inks = np.where(np.array(states) != "voted", "absent", np.where(np.array(scores) >= 0.5, "yes", "no"))
         self._tracks.setOpts(brush=colour("hover"))
         self._bars.setOpts(height=scores, brushes=[colour(ink) for ink in inks])
         font = self.font()

@@ -1,0 +1,39 @@
+"""How strong each attribute's heatmaps get, so that weak evidence can look weak."""
+
+from pathlib import Path
+
+import numpy as np
+
+from splitface_gui.analysis.evidence import Evidence
+from splitface_gui.analysis.heatmap import heatmap
+from splitface_gui.analysis.reader import Reader
+from splitface_gui.analysis.sighting import Sighting
+from splitface_gui.analysis.visibility import masked_face
+from splitface_gui.choices import DEFAULT_COMMITTEE, MAP_KINDS
+from splitface_gui.datasets.face_cache import FaceCache
+from splitface_gui.face import affine
+from splitface_gui.face.alignment import ALIGNED_SIZE
+from splitface_gui.face.points import Landmarks
+from splitface_gui.face.segments import segment_boxes
+from splitface_gui.zoo.models import rewrite_calibration
+
+_CASES = 12  # faces for each attribute
+
+
+def _read(reader: Reader, faces: FaceCache, index: int) -> Evidence:
+    face = faces[index]
+    landmarks = Landmarks(face.points, affine.bounds(face.points), np.zeros((0, 3)))
+    sighting = Sighting(0, landmarks, face, segment_boxes(face.points), np.zeros_like(face.outside), ALIGNED_SIZE)
+    return reader.answer([masked_face(sighting, None)], DEFAULT_COMMITTEE).faces[0].evidence
+
+
+def add_map_scales(model: Path, faces: FaceCache) -> None:
+    """For each attribute and kind of map, store the median peak over a few validation faces that have it."""
+    reader = Reader(model, "cpu")
+    scales: dict[str, list[float]] = {kind: [] for kind in MAP_KINDS}
+    for attribute, labels in enumerate(faces.labels.T):
+        cases = [_read(reader, faces, index) for index in np.argsort(labels != 1, kind="stable")[:_CASES]]
+        for kind, known in scales.items():
+            peaks = [np.abs(heat).max() for case in cases if (heat := heatmap(case, attribute, kind=kind)) is not None]
+            known.append(float(f"{np.median(peaks):.3g}"))
+    rewrite_calibration(model, {"map_scales": scales})
