@@ -1,0 +1,67 @@
+"""Sliding a cover across a face, and reading it at each step."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+
+from splitface_gui.analysis.experiments import box_mask
+from splitface_gui.analysis.sighting import Sighting
+from splitface_gui.analysis.visibility import masked_face
+from splitface_gui.errors import SplitFaceError
+from splitface_gui.face.alignment import ALIGNED_SIZE
+from splitface_gui.face.segments import FACE_BOX
+from splitface_gui.model.committees import vote
+from splitface_gui.model.runtime import CropCache
+
+if TYPE_CHECKING:
+    from splitface_gui.analysis.reader import Reader
+
+SIDES = ("bottom", "top", "left", "right")
+SHARES = np.linspace(0, 1, 21)
+
+
+class Sweep(NamedTuple):
+    shares: np.ndarray  # (steps,) of the head hidden
+    scores: np.ndarray  # (steps, attributes) of the committee
+    full: np.ndarray  # the same for FULL alone
+
+
+def head_share(hidden: np.ndarray) -> float:
+    """How much of the head an aligned mask hides. The head is the box that the segments divide."""
+    left, top, right, bottom = FACE_BOX
+    return float(hidden[top:bottom, left:right].mean())
+
+
+def curtain(side: str, share: float) -> tuple[int, int, int, int]:
+    """The box that has slid in from one side of the aligned frame, over this share of the head."""
+    if side not in SIDES:
+        raise SplitFaceError(f"no side named {side!r}; choose from {', '.join(SIDES)}")
+    box = [0, 0, *ALIGNED_SIZE]
+    if share <= 0:
+        return 0, 0, 0, 0
+    if share < 1:
+        edge = (1, 3, 2, 0)[SIDES.index(side)]  # the one that moves
+        box[edge] = round(FACE_BOX[edge - 2] + share * (FACE_BOX[edge] - FACE_BOX[edge - 2]))
+    return box[0], box[1], box[2], box[3]
+
+
+def sweep(
+    reader: "Reader",
+    sighting: Sighting,
+    committee: str,
+    side: str,
+    progress: Callable[[float], None] = lambda _: None,
+    shares: np.ndarray = SHARES,
+) -> Sweep:
+    crops = CropCache()
+    scores = []
+    full = []
+    for share in shares:
+        progress(share)
+        face = (
+            reader.answer([masked_face(sighting, box_mask(curtain(side, share)))], committee, crops).faces[0].evidence
+        )
+        scores.append(face.scores)
+        full.append(vote("full", face.prediction.logits, face.visible, face.calibration).scores)
+    return Sweep(shares, np.array(scores), np.array(full))
