@@ -1,34 +1,59 @@
-"""Train the shipped `live` weights: each preset in live_rounds, from the model that the one before it made.
+"""Train the shipped `live` weights: the preset `best` from ImageNet, with warm restarts of the learning rate.
 
-The same command resumes a stopped run. The last round's folder is the model.
+The same command resumes a stopped run.
 """
 
 import argparse
+import dataclasses
+import logging
 import sys
-from collections.abc import Iterable
+from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
-from splitface_gui.cli.main import main
-from splitface_gui.zoo.models import is_model
+from splitface_gui.cli.train import stop_requests
+from splitface_gui.datasets.layouts import load_dataset
+from splitface_gui.errors import SplitFaceError, describe
+from splitface_gui.training.recipe import Recipe, load_recipe
+from splitface_gui.training.train import train
+from splitface_gui.zoo.models import is_model, open_model
 
-ROUNDS = sorted(Path(__file__).with_name("live_rounds").glob("*.toml"))
+# A row for each cycle of the learning rate. As the rate's peak falls, the pictures grow and more of them are partial.
+_SETTINGS = ("epochs", "learning_rate", "small_until", "segments_per_face", "partial_faces")
+_CYCLES = (
+    (1.75, 0.004, 0.72, 3, 0.33),
+    (3, 0.0025, 0.65, 4, 0.38),
+    (1.9, 0.0014, 0, 4, 0.48),
+    (5, 0.0014, 0, 4, 0.55),
+)
 
 
-def train_rounds(data: Path, presets: Iterable[Path], output: Path) -> int:
-    """The exit status of the first round that fails, or 0."""
-    start: list[str] = []
-    for preset in presets:
-        folder = output.resolve() / preset.stem
-        command = ["train", str(data.resolve()), "--preset", str(preset), "--output", str(folder), *start]
-        if not is_model(folder) and (status := main(command)):
-            return status
-        start = ["--start-from", str(folder)]
-    return 0
+def schedule() -> list[Recipe]:
+    changes: list[dict[str, Any]] = [dict(zip(_SETTINGS, row, strict=True)) for row in _CYCLES]
+    return [dataclasses.replace(load_recipe("best"), seed=seed, **change) for seed, change in enumerate(changes)]
+
+
+def train_cycles(data: Path, recipes: Sequence[Recipe], output: Path) -> None:
+    """The last cycle's model is `output`, and the others' are folders in it."""
+    dataset = load_dataset(data)
+    folders = [*(output / f"cycle-{number}" for number in range(1, len(recipes))), output]
+    start = None
+    with stop_requests() as should_stop:
+        for recipe, folder in zip(recipes, folders, strict=True):
+            if not is_model(folder):
+                train(dataset, recipe, folder, start, should_stop=should_stop)
+            start = open_model(folder)
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("celeba", type=Path)
-    parser.add_argument("output", type=Path, help="gets a model folder for each round")
+    parser.add_argument("output", type=Path, help="the model's folder")
     arguments = parser.parse_args()
-    sys.exit(train_rounds(arguments.celeba, ROUNDS, arguments.output))
+    logging.basicConfig(format="%(message)s", level=logging.INFO)
+    try:
+        train_cycles(arguments.celeba, schedule(), arguments.output)
+    except (SplitFaceError, OSError) as error:
+        sys.exit(describe(error))
+    except KeyboardInterrupt:
+        sys.exit(130)

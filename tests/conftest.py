@@ -101,6 +101,8 @@ def own_photos(tmp_path_factory):
 
 @pytest.fixture
 def tiny_preset(tmp_path):
+    """Four steps on `own_photos`, without Muon, whose step on this network is slow however small the batch."""
     path = tmp_path / "tiny.toml"
-    path.write_text('extends = "best"\nepochs = 3\nbatch = 4\nkept_predictors = 5\nlearning_rate = 0.0001\n')
+    settings = ["epochs = 2", "batch = 4", "kept_predictors = 5", "learning_rate = 0.0001", "muon = false"]
+    path.write_text("\n".join(['extends = "best"', *settings]))
     return path

@@ -4,8 +4,9 @@ import functools
 import hashlib
 import multiprocessing
 import os
+import signal
 from collections.abc import Callable
-from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
 from pathlib import Path
 
 import cv2
@@ -37,10 +38,11 @@ _CHUNK = 200
 class FaceCache:
     """The faces that were found in a split, with their labels."""
 
-    def __init__(self, path: Path, labels: np.ndarray) -> None:
+    def __init__(self, path: Path, labels: np.ndarray, known: np.ndarray | None = None) -> None:
         self._path = path
         self._rows = np.flatnonzero(self._records["frame_size"][:, 0])
         self.labels = labels[self._rows]
+        self.known = np.ones(self.labels.shape, bool) if known is None else known[self._rows]
         self.not_found = len(labels) - len(self._rows)
 
     @functools.cached_property
@@ -87,13 +89,17 @@ def _records(photos: list[Path], centred: bool) -> np.ndarray:
     return records
 
 
+def _prepare_worker() -> None:
+    cv2.setNumThreads(1)
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C reaches every process, and is the first one's to answer
+
+
 def _build(path: Path, photos: list[Path], centred: bool, progress: Callable[[float], None]) -> None:
     landmark_files.fetch()
     chunks = [photos[start : start + _CHUNK] for start in range(0, len(photos), _CHUNK)]
     work = functools.partial(_records, centred=centred)
-    pool = ProcessPoolExecutor(
-        min(os.cpu_count() or 1, len(chunks)), multiprocessing.get_context("spawn"), cv2.setNumThreads, (1,)
-    )
+    workers = max(1, min(os.cpu_count() or 1, len(chunks)))
+    pool = ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), _prepare_worker)
     try:
         with replacing(path) as partial, partial.open("wb") as file:
             header = {"descr": _RECORD.descr, "fortran_order": False, "shape": (len(photos),)}
@@ -101,6 +107,9 @@ def _build(path: Path, photos: list[Path], centred: bool, progress: Callable[[fl
             for done, records in enumerate(pool.map(work, chunks) if len(chunks) > 1 else map(work, chunks), 1):
                 file.write(records.data)
                 progress(done / len(chunks))
+    except BrokenExecutor as error:
+        progress(0)  # raises if the cause was a Ctrl+C that met a worker as it started
+        raise SplitFaceError("a process that finds faces was killed, perhaps for want of memory") from error
     finally:
         pool.shutdown(cancel_futures=True)
 
@@ -112,4 +121,4 @@ def cached_faces(split: Split, centred: bool, progress: Callable[[float], None] 
     path = cache_folder() / "faces" / f"v{_VERSION}-{key}.npy"
     if not path.is_file():
         _build(path, split.photos, centred, progress)
-    return FaceCache(path, split.labels)
+    return FaceCache(path, split.labels, split.known)

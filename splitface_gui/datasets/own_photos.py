@@ -1,20 +1,26 @@
 """A user's own photos, with a CSV file of binary labels."""
 
 import contextlib
+import csv
 import logging
+import re
+from collections import Counter
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
 
-from splitface_gui.datasets.splits import Dataset, assemble, tenth
+from splitface_gui.datasets.class_folders import photos_in
+from splitface_gui.datasets.splits import SPLIT_NAMES, Dataset, assemble, attribute_key, split_by_name
 from splitface_gui.errors import SplitFaceError
 from splitface_gui.sources.photo import PHOTO_SUFFIXES
-from splitface_gui.sources.table import Table, read_table
+from splitface_gui.sources.table import Table, _lines, _wide_lines
 
 log = logging.getLogger(__name__)
 _WORDS = {"true": True, "yes": True, "y": True, "false": False, "no": False, "n": False}
 _NUMBERS = {1.0: True, 0.0: False, -1.0: False}
-_SPLIT_NAMES = {"train": "train", "validation": "validation", "val": "validation", "test": "test"}
+_UNKNOWN = {"", "?", "na", "n/a", "#n/a", "nan", "null", "unknown"}
+_ID_NAME = re.compile(r"|#|(.*[ _])?(id|index|idx)|row|no\.?|nr\.?|number|unnamed: \d+")
 
 
 def _label(cell: str) -> bool | None:
@@ -23,48 +29,125 @@ def _label(cell: str) -> bool | None:
     return _WORDS.get(cell.casefold())
 
 
-def _columns(path: Path, table: Table) -> tuple[int, int | None, list[int]]:
-    """Those of the photos, of the split and of the labels. One with no label at all holds remarks."""
-    names, cells = [name.casefold() for name in table.header], list(zip(*table.rows.values(), strict=True))
-    if not cells:
+def _is_photo(cell: str) -> bool:
+    return Path(cell).suffix.lower() in PHOTO_SUFFIXES
+
+
+def read_rows(path: Path) -> dict[int, list[str]]:
+    try:
+        text = path.read_text(encoding="utf-8-sig")
+        return max((_lines(text, delimiter) for delimiter in ",;\t"), key=_wide_lines)
+    except UnicodeDecodeError:
+        raise SplitFaceError(f"{path}: not UTF-8 text; save it as “CSV UTF-8”") from None
+    except csv.Error as error:
+        raise SplitFaceError(f"{path}: not a CSV file ({error})") from None
+
+
+def _table(path: Path) -> Table:
+    """Titles above the header are skipped. If a photo comes before any header, the header is empty."""
+    lines = read_rows(path)
+    first = next((line for line, cells in lines.items() if any(map(_is_photo, cells))), 0)
+    above = [line for line in lines if line < first or not first]
+    # pandas leaves its index unnamed, so a header may have a single name.
+    headers = [line for line in above if sum(map(bool, lines[line])) > 1] or [
+        line for line in above[-1:] if first and len(lines[line]) >= max(2, len(lines[first]))
+    ]
+    if not headers and not first:
+        raise SplitFaceError(f"{path}: found no header with columns between commas, semicolons or tabs")
+    header = lines[headers[0]] if headers else []
+    rows = {line: cells for line, cells in lines.items() if line >= (headers[0] + 1 if headers else first)}
+    if not rows:
         raise SplitFaceError(f"{path}: there is a header, but no row for any photo")
-    counts = [sum(Path(cell).suffix.lower() in PHOTO_SUFFIXES for cell in column) for column in cells]
+    width = len(header) or max(map(len, rows.values()))
+    if long := [line for line, cells in rows.items() if len(cells) > width]:
+        raise SplitFaceError(f"{path}, line {long[0]}: a cell lies outside the header's columns")
+    return Table(header, {line: cells + [""] * (width - len(cells)) for line, cells in rows.items()})
+
+
+def _photo_column(path: Path, columns: Sequence[Sequence[str]]) -> tuple[int, list[str]]:
+    """The column that names the photos, and their paths. Ids stand for the photos that they name but for a suffix."""
+    counts = [sum(map(_is_photo, column)) for column in columns]
+    files: dict[str, str] = {}
+    if not any(counts):
+        photos = photos_in(path.parent)
+        stems = Counter(photo.stem for photo in photos)
+        files = {photo.stem: photo.relative_to(path.parent).as_posix() for photo in photos if stems[photo.stem] == 1}
+        counts = [len(files.keys() & set(column)) * (len(set(column)) > len(column) / 2) for column in columns]
     if not any(counts):
         raise SplitFaceError(f"{path}: no column holds the names of photo files, such as a.jpg")
-    photos, split = counts.index(max(counts)), names.index("split") if "split" in names else None
-    others = [index for index in range(len(names)) if index not in (photos, split) and any(cells[index])]
-    labels = [index for index in others if any(_label(cell) is not None for cell in cells[index])]
-    if not labels:
+    best = counts.index(max(counts))
+    return best, [files.get(cell, cell).replace("\\", "/") for cell in columns[best]]
+
+
+def _is_numbering(name: str, cells: Sequence[str]) -> bool:
+    """Whether a column holds ids or measurements. Their 0 and 1 are no labels, but one stray 2 is a slip to report."""
+    others = {cell for cell in cells if cell.isdecimal() and _label(cell) is None}
+    distinct = len(set(cells)) == len(cells)
+    if _ID_NAME.fullmatch(name) and (others or (name and distinct)):
+        return True
+    return len(others) >= 3 or (bool(others) and distinct and len(cells) >= 3 and all(map(str.isdecimal, cells)))
+
+
+def _label_columns(path: Path, header: list[str], columns: dict[int, Sequence[str]]) -> dict[int, str]:
+    """Those that hold labels, each with its attribute's name. The others hold ids or remarks."""
+    names = {index: header[index].casefold() if header else "?" for index in columns}
+    chosen = [
+        index
+        for index, cells in columns.items()
+        if any(_label(cell) is not None for cell in cells) and not _is_numbering(names[index], cells)
+    ]
+    if not chosen:
         raise SplitFaceError(f"{path}: no column holds labels, which are 1 or 0, yes or no, or true or false")
-    if remarks := [table.header[index] for index in others if index not in labels]:
-        log.warning("%s: left out %s, with no yes or no in it.", path, ", ".join(remarks))
-    if clash := [table.header[index] for index in labels if not names[index] or names.count(names[index]) > 1]:
+    if others := [index for index in columns if index not in chosen and not _ID_NAME.fullmatch(names[index])]:
+        titles = ", ".join(header[index] if header else f"column {index + 1}" for index in others)
+        log.warning("%s: left out %s, which is not a column of yes and no.", path, titles)
+    if not header:
+        made = [f"{path.stem}_{number + 1}" for number in range(len(chosen))] if len(chosen) > 1 else [path.stem]
+        log.warning("%s has no header, so its labels are named for the file: %s.", path, ", ".join(made))
+        return dict(zip(chosen, made, strict=True))
+    keys = Counter(attribute_key(header[index]) for index in chosen)
+    if clash := [header[index] for index in chosen if not header[index] or keys[attribute_key(header[index])] > 1]:
         raise SplitFaceError(f"{path}: each column of labels needs a name of its own, and {clash[0]!r} is not")
-    return photos, split, labels
+    return {index: header[index] for index in chosen}
+
+
+def _split_column(header: list[str], columns: Sequence[Sequence[str]]) -> int | None:
+    if header:
+        return next((index for index, name in enumerate(header) if name.casefold() == "split"), None)
+    return next((index for index, cells in enumerate(columns) if cells[0].casefold() in SPLIT_NAMES), None)
 
 
 def load_own_photos(path: Path) -> Dataset:
     """One column holds each photo's path from the file's folder; an optional `split` column places it."""
-    table = read_table(path)
-    photo_column, split_column, columns = _columns(path, table)
+    table = _table(path)
+    columns = list(zip(*table.rows.values(), strict=True))
+    photo_column, photos = _photo_column(path, columns)
+    split_column = _split_column(table.header, columns)
+    rest = {
+        index: cells for index, cells in enumerate(columns) if index not in (photo_column, split_column) and any(cells)
+    }
+    attributes = _label_columns(path, table.header, dict(rest))
     lines: dict[str, int] = {}
-    labels, splits = [], []
-    for line, cells in table.rows.items():
-        place, photo = f"{path}, line {line}", cells[photo_column].replace("\\", "/")
+    labels = []
+    splits = []
+    for (line, cells), photo in zip(table.rows.items(), photos, strict=True):
+        place = f"{path}, line {line}"
         if not (path.parent / photo).exists():  # pasted text brings no-break spaces
             photo = photo.replace("\xa0", " ")
         if lines.setdefault(photo, line) != line:
             raise SplitFaceError(f"{place}: {photo!r} is already on line {lines[photo]}")
-        labels.append([_label(cells[column]) for column in columns])
-        if None in labels[-1]:
-            column = columns[labels[-1].index(None)]
-            wrong = f"{table.header[column]} is {cells[column]!r}"
-            raise SplitFaceError(f"{place}: {wrong}, but must be 1 or 0, yes or no, or true or false")
+        labels.append([_label(cells[column]) for column in attributes])
+        for (column, name), label in zip(attributes.items(), labels[-1], strict=True):
+            if label is None and cells[column].casefold() not in _UNKNOWN:
+                allowed = "1 or 0, yes or no, true or false, or blank if unknown"
+                raise SplitFaceError(f"{place}: {name} is {cells[column]!r}, but must be {allowed}")
         if split_column is None:
-            splits.append({0: "validation", 1: "test"}.get(tenth(photo), "train"))
-        elif split := _SPLIT_NAMES.get(cells[split_column].casefold()):
+            splits.append(split_by_name(photo))
+        elif split := SPLIT_NAMES.get(cells[split_column].casefold()):
             splits.append(split)
         else:
             raise SplitFaceError(f"{place}: split is {cells[split_column]!r}, but must be train, validation or test")
-    attributes, photos = [table.header[column] for column in columns], [path.parent / photo for photo in lines]
-    return assemble(path.name, attributes, photos, np.array(labels), splits, centred=False)
+    values = np.array(labels, float)
+    paths = [path.parent / photo for photo in lines]
+    names = list(attributes.values())
+    return assemble(path.name, names, paths, values == 1, splits, centred=False, blank=np.isnan(values))

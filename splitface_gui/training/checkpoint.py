@@ -7,7 +7,7 @@ from typing import Any
 
 import torch
 from safetensors import SafetensorError, safe_open
-from safetensors.torch import load_file, save
+from safetensors.torch import load, save
 
 from splitface_gui.atomic import replacing
 from splitface_gui.errors import SplitFaceError
@@ -79,7 +79,8 @@ def load_checkpoint(path: Path, network: torch.nn.Module, optimisers: Optimisers
             f"{path.parent} holds an unfinished run with other settings ({', '.join(changed)}); "
             "repeat its settings to resume it, or choose another output"
         )
-    tensors = {tuple(name.split("/")): value for name, value in load_file(path).items()}
+    # Read, not mapped: the optimiser keeps some of these tensors, and Windows cannot replace a file that is mapped.
+    tensors = {tuple(name.split("/")): value for name, value in load(path.read_bytes()).items()}
     network.load_state_dict({key[1]: value for key, value in tensors.items() if key[0] == "network"})
     for prefix, optimiser in optimisers.items():
         _restore(optimiser, {key[1:]: value for key, value in tensors.items() if key[0] == prefix})

@@ -1,5 +1,6 @@
 """Training examples: cached faces, flipped, degraded, occluded and cut into segments."""
 
+import dataclasses
 import functools
 from typing import NamedTuple
 
@@ -25,7 +26,7 @@ class Minibatch(NamedTuple):
     crops: np.ndarray  # (M, 64, 64, 3), for the true cells of `visible` in order
     visible: np.ndarray  # (N, 14)
     labels: np.ndarray  # (N, attributes)
-    known: np.ndarray  # (N, attributes): false where augmentation has made the label untrue
+    known: np.ndarray  # (N, attributes): false where the label is blank, or augmentation has made it untrue
 
 
 def flipped(face: AlignedFace) -> AlignedFace:
@@ -42,6 +43,26 @@ def jittered(face: AlignedFace, random: np.random.Generator) -> AlignedFace:
     outside = affine.resample(face.outside.view(np.uint8), shake, ALIGNED_SIZE, cv2.INTER_NEAREST, cv2.BORDER_REPLICATE)
     points = affine.apply(shake, face.points) + random.normal(0, 0.7, face.points.shape)
     return AlignedFace(image, points, outside.view(bool), affine.compose(shake, face.matrix))
+
+
+def varied(face: AlignedFace, recipe: Recipe, random: np.random.Generator) -> tuple[AlignedFace, bool]:
+    """The face, perhaps flipped, jittered and degraded as by a webcam; and whether it was degraded."""
+    if random.random() < 0.5:
+        face = flipped(face)
+    if recipe.jitter and random.random() < 0.5:
+        face = jittered(face, random)
+    if random.random() < recipe.webcam_faces:
+        return dataclasses.replace(face, image=random_webcam(random)(face.image, random)), True
+    return face, False
+
+
+def hidden_at_random(face: AlignedFace, recipe: Recipe, random: np.random.Generator) -> np.ndarray:
+    chance = random.random()
+    if chance < recipe.partial_faces:
+        return face.outside | random_masks.partial_face(random)
+    if chance < recipe.partial_faces + recipe.painted_faces:
+        return face.outside | random_masks.painted(random)
+    return face.outside
 
 
 @functools.lru_cache(maxsize=2)
@@ -69,20 +90,9 @@ class Examples:
         recipe = self._recipe
         architecture = ARCHITECTURES[recipe.architecture]
         index, random = draw(self._faces, recipe.seed, number)
-        face = self._faces[index]
-        if random.random() < 0.5:
-            face = flipped(face)
-        if recipe.jitter and random.random() < 0.5:
-            face = jittered(face, random)
-        degraded = random.random() < recipe.webcam_faces
-        image = random_webcam(random)(face.image, random) if degraded else face.image
-
-        hidden, chance = face.outside, random.random()
-        if chance < recipe.partial_faces:
-            hidden = hidden | random_masks.partial_face(random)
-        elif chance < recipe.partial_faces + recipe.painted_faces:
-            hidden = hidden | random_masks.painted(random)
-        image = filled(image, hidden)
+        face, degraded = varied(self._faces[index], recipe, random)
+        hidden = hidden_at_random(face, recipe, random)
+        image = filled(face.image, hidden)
 
         boxes = segment_boxes(face.points)
         candidates = random.permutation(np.flatnonzero(hidden_shares(boxes, hidden) <= MAX_HIDDEN))
@@ -94,5 +104,5 @@ class Examples:
             segment_inputs(image, boxes[visible], architecture.segment_side),
             visible[None],
             self._faces.labels[index][None],
-            ~(self._is_blurry & degraded)[None],
+            (self._faces.known[index] & ~(self._is_blurry & degraded))[None],
         )

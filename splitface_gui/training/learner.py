@@ -7,6 +7,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from splitface_gui.datasets.splits import attribute_key
 from splitface_gui.model.architectures import ARCHITECTURES
 from splitface_gui.model.inputs import FIRST_SEGMENT, GP, PREDICTORS
 from splitface_gui.model.network import Network
@@ -15,6 +16,11 @@ from splitface_gui.training.recipe import Recipe
 
 _SMALL = 0.75
 _OUTPUT_LAYERS = ("full_head.", "segment_head.", "fusion_head.3.")
+
+
+def attribute_axis(name: str, value: Tensor) -> int | None:
+    """The axis along which a tensor of a network's state has one entry for each attribute, if it has one."""
+    return value.dim() - (2 if name.endswith("weight") else 1) if name.startswith(_OUTPUT_LAYERS) else None
 
 
 class Learner(nn.Module):
@@ -43,12 +49,13 @@ class Learner(nn.Module):
     def start_from(self, source: Network, theirs: tuple[str, ...], ours: tuple[str, ...]) -> None:
         """Take another model's weights. Attributes that it does not know begin as guesses."""
         self.start_from_priors()
+        theirs = tuple(map(attribute_key, theirs))
+        ours = tuple(map(attribute_key, ours))
         common = [name for name in ours if name in theirs]
         to, of = (torch.tensor([names.index(name) for name in common], dtype=torch.long) for names in (ours, theirs))
         state = self.network.state_dict()
         for name, value in source.state_dict().items():
-            if name.startswith(_OUTPUT_LAYERS):
-                axis = value.dim() - (2 if name.endswith("weight") else 1)
+            if (axis := attribute_axis(name, value)) is not None:
                 state[name].index_copy_(axis, to, value.index_select(axis, of))
             else:
                 state[name].copy_(value)

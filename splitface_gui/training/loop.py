@@ -2,7 +2,7 @@
 
 import itertools
 import math
-import os
+import signal
 import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -41,6 +41,21 @@ def _optimisers(learner: torch.nn.Module, recipe: Recipe) -> Optimisers:
     return {"optimiser": adam} | ({"muon": Muon(turned, _MUON_ANGLE * recipe.learning_rate)} if turned else {})
 
 
+def lay_out(learner: torch.nn.Module, device_type: str) -> None:
+    """Channels-last is faster, but on Apple's GPU BatchNorm's backward pass crashes on it or gives wrong gradients."""
+    for layer in learner.modules():
+        if isinstance(layer, torch.nn.Conv2d):
+            if device_type == "mps":  # pictures arrive channels-last, and a convolution would pass that on
+                layer.register_forward_pre_hook(lambda _, inputs: inputs[0].contiguous())
+            else:
+                layer.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
+
+
+def _ignore_ctrl_c(_worker: int) -> None:
+    """It reaches every process, and a spawned worker does not inherit the handler that waits for the step to end."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+
+
 class Loop:
     """Trains a module whose `forward` takes the share of the run done and a batch, and returns the loss."""
 
@@ -48,10 +63,11 @@ class Loop:
         self, learner: torch.nn.Module, recipe: Recipe, processes: Processes, checkpoint: Path, run: dict[str, Any]
     ) -> None:
         self._learner = learner.to(processes.device)
-        for layer in learner.modules():
-            if isinstance(layer, torch.nn.Conv2d):
-                layer.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
-        self._recipe, self._processes, self._checkpoint, self._run = recipe, processes, checkpoint, run
+        lay_out(learner, processes.device.type)
+        self._recipe = recipe
+        self._processes = processes
+        self._checkpoint = checkpoint
+        self._run = run
         self._optimisers = _optimisers(learner, recipe)
         self.position = (
             load_checkpoint(checkpoint, learner, self._optimisers, run) if checkpoint.exists() else Position()
@@ -65,10 +81,15 @@ class Loop:
             save_checkpoint(self._checkpoint, self._learner, self._optimisers, self.position, self._run)
 
     def steps(self, examples: Any, epoch: int, until: float, should_stop: Callable[[], bool]) -> Iterator[float]:
-        """Train up to the share `until`, and yield each step's loss. `examples[range]` is a batch."""
-        recipe, position = self._recipe, self.position
+        """Train up to the share `until`, and yield each step's loss. `examples[range]` is a batch.
+
+        A checkpoint follows the last step, the step during which a stop is asked for, and the first step to end a
+        minute or more after the previous checkpoint.
+        """
+        recipe = self._recipe
+        position = self.position
         saved = clock = time.monotonic()
-        for batch in self._batches(examples) if position.share < until else ():
+        for batch in self._batches(examples, should_stop) if position.share < until else ():
             loss = self._step(batch)
             position.examples += recipe.batch * self._processes.count
             position.seconds += time.monotonic() - clock
@@ -86,12 +107,20 @@ class Loop:
             if ending:
                 return
 
-    def _batches(self, examples: Any) -> DataLoader[Any]:
-        size, processes = self._recipe.batch, self._processes
+    def _batches(self, examples: Any, should_stop: Callable[[], bool]) -> Iterator[Any]:
+        size = self._recipe.batch
+        processes = self._processes
         starts = itertools.count(self.position.examples + processes.rank * size, size * processes.count)
-        # On the CPU, loading workers would only take cores from the network.
-        workers = 0 if processes.device.type == "cpu" else min(12, (os.cpu_count() or 1) // processes.count)
-        return DataLoader(examples, None, sampler=(range(start, start + size) for start in starts), num_workers=workers)
+        numbers = (range(start, start + size) for start in starts)
+        try:
+            yield from DataLoader(
+                examples, None, sampler=numbers, num_workers=processes.loaders, worker_init_fn=_ignore_ctrl_c
+            )
+        except (RuntimeError, OSError, EOFError):
+            if not should_stop():
+                raise
+            self.save()  # the signal that asked for the stop has killed a worker, as it can one that is starting
+            raise KeyboardInterrupt from None
 
     def _step(self, batch: tuple[torch.Tensor, ...]) -> float:
         device = self._processes.device

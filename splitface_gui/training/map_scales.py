@@ -27,12 +27,19 @@ def _read(reader: Reader, faces: FaceCache, index: int) -> Evidence:
     return reader.answer([masked_face(sighting, None)], DEFAULT_COMMITTEE).faces[0].evidence
 
 
-def add_map_scales(model: Path, faces: FaceCache) -> None:
-    """For each attribute and kind of map, store the median peak over a few validation faces that have it."""
+def add_map_scales(model: Path, faces: FaceCache, labels: np.ndarray | None = None) -> None:
+    """For each attribute and kind of map, store the median peak over a few validation faces that have it.
+
+    Given `labels`, they are for the model's last attributes, and the others keep their scales.
+    """
+    labels = faces.labels if labels is None else labels
     reader = Reader(model, "cpu")
-    scales: dict[str, list[float]] = {kind: [] for kind in MAP_KINDS}
-    for attribute, labels in enumerate(faces.labels.T):
-        cases = [_read(reader, faces, index) for index in np.argsort(labels != 1, kind="stable")[:_CASES]]
+    first = len(reader.model.attributes) - labels.shape[1]
+    scales = {kind: reader.calibration.map_scales.get(kind, [])[:first] for kind in MAP_KINDS}
+    if any(len(known) < first for known in scales.values()):
+        return
+    for attribute, present in enumerate(labels.T, first):
+        cases = [_read(reader, faces, index) for index in np.argsort(present != 1, kind="stable")[:_CASES]]
         for kind, known in scales.items():
             peaks = [np.abs(heat).max() for case in cases if (heat := heatmap(case, attribute, kind=kind)) is not None]
             known.append(float(f"{np.median(peaks):.3g}"))

@@ -21,6 +21,11 @@ class Processes:
         """The first process alone validates, reports and writes."""
         return self.rank == 0
 
+    @property
+    def loaders(self) -> int:
+        """How many workers make examples for this process. On the CPU they would only take cores from the network."""
+        return 0 if self.device.type == "cpu" else min(12, (os.cpu_count() or 1) // self.count)
+
     def wrap(self, network: torch.nn.Module) -> torch.nn.Module:
         if self.count == 1:
             return network

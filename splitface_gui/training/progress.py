@@ -1,11 +1,14 @@
 """A run's progress, as lines of JSON in its folder and as a bar on standard error."""
 
+import contextlib
 import json
+import logging
 import time
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+log = logging.getLogger(__name__)
 CHECKPOINT_FILE = "checkpoint.safetensors"
 PROGRESS_FILE = "progress.jsonl"
 STOP_FILE = "stop"  # creating it in a run's folder asks the run to save and stop, on any system
@@ -13,9 +16,11 @@ STOP_FILE = "stop"  # creating it in a run's folder asks the run to save and sto
 
 class Progress:
     def __init__(self, folder: Path, should_stop: Callable[[], bool] = lambda: False) -> None:
-        self._folder, self._should_stop = folder, should_stop
+        self._folder = folder
+        self._should_stop = should_stop
         self._bar: Any = None
-        self._phase, self._written = "", 0.0
+        self._phase = ""
+        self._written = 0.0
 
     def should_stop(self) -> bool:
         return self._should_stop() or (self._folder / STOP_FILE).exists()
@@ -33,8 +38,17 @@ class Progress:
         self._bar.update(share - self._bar.n)
         if figures or time.monotonic() - self._written > 1:
             self._written = time.monotonic()
-            with (self._folder / PROGRESS_FILE).open("a", encoding="utf-8") as file:
-                file.write(json.dumps({"phase": phase, "share": share, **figures}) + "\n")
+            self._write({"phase": phase, "share": share, **figures})
+
+    def tell(self, note: str) -> None:
+        """Something that the user should know, in the terminal or in the window."""
+        self.close()
+        log.warning("%s", note)
+        self._write({"phase": self._phase or "starting", "share": self._bar.n if self._phase else 0, "note": note})
+
+    def _write(self, line: dict[str, Any]) -> None:
+        with (self._folder / PROGRESS_FILE).open("a", encoding="utf-8") as file:
+            file.write(json.dumps(line) + "\n")
 
     def of(self, phase: str) -> Callable[[float], None]:
         """A callback for work that has no state to save, and so can stop at once."""
@@ -54,5 +68,8 @@ class Progress:
 def read_progress(folder: Path) -> list[dict[str, Any]]:
     """The lines so far, without any that a kill cut short."""
     path = folder / PROGRESS_FILE
-    lines = path.read_text(encoding="utf-8").splitlines() if path.is_file() else []
-    return [json.loads(line) for line in lines if line.endswith("}") and line.count("{") == 1]
+    lines = []
+    for line in path.read_text(encoding="utf-8").splitlines() if path.is_file() else []:
+        with contextlib.suppress(ValueError):
+            lines.append(json.loads(line))
+    return lines

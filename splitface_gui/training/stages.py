@@ -20,7 +20,7 @@ from splitface_gui.training import calibrate
 from splitface_gui.training.examples import Examples
 from splitface_gui.training.learner import Learner
 from splitface_gui.training.run import Run
-from splitface_gui.training.validation import score
+from splitface_gui.training.validation import score, spread
 
 _CURVE_FACES, _RANGE_FACES = 192, 192
 
@@ -35,7 +35,7 @@ class Stages:
         run, attributes = self.run, self.run.attributes
         self._architecture = ARCHITECTURES[run.recipe.architecture]
         self._network = self._architecture.network(len(attributes))
-        self._priors = (run.faces.labels.sum(axis=0) + 0.5) / (len(run.faces) + 1)
+        self._priors = calibrate.share_of(run.faces.labels, run.faces.known)
         self._offsets = logit(self._priors) if run.recipe.prior_weighted else np.zeros_like(self._priors)
         self._learner = Learner(self._network, self._priors, run.recipe)
         if run.start is None:
@@ -53,9 +53,11 @@ class Stages:
         if run.recipe.kept_predictors < len(PREDICTORS) and learner.kept.all():
             if run.processes.is_first:
                 scored = score(self._runtime(), run.validation, progress=run.progress.of("pruning"))
-                kept = calibrate.pruned(calibrate.best_thresholds(scored)[1], run.recipe.kept_predictors)
+                known = run.validation.known
+                kept = calibrate.pruned(calibrate.best_thresholds(scored, known)[1], run.recipe.kept_predictors)
                 learner.kept.copy_(torch.tensor(kept))
-                learner.information.copy_(torch.tensor(calibrate.information(scored, self._priors, self._offsets)))
+                informed = calibrate.information(scored, known, self._priors, self._offsets)
+                learner.information.copy_(torch.tensor(informed))
             learner.kept.copy_(run.processes.from_first(learner.kept.byte()))
             self._loop.save()
         run.descend(self._loop, examples, "stage 2", 1, self._accuracy)
@@ -71,7 +73,9 @@ class Stages:
         whole = score(runtime, run.validation, progress=run.progress.of("calibrating on whole faces"))
         partial = score(runtime, run.validation, True, progress=run.progress.of("calibrating on partial faces"))
         kept, informed = self._learner.kept.cpu().numpy(), self._learner.information.cpu().numpy()
-        calibration = calibrate.calibrate(whole, partial, self._priors, self._offsets, kept, informed)
+        calibration = calibrate.calibrate(
+            whole, partial, run.validation.known, self._priors, self._offsets, kept, informed
+        )
         run.progress.report("done", 1, accuracy=float(calibration.committee_accuracy.mean()))
         record = {"attributes": run.attributes, "activation_ranges": ranges, "calibration": calibration.to_json()}
         return packed(network), record | {"training": run.record(self._loop)}
@@ -87,4 +91,6 @@ class Stages:
     def _accuracy(self) -> float:
         """FULL's, on a few validation faces."""
         scored = score(self._runtime(), self.run.validation, limit=_CURVE_FACES)
-        return float(((scored.logits[:, FULL] + self._offsets >= 0) == scored.labels).mean())
+        right = (scored.logits[:, FULL] + self._offsets >= 0) == scored.labels
+        known = self.run.validation.known[spread(self.run.validation, _CURVE_FACES)]
+        return float((right & known).sum() / max(1, known.sum()))

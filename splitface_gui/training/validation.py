@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from splitface_gui.datasets.face_cache import FaceCache
-from splitface_gui.face.alignment import filled
+from splitface_gui.face.alignment import AlignedFace, filled
 from splitface_gui.face.segments import MAX_HIDDEN, hidden_shares, segment_boxes
 from splitface_gui.model.runtime import Runtime
 from splitface_gui.training.augmentation import random_masks
@@ -20,17 +20,29 @@ class Scored(NamedTuple):
     labels: np.ndarray  # (N, attributes)
 
 
+def face_inputs(face: AlignedFace, hidden: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """One face's part of what `Runtime.predict` takes."""
+    boxes = segment_boxes(face.points)
+    return filled(face.image, hidden), boxes, hidden_shares(boxes, hidden) <= MAX_HIDDEN
+
+
+def validation_mask(index: int) -> np.ndarray:
+    """A random mask for each face, always the same."""
+    random = np.random.default_rng(index)
+    return (random_masks.partial_face if random.random() < 0.7 else random_masks.painted)(random)
+
+
 def runtime_inputs(faces: FaceCache, indices: np.ndarray, occluded: bool) -> list[np.ndarray]:
-    """What `Runtime.predict` takes. When `occluded`, each face gets a random mask of its own, always the same."""
     rows = []
     for index in indices:
         face = faces[index]
-        hidden, boxes = face.outside, segment_boxes(face.points)
-        if occluded:
-            random = np.random.default_rng(index)
-            hidden = hidden | (random_masks.partial_face if random.random() < 0.7 else random_masks.painted)(random)
-        rows.append((filled(face.image, hidden), boxes, hidden_shares(boxes, hidden) <= MAX_HIDDEN))
+        rows.append(face_inputs(face, face.outside | validation_mask(index) if occluded else face.outside))
     return [np.stack(part) for part in zip(*rows, strict=True)]
+
+
+def spread(faces: FaceCache, limit: int | None) -> np.ndarray:
+    """The indices of at most `limit` faces."""
+    return np.linspace(0, len(faces) - 1, min(limit or len(faces), len(faces))).astype(int)
 
 
 def score(
@@ -40,7 +52,7 @@ def score(
     limit: int | None = None,
     progress: Callable[[float], None] = lambda _: None,
 ) -> Scored:
-    indices = np.linspace(0, len(faces) - 1, min(limit or len(faces), len(faces))).astype(int)
+    indices = spread(faces, limit)
     logits, visible = [], []
     for start in range(0, len(indices), _BATCH):
         images, boxes, flags = runtime_inputs(faces, indices[start : start + _BATCH], occluded)

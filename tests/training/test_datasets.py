@@ -4,7 +4,9 @@ import pytest
 import scipy.io
 
 from splitface_gui import SplitFaceError
+from splitface_gui.datasets.face_cache import cached_faces
 from splitface_gui.datasets.layouts import load_dataset
+from splitface_gui.datasets.splits import Split
 from splitface_gui.training.recipe import load_recipe, presets
 
 
@@ -82,6 +84,10 @@ def test_lfwa_loads_from_both_matlab_versions_and_splits_by_person(tmp_path, ver
     [
         ("photo,hat\na.jpg,maybe\nb.jpg,1\n", "line 2: hat is 'maybe'"),
         ("photo,hat\na.jpg,1\na.jpg,0\n", "already on line 2"),
+        ("photo,hat\na.jpg,0\nb.jpg,1\nc.jpg,2\nd.jpg,1\n", "line 4: hat is '2'"),
+        ("photo,hat\na.jpg,0,1\n", "line 2: a cell lies outside"),
+        ("photo,big hat,Big_Hat\na.jpg,0,1\n", "a name of its own"),
+        ("photo,hat\n", "no row for any photo"),
         ("", "no header"),
     ],
 )
@@ -91,10 +97,68 @@ def test_bad_labels_name_the_line_and_the_cause(tmp_path, text, cause):
         load_dataset(tmp_path)
 
 
+def labels_of(dataset):
+    """For each attribute, a letter for each photo: y, n or ?."""
+    split = dataset.split("all")
+    letters = np.where(split.known, np.where(split.labels, "y", "n"), "?")
+    return {name: "".join(column) for name, column in zip(dataset.attributes, letters.T, strict=True)}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "photo,hat\na.jpg,\nb.jpg,1\nc.jpg,0\n",
+        "photo,hat\na.jpg,NA\nb.jpg,1.0\nc.jpg,0.0\n",
+        "a.jpg,\nb.jpg,yes\nc.jpg,no\n",
+        "My photos\n\na.jpg;?;train\nb.jpg;1;test\nc.jpg;0;val\n",
+        "id,photo,hat\n1,a.jpg,\n2,b.jpg,1\n3,c.jpg,0\n",
+        "photo,person_id,hat\na.jpg,1,\nb.jpg,1,1\nc.jpg,2,0\n",
+        "0,a.jpg,\n1,b.jpg,1\n2,c.jpg,0\n",
+        ",photo,hat\n0,a.jpg,\n1,b.jpg,1\n2,c.jpg,0\n",
+        ",hat\na.jpg,\nb.jpg,1\nc.jpg,0\n",
+        "id,hat\na,\nb,1\nc,0\n",
+    ],
+)
+def test_blank_labels_ids_and_no_header_give_the_same_data(tmp_path, text):
+    write(tmp_path, {"hat.csv": text, "a.jpg": "", "b.jpg": "", "c.jpg": ""})
+    assert labels_of(load_dataset(tmp_path)) == {"hat": "?yn"}
+
+
+@pytest.mark.parametrize(
+    ("classes", "labels"),
+    [
+        ("hat no_hat", {"hat": "yn"}),
+        ("With-Hat without-hat", {"Hat": "yn"}),
+        ("with without", {"mine": "yn"}),
+        ("0 1", {"mine": "ny"}),
+        ("cap hat", {"cap": "yn", "hat": "ny"}),
+        ("cap hat none", {"cap": "ynn", "hat": "nyn"}),
+        ("cap hat no_cap no_hat", {"cap": "y?n?", "hat": "?y?n"}),
+        ("test/hat train/hat train/no_hat", {"hat": "yyn"}),
+    ],
+)
+def test_a_folder_for_each_class_gives_labels(tmp_path, classes, labels):
+    clutter = {".thumbnails/a.jpg": "", "__MACOSX/a.jpg": "", "notes/a.txt": ""}
+    write(tmp_path / "mine", {f"{name}/a.JPG": "" for name in classes.split()} | clutter)
+    assert labels_of(load_dataset(tmp_path / "mine")) == labels
+
+
+@pytest.mark.parametrize(("count", "cause"), [(1, "two or more classes"), (101, "at most 100")])
+def test_one_class_or_too_many_are_refused(tmp_path, count, cause):
+    write(tmp_path, {f"class{number}/a.jpg": "" for number in range(count)})
+    with pytest.raises(SplitFaceError, match=cause):
+        load_dataset(tmp_path)
+
+
+def test_an_empty_split_has_no_faces():
+    assert len(cached_faces(Split([], np.zeros((0, 2), bool)), centred=False)) == 0
+
+
 def test_the_shipped_presets_load():
     assert {name: load_recipe(name).architecture for name in presets()} == {
         "best": "live",
         "occlusion": "occlusion",
+        "ordinary": "ordinary",
         "paper": "paper",
         "trial": "live",
     }

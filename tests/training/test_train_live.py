@@ -1,23 +1,21 @@
 import dataclasses
-import shutil
+import math
 
-from scripts.train_live import ROUNDS, train_rounds
-from splitface_gui.places import SHIPPED_ZOO
-from splitface_gui.training.recipe import load_recipe
+from scripts.train_live import schedule, train_cycles
+from splitface_gui.training.recipe import Recipe
 from splitface_gui.zoo.models import open_model
 
 
-def test_the_last_round_is_the_recipe_of_the_shipped_weights():
-    *_, last = (load_recipe(str(preset)) for preset in ROUNDS)
-    assert dataclasses.asdict(last) == open_model("live").training["recipe"]
+def test_the_schedule_is_that_of_the_shipped_weights():
+    record = open_model("live").training
+    recipes = schedule()
+    assert recipes[-1] == Recipe(**record["recipe"] | {"description": recipes[-1].description})
+    steps = [math.ceil(recipe.epochs * record["training_faces"] / recipe.batch) for recipe in recipes]
+    assert 96 * steps[-1] == record["examples"] and 96 * sum(steps) == 654_144  # the model card's figure
 
 
-def test_a_finished_round_is_kept_and_the_next_starts_from_it(own_photos, tiny_preset, tmp_path):
-    shutil.copytree(SHIPPED_ZOO / "live", tmp_path / "first")
-    assert train_rounds(own_photos, [tmp_path / "first.toml", tiny_preset], tmp_path) == 0
-    assert open_model(tmp_path / "tiny").training["started_from"] == open_model("live").sha256
-
-
-def test_no_round_follows_a_failed_one(own_photos, tiny_preset, tmp_path, capsys):
-    assert train_rounds(own_photos, [tmp_path / "missing.toml", tiny_preset], tmp_path) == 1
-    assert capsys.readouterr().err.count("splitface: ") == 1 and not (tmp_path / "tiny").exists()
+def test_a_finished_cycle_is_kept_and_the_next_starts_from_it(own_photos, small, tmp_path):
+    train_cycles(own_photos, [small], tmp_path / "cycle-1")
+    first = open_model(tmp_path / "cycle-1").sha256
+    train_cycles(own_photos, [dataclasses.replace(small, seed=7), small], tmp_path)
+    assert open_model(tmp_path).training["started_from"] == first != open_model(tmp_path).sha256

@@ -1,0 +1,74 @@
+"""A user's own photos, sorted into a folder for each class."""
+
+import re
+from pathlib import Path
+
+import numpy as np
+
+from splitface_gui.datasets.splits import SPLIT_NAMES, Dataset, assemble, attribute_key, split_by_name
+from splitface_gui.errors import SplitFaceError
+from splitface_gui.sources.files import media_in
+from splitface_gui.sources.photo import PHOTO_SUFFIXES
+
+MAX_CLASSES = 100
+_YES = {"with", "yes", "true", "positive", "positives", "pos", "1"}
+_NO = {"without", "no", "false", "negative", "negatives", "neg", "0", "none", "neither", "other", "others"}
+_WITH = re.compile(r"with[ _-](.+)", re.IGNORECASE)
+_WITHOUT = re.compile(r"(?:without|no|not|non)[ _-](.+)", re.IGNORECASE)
+
+
+def photos_in(folder: Path) -> list[Path]:
+    return [path for path in media_in(folder) if path.suffix.lower() in PHOTO_SUFFIXES]
+
+
+def _subfolders(folder: Path) -> list[Path]:
+    found = sorted(path for path in folder.iterdir() if path.is_dir() and not path.name.startswith((".", "__")))
+    if len(found) > MAX_CLASSES:
+        raise SplitFaceError(f"{folder}: it has {len(found)} folders, but at most {MAX_CLASSES} can be classes")
+    return found
+
+
+def _meaning(folder: str, title: str, alone: bool) -> tuple[str, bool]:
+    """The attribute that a folder's name speaks of, and whether its photos have it. "" is every attribute."""
+    if folder.casefold() in _NO and (alone or folder != "0"):
+        return "", False
+    if folder.casefold() in _YES and alone:
+        return title, True
+    if match := _WITHOUT.fullmatch(folder):
+        return match[1], False
+    return (match[1] if (match := _WITH.fullmatch(folder)) else folder), True
+
+
+def _labels(classes: list[str], title: str) -> dict[str, list[bool | None]]:
+    """For each attribute, each class's label. `hat` is told from `no_hat` if there is one, or else from all others."""
+    meanings = [_meaning(name, title, alone=len(classes) == 2) for name in classes]
+    keys = [(attribute_key(name), present) for name, present in meanings]
+    names = {key: name for (key, present), (name, _) in zip(keys, meanings, strict=True) if present}
+    labels: dict[str, list[bool | None]] = {}
+    for key, name in names.items():
+        elsewhere = None if (key, False) in keys else False
+        labels[name] = [present if other in (key, "") else elsewhere for other, present in keys]
+    return labels
+
+
+def load_class_folders(folder: Path) -> Dataset:
+    """The classes' folders lie in `folder`, or in its `train`, `validation` and `test`."""
+    found = {path: photos for path in _subfolders(folder) if (photos := photos_in(path))}
+    placed = all(path.name.casefold() in SPLIT_NAMES for path in found)
+    if placed:
+        found = {path: photos for split in found for path in _subfolders(split) if (photos := photos_in(path))}
+    title = folder.resolve().name
+    classes = sorted({path.name for path in found})
+    labels = _labels(classes, title)
+    if len(classes) < 2 or not labels:
+        raise SplitFaceError(
+            f"{folder}: found no list_attr_celeba.txt, lfw_att_40.mat or CSV file of labels here, "
+            "nor a folder of photos for each of two or more classes, such as hat and no_hat"
+        )
+    homes = {photo: path for path, photos in found.items() for photo in photos}
+    splits = [
+        SPLIT_NAMES[home.parent.name.casefold()] if placed else split_by_name(photo.relative_to(folder).as_posix())
+        for photo, home in homes.items()
+    ]
+    values = np.array(list(labels.values()), float).T[[classes.index(home.name) for home in homes.values()]]
+    return assemble(title, list(labels), list(homes), values == 1, splits, centred=False, blank=np.isnan(values))
