@@ -1,4 +1,4 @@
-"""From a model and some data sets to a JSON file and a report."""
+"""From models and data sets to a JSON file, tables and a report."""
 
 import json
 from collections.abc import Callable, Sequence
@@ -6,14 +6,40 @@ from pathlib import Path
 
 from splitface_gui import atomic
 from splitface_gui.analysis.reader import Reader
+from splitface_gui.datasets.provenance import LEARNT_FROM
 from splitface_gui.datasets.splits import Dataset
-from splitface_gui.evaluation.figures import Figures, figures
-from splitface_gui.evaluation.measure import Measurement, measure
+from splitface_gui.evaluation import tables
+from splitface_gui.evaluation.figures import Figures, Scorer, side_by_side
+from splitface_gui.evaluation.measure import Measurement, chosen_photos, measure
 from splitface_gui.evaluation.report import report
+from splitface_gui.evaluation.verdict import notes, verdict
 from splitface_gui.model.inputs import PREDICTORS
 
 FORMAT = 1
-FIGURES_FILE, REPORT_FILE = "evaluation.json", "report.html"
+FIGURES_FILE = "evaluation.json"
+REPORT_FILE = "report.html"
+
+
+def _names(readers: Sequence[Reader]) -> list[str]:
+    """Models in folders of the same name go by their paths."""
+    names = [reader.model.name for reader in readers]
+    return [reader.model.name if names.count(reader.model.name) == 1 else str(reader.model.path) for reader in readers]
+
+
+def _described(name: str, reader: Reader) -> Figures:
+    model = reader.model
+    orders = reader.calibration.ranks.argsort(axis=0).T[:, : None if reader.architecture.segment_side else 1]
+    return {
+        "model": name,
+        "sha256": model.sha256,
+        "architecture": model.architecture,
+        "training": {key: value for key, value in model.training.items() if key != LEARNT_FROM},
+        "runtime": reader.runtime.label,
+        "ranks": {
+            name: [PREDICTORS[row] for row in order] for name, order in zip(model.attributes, orders, strict=True)
+        },
+        "results": [],
+    }
 
 
 def evaluate(
@@ -23,32 +49,38 @@ def evaluate(
     split: str = "test",
     limit: int | None = None,
     progress: Callable[[float], None] = lambda _: None,
+    others: Sequence[Reader] = (),
+    sense_occlusion: bool = True,
 ) -> Figures:
-    model, measurements = reader.model, list[Measurement]()
-    output.mkdir(parents=True, exist_ok=True)  # a folder that cannot be made should fail before the long part
-    for dataset in datasets:
-        measurements.append(
-            measure(reader, dataset, split, limit, lambda share: progress((len(measurements) + share) / len(datasets)))
-        )
-    evaluation = {
-        "format": FORMAT,
-        "model": model.name,
-        "sha256": model.sha256,
-        "architecture": model.architecture,
-        "training": model.training,
-        "runtime": reader.runtime.label,
-        "split": split,
-        "ranks": dict(
-            zip(
-                model.attributes,
-                ([PREDICTORS[row] for row in order] for order in reader.calibration.ranks.argsort(axis=0).T),
-                strict=True,
-            )
-        ),
-        "results": [figures(measurement, model.attributes, reader.calibration) for measurement in measurements],
+    """`others` are measured on the same photos, and set beside `reader`."""
+    readers = [reader, *others]
+    names = _names(readers)
+    # Whatever can fail should fail before the long part.
+    chosen = [chosen_photos(dataset, split, limit) for dataset in datasets]
+    groups = [[Measurement(each, *pair) for each in readers] for pair in zip(datasets, chosen, strict=True)]
+    tables.check_replaceable(output)
+    output.mkdir(parents=True, exist_ok=True)
+
+    models = list(map(_described, names, readers))
+    summaries: list[Figures] = []
+    for group in groups:
+        measure(group, sense_occlusion, lambda share: progress((len(summaries) + share) / len(groups)))
+        scorers = list(map(Scorer, group))
+        results = [scorer.figures() for scorer in scorers]
+        for model, result in zip(models, results, strict=True):
+            model["results"].append(result)
+        compared = side_by_side(scorers)
+        words = {"verdict": verdict(names, results, compared), "notes": notes(names, results, group, split)}
+        summaries.append(words | {"side_by_side": compared})
+
+    settings = {"format": FORMAT, "split": split, "occlusion_sensing": sense_occlusion}
+    evaluation = settings | {"summaries": summaries} | models[0] | {"others": models[1:]}
+    named = [(name, Scorer(each)) for group in groups for name, each in zip(names, group, strict=True)]
+    files = tables.summary_tables(evaluation) | {
+        tables.SCORES_FILE: tables.photo_scores(named),
+        FIGURES_FILE: json.dumps(evaluation, indent=1) + "\n",
+        REPORT_FILE: report(evaluation, groups),
     }
-    atomic.write_text(output / FIGURES_FILE, json.dumps(evaluation, indent=1) + "\n")
-    atomic.write_text(
-        output / REPORT_FILE, report(evaluation, model.attributes, reader.calibration, measurements[0].examples)
-    )
+    for name, text in files.items():
+        atomic.write_text(output / name, text.encode(errors="backslashreplace").decode())
     return evaluation

@@ -27,6 +27,8 @@ def test_names_stay_text_in_charts_and_pages():
     page = Page(MARKUP)
     page.table([MARKUP], [[MARKUP]])
     page.pictures([(MARKUP, np.zeros((2, 2, 3), np.uint8))])
+    page.gallery([(np.zeros((2, 2, 3), np.uint8), [MARKUP, MARKUP])])
+    page.paragraph(MARKUP, "note")
     assert "<script" not in page.html()
 
 

@@ -1,22 +1,17 @@
 import pytest
-from PySide6.QtCore import QProcess
 
 from splitface_gui.training.progress import CHECKPOINT_FILE, read_progress
 
 
 @pytest.fixture
-def tab(user, monkeypatch):
-    start = QProcess.start
-    # From the shipped model, since the tests download nothing.
-    monkeypatch.setattr(
-        QProcess, "start", lambda process, program, words: start(process, program, [*words, "--start-from", "live"])
-    )
+def tab(user):
     user.press("Ctrl+2")
     return user.window.train.content()
 
 
 def test_training_stopping_resuming_and_exploring_with_the_new_model(user, tab, own_photos):
     tab.form.data.setText(f'"{own_photos}"')
+    tab.form.start_from.setCurrentText("live")
     tab.form.name.setText("mine")
     user.click(tab.start)
     user.wait(lambda: any("loss" in line for line in read_progress(tab.form.output())), 300)
@@ -31,9 +26,22 @@ def test_training_stopping_resuming_and_exploring_with_the_new_model(user, tab, 
     user.click(tab.start)
     user.wait(lambda: "evaluation of mine" in tab.report.toPlainText() or tab.error.text(), 300)
     assert "<b>Cap</b>" in tab.report.toPlainText(), tab.error.text()
+    assert tab.notes.text().count("will lose 39") == 1 and tab.form.start_from.findText("mine") > 0
     user.click(tab.use)
     user.wait(lambda: user.session.response)
     assert user.window.tabs.currentWidget() is user.tab and user.tab.panel.bars.names == ["Smiling", "<b>Cap</b>"]
+
+
+def test_keeping_attributes_needs_a_model_and_no_preset(tab):
+    form = tab.form
+    form.keep.click()
+    assert form.options() == ["--start-from=live", "--keep-attributes"] and not form.preset.isVisibleTo(form)
+    form.keep.click()
+    assert form.options() == ["--start-from=live", "--preset", "trial"] and "loses" in form.outcome.text()
+    form.keep.click()
+    form.start_from.setCurrentIndex(0)
+    assert form.options() == ["--preset", "trial"]
+    assert tab.minimumSizeHint().width() <= 800 and tab.minimumSizeHint().height() <= 440
 
 
 def test_training_on_an_empty_folder_shows_the_cause(user, tab, tmp_path):

@@ -2,12 +2,13 @@
 
 from pathlib import Path
 
-from PySide6.QtCore import QTimer, QUrl, Signal
+from PySide6.QtCore import Qt, QTimer, QUrl, Signal
 from PySide6.QtGui import QDesktopServices
-from PySide6.QtWidgets import QProgressBar, QTabWidget, QTextBrowser, QWidget
+from PySide6.QtWidgets import QProgressBar, QScrollArea, QTabWidget, QTextBrowser, QWidget
 
 from splitface_gui.analysis.reader import Reader
 from splitface_gui.datasets.layouts import load_dataset
+from splitface_gui.datasets.splits import ALL
 from splitface_gui.evaluation.evaluate import REPORT_FILE, evaluate
 from splitface_gui.training.progress import CHECKPOINT_FILE, read_progress
 from splitface_gui.ui.actions import push_button
@@ -30,22 +31,26 @@ class TrainTab(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self.form, self.curves, self.report = Form(), Curves(), QTextBrowser(openLinks=False)
+        self.form = Form()
+        self.curves = Curves()
+        self.report = QTextBrowser(openLinks=False)
         self.report.setStyleSheet("QTextBrowser { background: white; color: #1b2028; border: none; }")
-        self.trainer, self.evaluation = Trainer(self), Job(self)
-        self.state, self.error = label(wrap=True), label(role="warning", wrap=True)
-        self._bar, self._shown_report = QProgressBar(maximum=1000, textVisible=False), ""
-        self.start, self.stop = (
-            push_button("Start", self._start),
-            push_button("Stop", self._stop, "Save a checkpoint and stop"),
-        )
+        self.trainer = Trainer(self)
+        self.evaluation = Job(self)
+        self.state = label(wrap=True)
+        self.error = label(role="warning", wrap=True)
+        self.notes = label(role="warning", wrap=True)
+        self._bar = QProgressBar(maximum=1000, textVisible=False)
+        self._shown_report = ""
+        self.start = push_button("Start", self._start)
         self.start.setProperty("primary", True)
+        self.stop = push_button("Stop", self._stop, "Stop after this step, with a checkpoint to resume from")
         self.use = push_button("Use in Explore", lambda: self.model_chosen.emit(name_of(self.form.output())))
         self.evaluate = push_button(
             "Make the report", self._evaluate, f"Measure it on up to {_REPORT_PHOTOS} test photos"
         )
         self._browser = push_button(
-            "Open the report in a browser", lambda: QDesktopServices.openUrl(QUrl.fromLocalFile(self._report_path()))
+            "Open in a browser", lambda: QDesktopServices.openUrl(QUrl.fromLocalFile(self._report_path()))
         )
         evaluating = JobBar(self.evaluation)
         evaluating.text.setText("Evaluating")
@@ -54,26 +59,21 @@ class TrainTab(QWidget):
         self._pages.tabBar().setDrawBase(False)
         self._pages.addTab(self.curves, "Curves")
         self._pages.addTab(self.report, "Report")
-        controls = (
-            row(self.start, self.stop),
-            self._bar,
-            self.state,
-            self.error,
-            evaluating,
-            None,
-            self.evaluate,
-            self._browser,
-            self.use,
-        )
-        side = holding(column(self.form, column(*controls), margin=14, spacing=18))
-        side.setFixedWidth(21 * self.fontMetrics().height())
-        self.setLayout(row(side, self._pages, grows=self._pages, spacing=0))
+        scrolled = QScrollArea(widgetResizable=True)
+        scrolled.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        scrolled.setWidget(self.form)
+        controls = column(row(self.start, self.stop), self._bar, self.state, margin=12)
+        side = holding(column(scrolled, controls, grows=scrolled, spacing=0))
+        side.setFixedWidth(20 * self.fontMetrics().height())
+        below = column(self.notes, self.error, evaluating, row(None, self.evaluate, self._browser, self.use), margin=10)
+        results = column(self._pages, below, grows=self._pages, spacing=0)
+        self.setLayout(row(side, results, grows=results, spacing=0))
 
         self._polling = QTimer(self, interval=700)
         self._polling.timeout.connect(self._refresh)
         self.form.changed.connect(self._refresh)
         self.trainer.ended.connect(self._ended)
-        self.evaluation.failed.connect(self.error.setText)
+        self.evaluation.failed.connect(self._failed)
         self.evaluation.busy_changed.connect(self._refresh)
         self._refresh()
 
@@ -88,7 +88,7 @@ class TrainTab(QWidget):
     def _start(self) -> None:
         if data := self.form.data_path():
             self.error.clear()
-            self.trainer.start(data, self.form.preset.currentText(), self.form.minutes.value(), self.form.output())
+            self.trainer.start(data, self.form.output(), self.form.options())
             self._polling.start()
             self._pages.setCurrentWidget(self.curves)
             self._refresh()
@@ -102,24 +102,36 @@ class TrainTab(QWidget):
         self.error.setText(failure)
         self._refresh()
         if is_model(self.form.output()):
+            self.form.list_models()
             self._evaluate()
 
+    def _failed(self, cause: str) -> None:
+        self.error.setText(cause)
+        self._refresh()
+
     def _evaluate(self) -> None:
-        data, output = self.form.data_path(), self.form.output()
+        data = self.form.data_path()
+        output = self.form.output()
 
         def work(progress: Progress) -> None:
             if data:
-                evaluate(Reader(output, "auto"), [load_dataset(data)], output, limit=_REPORT_PHOTOS, progress=progress)
+                dataset = load_dataset(data)
+                split = "test" if len(dataset.splits["test"]) else ALL  # the report then says what that is worth
+                evaluate(Reader(output, "auto"), [dataset], output, split, _REPORT_PHOTOS, progress)
 
         self.evaluation.start(work)
 
     def _refresh(self) -> None:
-        output, running, has_data = self.form.output(), self.trainer.running, self.form.data_path() is not None
-        lines, done, resumes = read_progress(output), is_model(output), (output / CHECKPOINT_FILE).exists()
+        output = self.form.output()
+        running = self.trainer.running
+        has_data = self.form.data_path() is not None
+        lines = read_progress(output)
+        done = is_model(output)
+        resumes = (output / CHECKPOINT_FILE).exists()
         phase, share = (lines[-1]["phase"], lines[-1]["share"]) if lines else ("starting", 0)
         if running and self.trainer.stopping:
             self.trainer.stop()
-            self.state.setText("Saving a checkpoint…")
+            self.state.setText("Stopping…")
         elif running:
             self.state.setText(f"{phase.capitalize()}, {share:.0%}")
         elif done:
@@ -128,6 +140,9 @@ class TrainTab(QWidget):
             self.state.setText(
                 f"Stopped in {phase}, at {share:.0%}." if resumes else "" if has_data else "Choose a data set to begin."
             )
+        self.notes.setText("\n".join(dict.fromkeys(line["note"] for line in lines if "note" in line)))
+        for message in (self.notes, self.error):
+            message.setVisible(bool(message.text()))
         self.curves.show_progress(lines)
         self._bar.setValue(round(1000 * share))
         self.form.setEnabled(not running and not self.evaluation.busy)

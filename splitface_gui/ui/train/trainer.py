@@ -17,7 +17,9 @@ class Trainer(QObject):
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
-        self._process, self._output, self.stopping = QProcess(self), Path(), False
+        self._process = QProcess(self)
+        self._output = Path()
+        self.stopping = False
         self._process.setProcessChannelMode(QProcess.ProcessChannelMode.MergedChannels)
         self._process.setWorkingDirectory(str(PACKAGE_PARENT))  # so that it runs this very copy, installed or not
         self._process.finished.connect(self._finished)
@@ -27,23 +29,21 @@ class Trainer(QObject):
     def running(self) -> bool:
         return self._process.state() != QProcess.ProcessState.NotRunning
 
-    def start(self, data: Path, preset: str, minutes: float, output: Path) -> None:
-        self._output, self.stopping = output, False
-        budget = ["--minutes", str(minutes)] if minutes else []
-        self._process.start(
-            sys.executable,
-            ["-m", "splitface_gui", "train", str(data), "--preset", preset, "--output", str(output), *budget],
-        )
+    def start(self, data: Path, output: Path, options: list[str]) -> None:
+        self._output = output
+        self.stopping = False
+        command = ["-m", "splitface_gui", "train", str(data), "--output", str(output), *options]
+        self._process.start(sys.executable, command)
 
     def stop(self) -> None:
-        """It saves a checkpoint first. Call again while it runs: a trainer that is only starting removes the file."""
+        """Call again while it runs: a trainer that is only starting removes the file."""
         if self.running:
             self.stopping = True
             with contextlib.suppress(OSError):  # the folder may not be there yet
                 (self._output / STOP_FILE).touch()
 
     def shut_down(self) -> None:
-        """A kill loses at most the minute since the last checkpoint."""
+        """A step that takes longer than the wait is killed, which loses the steps since the last checkpoint."""
         self.blockSignals(True)
         self.stop()
         if self.running and not self._process.waitForFinished(8000):
