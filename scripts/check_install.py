@@ -19,7 +19,7 @@ import splitface_gui
 from splitface_gui.sources.samples import SMILING_SAMPLE
 from splitface_gui.ui.application import application
 from splitface_gui.ui.main_window import MainWindow
-from splitface_gui.workspace.responder import Setup
+from splitface_gui.workspace.requests import Setup
 from splitface_gui.workspace.settings import Settings
 
 assert splitface_gui.__file__.startswith(sys.argv[1]), splitface_gui.__file__

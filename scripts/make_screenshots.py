@@ -16,20 +16,24 @@ from PIL import Image
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QImage
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QPushButton
+from PySide6.QtWidgets import QApplication
 
 from splitface_gui.face import affine
 from splitface_gui.places import cache_folder
-from splitface_gui.sources.samples import MOVING_SAMPLE, SMILING_SAMPLE, STILL_SAMPLE
+from splitface_gui.sources.samples import SMILING_SAMPLE
 from splitface_gui.ui.application import application
-from splitface_gui.ui.explore.tools.tool import ExperimentTool
+from splitface_gui.ui.explore.scene import scene_of
+from splitface_gui.ui.explore.slide import draw_slide
+from splitface_gui.ui.explore.tools.degradation import Degradation
 from splitface_gui.ui.main_window import MainWindow
 from splitface_gui.ui.pictures import to_array
-from splitface_gui.workspace.responder import Setup
+from splitface_gui.workspace.lesson import DEGRADATION, WHERE, WHO_VOTED
+from splitface_gui.workspace.requests import Setup
 from splitface_gui.workspace.settings import Settings
 from splitface_gui.zoo.models import user_zoo
 
 IMAGES = Path(__file__).resolve().parent.parent / "docs" / "images"
+MOUTH = (68, 148), (110, 148), (110, 160), (68, 160)
 
 
 def wait(done: Callable[[], object] = lambda: True, then: float = 0.4) -> None:
@@ -41,38 +45,41 @@ def wait(done: Callable[[], object] = lambda: True, then: float = 0.4) -> None:
 
 
 class Tour:
-    def __init__(self, sample: Path, theme: str) -> None:
+    def __init__(self, sample: Path | None, theme: str, size: tuple[int, int] = (1280, 720)) -> None:
+        """With no `sample`, as on the first launch."""
         self.window = MainWindow(Settings(theme=theme), Setup(), "weighted")
-        self.session, self.canvas, self.lab = self.window.session, self.window.explore.canvas, self.window.explore.lab
-        self.window.resize(1280, 720)
+        self.tab = self.window.explore
+        self.session = self.window.session
+        self.window.resize(*size)
         self.window.show()
-        self.window.explore.player.open([str(sample)])
+        if sample:
+            self.tab.player.open([str(sample)])
+        else:
+            self.tab.start_lesson()
         wait(lambda: self.session.response)
 
     def paint(self, *aligned_points: tuple[int, int]) -> None:
-        assert self.session.evidence
-        matrix = affine.compose(self.canvas.view(), affine.invert(self.session.evidence.sighting.aligned.matrix))
+        assert self.session.seat is not None
+        canvas = self.tab.canvas
+        matrix = affine.compose(canvas.view(), self.session.placements[self.session.seat])
         points = [QPoint(*point) for point in affine.apply(matrix, np.array(aligned_points)).astype(int).tolist()]
-        QTest.mousePress(self.canvas, Qt.MouseButton.LeftButton, pos=points[0])
+        QTest.mousePress(canvas, Qt.MouseButton.LeftButton, pos=points[0])
         for point in points:
-            QTest.mouseMove(self.canvas, point)
-        QTest.mouseRelease(self.canvas, Qt.MouseButton.LeftButton, pos=points[-1])
-        wait()
-
-    def run(self, title: str, button: str) -> ExperimentTool:
-        tool = self.lab.open(title)
-        assert isinstance(tool, ExperimentTool)
-        wait(lambda: self.session.settled)
-        next(each for each in tool.findChildren(QPushButton) if each.text() == button).click()
-        wait(lambda: not tool.job.busy and self.session.settled)
-        return tool
+            QTest.mouseMove(canvas, point)
+        QTest.mouseRelease(canvas, Qt.MouseButton.LeftButton, pos=points[-1])
+        QTest.mouseMove(self.window.windowHandle(), QPoint(600, 10))
+        wait(lambda: self.session.playing or self.session.settled)
 
     def save(self, name: str, tool: str | None = None) -> None:
-        if tool:
-            self.lab.open(tool)
-        wait(then=0.6)
-        picture = to_array(self.window.grab().toImage().convertToFormat(QImage.Format.Format_RGB32))
-        Image.fromarray(picture).save(IMAGES / f"{name}.jpg", quality=86, subsampling=0)
+        opened = self.tab.drawer.open(tool) if tool else None
+        wait(lambda: not (isinstance(opened, Degradation) and opened.job.busy), then=0.6)
+        store(self.window.grab().toImage(), name)
+
+
+def store(image: QImage, name: str) -> None:
+    picture = Image.fromarray(to_array(image.convertToFormat(QImage.Format.Format_RGB32)))
+    picture.thumbnail((1280, 1280))
+    picture.save(IMAGES / f"{name}.jpg", quality=84, subsampling=0)
 
 
 def train(run: Path) -> None:
@@ -87,35 +94,22 @@ def train(run: Path) -> None:
 
 
 def explore() -> None:
-    tour = Tour(SMILING_SAMPLE, "dark")
-    tour.paint((105, 88), (135, 95), (105, 112), (138, 118), (112, 136), (135, 145), (118, 165))
-    tour.save("explore", "Why")
-    tour.save("predictors", "Predictors")
+    tour = Tour(None, "dark")
+    tour.save("first-launch")
+    tour.tab.lesson.end()
+    tour.paint(*MOUTH)
+    tour.save("explore", WHO_VOTED)
+    tour.save("degradation", DEGRADATION)
     tour.window.close()
 
-    tour = Tour(STILL_SAMPLE, "light")
-    tour.session.select(attribute="Eyeglasses")
-    tour.run("Test the map", "Measure sensitivity")
-    tour.save("test-the-map")
-    sweep = tour.run("Sweep", "Top")
-    QTest.mouseMove(tour.window.windowHandle(), sweep.mapTo(tour.window, QPoint(400, 60)))
-    tour.save("sweep")
-    QTest.mouseMove(tour.window.windowHandle(), QPoint(600, 10))
-    tour.paint((50, 112), (128, 112), (128, 120), (50, 120))
-    tour.save("what-changed", "What changed")
-    tour.save("committees", "Committees")
-    tour.window.close()
-
-    tour = Tour(MOVING_SAMPLE, "dark")
-    tour.session.select(pinned=["Mouth_Slightly_Open", "Bangs"])
-    tour.lab.open("Over time")
-    wait(then=1.5)
-    tour.paint((62, 150), (116, 150), (116, 162), (62, 162))
-    wait(then=1)
-    tour.session.workspace.undo()
-    wait(then=1)
-    tour.session.workspace.redo()
-    tour.save("over-time")
+    tour = Tour(SMILING_SAMPLE, "light")
+    tour.session.select(pinned=("Mouth_Slightly_Open", "Bangs", "Eyeglasses", "Wearing_Earrings"))
+    tour.session.workspace.put_on("hand", 0, tour.session.placements)
+    wait(lambda: tour.session.settled)
+    tour.save("where-it-looked", WHERE)
+    scores = tour.session.comparison
+    assert scores and tour.session.frame
+    store(draw_slide(scene_of(tour.session, tour.session.frame.image), scores, scores.highlights(["Smiling"])), "slide")
     tour.window.close()
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -10,8 +10,7 @@ from splitface_gui.analysis.evidence import Evidence
 from splitface_gui.analysis.visibility import masked_face
 from splitface_gui.face.alignment import ALIGNED_SIZE
 from splitface_gui.face.segments import FACE_BOX, SEGMENTS
-from splitface_gui.model.calibration import logit, sigmoid
-from splitface_gui.model.committees import active
+from splitface_gui.model.calibration import logit
 from splitface_gui.model.inputs import FULL_BOX
 from splitface_gui.model.runtime import CropCache
 
@@ -20,8 +19,6 @@ if TYPE_CHECKING:
 
 Box = tuple[int, int, int, int]
 Progress = Callable[[float], None]
-SIDES = ("bottom", "top", "left", "right")
-_SWEEP_STEPS = 28
 _PATCH, _STRIDE = 32, 16
 _WIDTH, _HEIGHT = ALIGNED_SIZE
 _PATCHES = [
@@ -38,24 +35,10 @@ def box_mask(*boxes: Box) -> np.ndarray:
     return mask
 
 
-def curtain(side: str, share: float) -> Box:
-    """The box that has slid in from one side, over this share of the aligned frame."""
-    x, y = round(share * _WIDTH), round(share * _HEIGHT)
-    boxes = (0, _HEIGHT - y, _WIDTH, _HEIGHT), (0, 0, _WIDTH, y), (0, 0, x, _HEIGHT), (_WIDTH - x, 0, _WIDTH, _HEIGHT)
-    return boxes[SIDES.index(side)]
-
-
 def hottest(heat: np.ndarray, present: bool, share: float = 0.1) -> np.ndarray:
     """The share of the face box that argues most for the answer given."""
     support, face = heat if present else -heat, box_mask(FACE_BOX)
     return face & (support > np.quantile(support[face], 1 - share))
-
-
-class Sweep(NamedTuple):
-    side: str
-    shares: np.ndarray  # (steps,) of the aligned frame hidden
-    scores: np.ndarray  # (steps,) of the committee
-    predictors: np.ndarray  # (steps, 16) raw scores, NaN where dropped or pruned
 
 
 @dataclass(frozen=True)
@@ -84,16 +67,6 @@ class Experiment:
 
     def _flips(self, score: float) -> bool:
         return (score >= 0.5) != self.present
-
-    def sweep(self, side: str, progress: Progress) -> Sweep:
-        shares, scores, predictors = np.linspace(0, 1, _SWEEP_STEPS), [], []
-        for share in shares:
-            progress(share)
-            step = self.read(box_mask(curtain(side, share)))
-            usable = active(step.visible) & step.calibration.kept[:, self.attribute]
-            scores.append(step.scores[self.attribute])
-            predictors.append(np.where(usable, sigmoid(step.prediction.logits[:, self.attribute]), np.nan))
-        return Sweep(side, shares, np.array(scores), np.array(predictors))
 
     def _falls(self, progress: Progress) -> np.ndarray:
         """How far the committee's logit falls when each patch is hidden."""

@@ -1,19 +1,21 @@
 """All that is remembered from frame to frame: tracks, sensing, which segments were visible, scores and crops."""
 
+import itertools
 from collections import defaultdict
 from collections.abc import Collection, Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from splitface_gui.analysis.evidence import Evidence
+from splitface_gui.analysis.heatmap import heatmap
 from splitface_gui.analysis.masks import Mask
 from splitface_gui.analysis.observer import Observer, Sensing
-from splitface_gui.analysis.reading import Reading
+from splitface_gui.analysis.reading import FaceReading, Reading
 from splitface_gui.analysis.sighting import Sighting
 from splitface_gui.analysis.visibility import MaskedFace, masked_face
 from splitface_gui.face.alignment import ALIGNED_SIZE
-from splitface_gui.face.segments import check_segments
+from splitface_gui.face.segments import SEGMENTS, check_segments
 from splitface_gui.face.tracker import Tracker
 from splitface_gui.model.runtime import CropCache
 
@@ -21,23 +23,27 @@ if TYPE_CHECKING:
     from splitface_gui.analysis.reader import Reader
 
 _SMOOTHING_SECONDS = 0.1  # the half-life of a smoothed score
+_FORGOTTEN_SECONDS = 1
+_TURNS = 3  # frames that it takes to read every segment in a hurry
 
 
 class FrameSequence:
     """The frames of one video, or one photo after another. For each: `observe`, then `masked`, then `answer`.
 
-    One thread calls it at a time, except that an `answer` without smoothing may run on any.
+    One thread calls it at a time, except that `answer` may run on any.
     """
 
     def __init__(self, observer: Observer, sense_occlusion: bool = True) -> None:
         self.sense_occlusion = sense_occlusion
+        self.face_box: tuple[float, ...] | None = None  # where the user says that a face is, if none is found
         self.sightings: list[Sighting] = []
         self._observer = observer
         self._tracker = Tracker(observer.finder)
         self._time: float | None = None
         self._sensings: dict[int, Sensing | None] = {}
         self._visible: dict[int, np.ndarray] = {}
-        self._smoothed: dict[Reader, tuple[float, dict[int, Evidence]]] = {}
+        self._smoothed: dict[tuple[object, ...], tuple[float, Any]] = {}  # each result, with its time
+        self._turns = itertools.count()
         self._crops: defaultdict[Reader, CropCache] = defaultdict(CropCache)
 
     def observe(self, image: np.ndarray, time: float | None = None) -> list[Sighting]:
@@ -49,9 +55,14 @@ class FrameSequence:
         if time is None or self._time is None or elapsed <= 0:
             self.break_off()
         self._time = time
+        self._smoothed = {
+            key: past for key, past in self._smoothed.items() if (time or 0) - past[0] < _FORGOTTEN_SECONDS
+        }
         found = (
             dict(enumerate(self._observer.finder.find(image))) if time is None else self._tracker.update(image, time)
         )
+        if self.face_box and not found:
+            found = {0: self._observer.finder.in_box(image, np.array(self.face_box))}
         sighted = [
             self._observer.sight(image, number, face, self.sense_occlusion, self._sensings.get(number), elapsed)
             for number, face in found.items()
@@ -76,12 +87,31 @@ class FrameSequence:
         self._visible = {face.sighting.id: face.visible for face in faces}
         return faces
 
-    def answer(self, reader: "Reader", faces: Sequence[MaskedFace], committee: str, smooth: bool = False) -> Reading:
-        """With `smooth`, each face's scores are blended with its last smoothed ones."""
-        if not smooth or self._time is None:
-            return reader.answer(faces, committee, self._crops[reader])
-        then, past = self._smoothed.get(reader, (self._time, {}))
-        memory = 0.5 ** ((self._time - then) / _SMOOTHING_SECONDS)
-        reading = reader.answer(faces, committee, self._crops[reader], past, memory)
-        self._smoothed[reader] = self._time, {face.id: face.evidence for face in reading.faces}
-        return reading
+    def answer(self, reader: "Reader", faces: Sequence[MaskedFace], committee: str) -> Reading:
+        return reader.answer(faces, committee, self._crops[reader])
+
+    def smoothed(self, reader: "Reader", face: MaskedFace, committee: str, hurry: bool = False) -> FaceReading:
+        """A face's scores, blended with its last smoothed ones. In a `hurry`, its segments are read in turns."""
+        number = face.sighting.id
+        memory, before = self._recall((number, reader))
+        resting = np.arange(len(SEGMENTS)) % _TURNS != next(self._turns) % _TURNS if hurry else None
+        (now,) = reader.answer(
+            [face], committee, self._crops[reader], {number: before} if before else {}, memory, resting
+        ).faces
+        self._smoothed[number, reader] = self._time or 0, now.evidence
+        return now
+
+    def smoothed_map(self, face: Evidence, attribute: int, source: str, kind: str) -> np.ndarray | None:
+        """Blended likewise. Maps lie in the aligned frame, so this follows the face and only takes out flicker."""
+        key = face.sighting.id, attribute, source, kind
+        memory, before = self._recall(key)
+        heat = heatmap(face, attribute, source, kind)
+        if heat is not None and before is not None:
+            heat = heat + np.float32(memory) * (before - heat)
+        self._smoothed[key] = self._time or 0, heat
+        return heat
+
+    def _recall(self, key: tuple[object, ...]) -> tuple[float, Any]:
+        """The share of an earlier result to carry over, and that result."""
+        then, result = self._smoothed.get(key, (0, None))
+        return 0 if result is None else 0.5 ** (((self._time or 0) - then) / _SMOOTHING_SECONDS), result

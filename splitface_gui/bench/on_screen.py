@@ -22,7 +22,8 @@ from splitface_gui.sources.photo import read_photo
 from splitface_gui.sources.samples import MOVING_SAMPLE, SMILING_SAMPLE
 from splitface_gui.ui.application import application
 from splitface_gui.ui.main_window import MainWindow
-from splitface_gui.workspace.responder import Response, Setup
+from splitface_gui.workspace.lesson import WHO_VOTED
+from splitface_gui.workspace.requests import Response, Setup
 from splitface_gui.workspace.settings import Settings
 
 
@@ -117,7 +118,7 @@ def stroke(setup: Setup, _seconds: float) -> Figures:
         Image.fromarray(cv2.resize(read_photo(SMILING_SAMPLE)[:384], (4000, 3000))).save(photo, quality=90)
         watched = _Watched(setup, str(photo))
     canvas, times, random = watched.window.explore.canvas, [], np.random.default_rng(0)
-    watched.window.explore.lab.open("Why")
+    watched.window.explore.drawer.open(WHO_VOTED)
 
     def send(kind: QEvent.Type, point: np.ndarray) -> None:
         place, left = QPointF(*point), Qt.MouseButton.LeftButton

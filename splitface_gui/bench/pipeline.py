@@ -16,7 +16,7 @@ from splitface_gui.choices import DEFAULT_COMMITTEE
 from splitface_gui.export.records import WRITERS
 from splitface_gui.sources.files import file_frames
 from splitface_gui.sources.samples import MOVING_SAMPLE
-from splitface_gui.workspace.responder import Setup
+from splitface_gui.workspace.requests import Setup
 
 Figures = dict[str, Any]
 

@@ -30,7 +30,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def _measure(part: str, model: str, device: str, seconds: float) -> dict[str, Any]:
-    from splitface_gui.workspace.responder import Setup
+    from splitface_gui.workspace.requests import Setup
 
     return getattr(importlib.import_module(f"splitface_gui.bench.{_PARTS[part]}"), part)(Setup(model, device), seconds)
 

@@ -14,7 +14,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     from splitface_gui.ui.application import run_window
-    from splitface_gui.workspace.responder import Setup
+    from splitface_gui.workspace.requests import Setup
 
     setup = Setup(arguments.model, arguments.device, arguments.landmarks, arguments.sense_occlusion, arguments.sensor)
     return run_window(arguments.source, arguments.camera, setup, arguments.committee)

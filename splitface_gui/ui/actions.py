@@ -47,7 +47,8 @@ def menu_button(owner: QWidget, text: str, icon: str, actions: Iterable[QAction 
     """None stands for a separator."""
     title, menu = QAction(f"{text} ▾", owner), QMenu(owner)
     title.setToolTip(text)
-    set_icon(title, icon)
+    if icon:
+        set_icon(title, icon)
     for item in actions:
         menu.addAction(item or menu.addSeparator())
     button = tool_button(title)

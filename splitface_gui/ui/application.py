@@ -14,7 +14,7 @@ from splitface_gui.errors import SplitFaceError, describe
 from splitface_gui.sources.live import Camera
 from splitface_gui.sources.samples import SMILING_SAMPLE
 from splitface_gui.ui.main_window import MainWindow
-from splitface_gui.workspace.responder import Setup
+from splitface_gui.workspace.requests import Setup
 from splitface_gui.workspace.settings import load_settings
 
 log = logging.getLogger(__name__)
@@ -43,13 +43,16 @@ def run_window(source: str | None, camera: int | None, setup: Setup, committee: 
     running = application()
     window = MainWindow(load_settings(), setup, committee)
     window.show()
-    window.explore.player.open(
-        [source or str(SMILING_SAMPLE)] if camera is None else Camera(camera, f"Camera {camera}")
-    )
+    if camera is not None:
+        window.explore.player.open(Camera(camera, f"Camera {camera}"))
+    elif source or window.session.settings.lesson_done:
+        window.explore.player.open([source or str(SMILING_SAMPLE)])
+    else:
+        window.explore.start_lesson()
 
     sys.excepthook = _show_error
     for number in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(number, lambda *_: QTimer.singleShot(0, running.quit))
+        signal.signal(number, lambda *_: QTimer.singleShot(0, window.end))
     # Python sees a signal only while its own code runs.
     heartbeat = QTimer(window, interval=200)
     heartbeat.timeout.connect(lambda: None)

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QLabel
 
 
 def label(text: str = "", role: str = "", wrap: bool = False) -> QLabel:
-    """`role` is muted, heading or warning."""
+    """`role` is muted, heading, task or warning."""
     widget = QLabel(text)
     widget.setTextFormat(Qt.TextFormat.PlainText)
     widget.setProperty("role", role)

@@ -3,7 +3,7 @@
 import functools
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAction, QActionGroup, QCloseEvent, QDragEnterEvent, QDropEvent, QKeySequence
 from PySide6.QtWidgets import QApplication, QMainWindow, QMessageBox, QTabWidget
 
@@ -13,7 +13,7 @@ from splitface_gui.ui.explore.tab import ExploreTab
 from splitface_gui.ui.icons import icon, recolour_icons
 from splitface_gui.ui.lazy import LazyPage
 from splitface_gui.ui.theme import apply_theme
-from splitface_gui.workspace.responder import Setup
+from splitface_gui.workspace.requests import Setup
 from splitface_gui.workspace.settings import Settings
 
 if TYPE_CHECKING:
@@ -53,14 +53,13 @@ class MainWindow(QMainWindow):
         self.setAcceptDrops(True)
         self.setWindowIcon(icon("splitface", "accent"))
         self.setWindowTitle("SplitFace")
-        self.resize(
-            self.screen().availableSize().boundedTo(self.size().scaled(1440, 900, Qt.AspectRatioMode.IgnoreAspectRatio))
-        )
-        self.explore.fit_to_type()
+        # The title bar and the frame come on top of this.
+        self.resize((self.screen().availableSize() - QSize(20, 60)).boundedTo(QSize(1440, 900)))
         self.explore.setFocus()
 
         self.explore.player.opened.connect(self._retitle)
         self.explore.panel.judgemental_toggled.connect(self._show_judgemental)
+        self.explore.presenting_wanted.connect(lambda: self._present(not self.explore.presenter.isVisible()))
         self.tabs.currentChanged.connect(self._turned)
         QApplication.styleHints().colorSchemeChanged.connect(self._restyle)
 
@@ -68,7 +67,7 @@ class MainWindow(QMainWindow):
         settings, themes = self.session.settings, QActionGroup(self)
         for theme, text in _THEMES.items():
             themes.addAction(
-                action(self, text, functools.partial(self._set_theme, theme), checked=theme == settings.theme)
+                action(self, text, functools.partial(self.set_theme, theme), checked=theme == settings.theme)
             )
         self._projector = action(self, "Full screen with large type", self._project, "F11", checked=False)
         self._judgemental = action(
@@ -77,7 +76,7 @@ class MainWindow(QMainWindow):
             lambda: self._show_judgemental(not self.session.settings.show_judgemental),
             checked=settings.show_judgemental,
         )
-        self._leave = action(self, "Leave full screen", self._projector.trigger, "Esc")
+        self._leave = action(self, "Leave full screen", self._leave_full_screen, "Esc")
         self._leave.setEnabled(False)
         action(self, "Quit", self.close, "Ctrl+Q")
         keys = action(self, "Keyboard shortcuts", self._list_shortcuts, "F1")
@@ -104,6 +103,8 @@ class MainWindow(QMainWindow):
     def _turned(self) -> None:
         if self.tabs.currentWidget() is not self.explore:  # nobody is watching, and the other tabs need the cores
             self.explore.player.play(False)
+            if self.explore.presenter.isVisible():
+                self._present(False)
 
     def _retitle(self) -> None:
         if feed := self.explore.player.feed:
@@ -116,7 +117,7 @@ class MainWindow(QMainWindow):
         if self.lineup.built:
             self.lineup.built.set_show_judgemental(shown)
 
-    def _set_theme(self, theme: str) -> None:
+    def set_theme(self, theme: str) -> None:
         self.session.prefer(theme=theme)
         self._restyle()
 
@@ -125,13 +126,31 @@ class MainWindow(QMainWindow):
         recolour_icons(self)
         self.session.changed.emit()
 
-    def _project(self) -> None:
-        self._leave.setEnabled(self._projector.isChecked())
-        self.setWindowState(self.windowState() & ~Qt.WindowState.WindowFullScreen)
-        if self._projector.isChecked():
-            self.setWindowState(self.windowState() | Qt.WindowState.WindowFullScreen)
-        self._restyle()
+    def _fill_screen(self) -> None:
+        full = self._projector.isChecked() or self.explore.presenter.isVisible()
+        self._leave.setEnabled(full)
+        state = self.windowState()
+        self.setWindowState(
+            state | Qt.WindowState.WindowFullScreen if full else state & ~Qt.WindowState.WindowFullScreen
+        )
         self.explore.fit_to_type()
+
+    def _project(self) -> None:
+        self._restyle()
+        self._fill_screen()
+
+    def _present(self, presenting: bool) -> None:
+        self.tabs.setCurrentWidget(self.explore)
+        self.tabs.tabBar().setVisible(not presenting)
+        self.tabs.cornerWidget().setVisible(not presenting)
+        self.explore.present(presenting)
+        self._fill_screen()
+
+    def _leave_full_screen(self) -> None:
+        if self.explore.presenter.isVisible():
+            self._present(False)
+        else:
+            self._projector.trigger()
 
     def _list_shortcuts(self) -> None:
         native = QKeySequence.SequenceFormat.NativeText
@@ -158,7 +177,16 @@ class MainWindow(QMainWindow):
         self.tabs.setCurrentWidget(self.explore)
         self.explore.player.open(_dropped(event))
 
+    def end(self) -> None:
+        """Close with no question, as when the system asks."""
+        self.explore.exports.job.cancel()
+        self.close()
+        QApplication.quit()
+
     def closeEvent(self, event: QCloseEvent) -> None:
+        if not self.explore.exports.may_close():
+            event.ignore()
+            return
         self.hide()  # at once, though a thread may take a moment to end
         self.session.settings.save()
         for tab in (self.explore, self.train.built, self.lineup.built):

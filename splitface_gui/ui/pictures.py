@@ -2,14 +2,15 @@
 
 import cv2
 import numpy as np
-from PySide6.QtCore import QPointF
+from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QImage, QPolygonF, QTransform
 
 
 def to_qimage(pixels: np.ndarray) -> QImage:
-    """From RGB or RGBA, in the formats that Qt draws fastest. The image keeps its array alive."""
-    opaque = pixels.shape[2] == 3
-    data = cv2.cvtColor(pixels, cv2.COLOR_RGB2BGRA if opaque else cv2.COLOR_RGBA2BGRA)
+    """From grey, RGB or RGBA, in the formats that Qt draws fastest. The image keeps its array alive."""
+    channels = 1 if pixels.ndim == 2 else pixels.shape[2]
+    opaque = channels < 4
+    data = cv2.cvtColor(pixels, {1: cv2.COLOR_GRAY2BGRA, 3: cv2.COLOR_RGB2BGRA, 4: cv2.COLOR_RGBA2BGRA}[channels])
     kind = QImage.Format.Format_RGB32 if opaque else QImage.Format.Format_ARGB32
     return QImage(data.data, data.shape[1], data.shape[0], data.strides[0], kind)
 
@@ -22,6 +23,11 @@ def to_array(image: QImage) -> np.ndarray:
 
 def to_transform(matrix: np.ndarray) -> QTransform:
     return QTransform(*matrix.T.ravel().tolist())
+
+
+def to_rect(box: np.ndarray | tuple[float, ...]) -> QRectF:
+    """From left, top, right and bottom."""
+    return QRectF(QPointF(box[0], box[1]), QPointF(box[2], box[3]))
 
 
 def to_polygon(points: np.ndarray) -> QPolygonF:

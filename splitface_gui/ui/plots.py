@@ -1,14 +1,18 @@
 """pyqtgraph plots in the window's colours."""
 
 import pyqtgraph as pg
-from PySide6.QtCore import QEvent
+from PySide6.QtCore import QEvent, QSize
 
 from splitface_gui.drawing.charts import SERIES
+from splitface_gui.ui.saving import offer_saving
 from splitface_gui.ui.theme import colour
 
 pg.setConfigOptions(antialias=True, imageAxisOrder="row-major")
 
-__all__ = ["SERIES", "Plot", "ScorePlot"]
+# For lines that are attributes or networks. Orange and blue are kept for yes and no.
+LINES = ("#12a37f", "#d6569d", "#8f76e8", "#a39b1d", "#8a94a3", "#9c6644")
+
+__all__ = ["LINES", "SERIES", "Plot", "ScorePlot"]
 
 
 class Plot(pg.PlotWidget):
@@ -19,7 +23,12 @@ class Plot(pg.PlotWidget):
         self.setMouseEnabled(False, False)
         self.hideButtons()
         self.setMinimumHeight(30)
+        offer_saving(self)
         self.restyle()
+
+    def sizeHint(self) -> QSize:
+        """It takes whatever room is left, and asks for little, or a page with wrapped words would scroll."""
+        return QSize(200, self.minimumHeight())
 
     def restyle(self) -> None:
         self.setBackground(colour("panel"))
@@ -36,10 +45,10 @@ class Plot(pg.PlotWidget):
 
 
 class ScorePlot(Plot):
-    """Scores from 0 to 1 go up its side, with a line at 0.5."""
+    """Scores from no to yes go up its side, with a line at 0.5."""
 
     def __init__(self) -> None:
         super().__init__()
         self.setYRange(0, 1, padding=0.06)
-        self.getAxis("left").setTicks([[(0, "0"), (0.5, "0.5"), (1, "1")]])
+        self.getAxis("left").setTicks([[(0, "no"), (0.5, ""), (1, "yes")]])
         self.addItem(pg.InfiniteLine(0.5, angle=0, pen=pg.mkPen("#8a94a380", dash=[4, 4])))

@@ -45,4 +45,5 @@ def apply_theme(theme: str, large: bool = False) -> None:
     font.setPointSizeF(font.pointSizeF() * (_LARGE if large else 1))
     application.setPalette(palette)
     application.setFont(font)
-    application.setStyleSheet(Template((RESOURCES / "style.qss").read_text(encoding="utf-8")).substitute(_colours))
+    sheet = Template((RESOURCES / "style.qss").read_text(encoding="utf-8"))
+    application.setStyleSheet(sheet.substitute(_colours, large=round(1.25 * font.pointSizeF())))

@@ -7,7 +7,8 @@ from PySide6.QtCore import QObject, Qt, Signal
 
 from splitface_gui.errors import describe
 from splitface_gui.sources.newest import Newest
-from splitface_gui.workspace.responder import Failure, Request, Responder, Response
+from splitface_gui.workspace.requests import Failure, Request, Response
+from splitface_gui.workspace.responder import Responder
 
 log = logging.getLogger(__name__)
 

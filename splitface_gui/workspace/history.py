@@ -31,7 +31,8 @@ class History:
         if evidence is None:
             self.moments.append(Moment(time, None, False))
         else:
-            occluded = not evidence.visible.all() or evidence.hidden[INNER_FACE].mean() > _OCCLUDED
+            # The picture's edge hides nothing that could be seen, however close the face comes.
+            occluded = (evidence.hidden & ~evidence.sighting.aligned.outside)[INNER_FACE].mean() > _OCCLUDED
             self.moments.append(Moment(time, evidence.scores, bool(occluded)))
 
     def series(self, attribute: int) -> tuple[np.ndarray, np.ndarray]:

@@ -20,9 +20,12 @@ class Stroke:
     width: float  # of the brush; zero fills the polygon
     erases: bool = False
     seat: int | None = None  # in the aligned frame of the face in this seat; with none, in the source frame
+    cover: str = ""  # the name of a thing that can be dragged and resized, whose outline this is
 
     def moved(self, matrix: np.ndarray, seat: int | None) -> "Stroke":
-        return Stroke(affine.apply(matrix, self.points), self.width * affine.scale_of(matrix), self.erases, seat)
+        return replace(
+            self, points=affine.apply(matrix, self.points), width=self.width * affine.scale_of(matrix), seat=seat
+        )
 
     def in_frame(self, placements: Placements) -> "Stroke | None":
         """None while its face is away."""

@@ -1,132 +1,147 @@
 """Answering the window's requests, without repeating work that the last request already did."""
 
 import functools
-import time
-from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
+import numpy as np
+
+from splitface_gui.analysis.evidence import Evidence
 from splitface_gui.analysis.reading import FaceReading
-from splitface_gui.analysis.visibility import masked_face
-from splitface_gui.sources.frame import Frame
-from splitface_gui.workspace.paint import Paint, Placements
+from splitface_gui.analysis.visibility import MaskedFace, masked_face
+from splitface_gui.choices import DEFAULT_COMMITTEE
+from splitface_gui.workspace.requests import Request, Response, Setup
 from splitface_gui.workspace.seats import Seats
-from splitface_gui.zoo.models import DEFAULT_MODEL, OCCLUSION
+from splitface_gui.workspace.turns import Turns
+from splitface_gui.zoo.models import RIVAL
 
 if TYPE_CHECKING:
     from splitface_gui.analysis.observer import Observer
     from splitface_gui.analysis.reader import Reader
     from splitface_gui.analysis.sequence import FrameSequence
 
-_UNPAINTED_SECONDS = 0.4  # between readings of the unpainted face on playing video
-
-
-@dataclass(frozen=True)
-class Setup:
-    model: str = DEFAULT_MODEL
-    device: str = "auto"
-    landmarks: str = "mesh"
-    sense_occlusion: bool = True
-    sensor: str = OCCLUSION
-
-    # The libraries behind these take a while to import, and the window must not wait for them.
-    def observer(self) -> "Observer":
-        from splitface_gui.analysis.observer import Observer
-
-        return Observer(self.landmarks, self.sensor)
-
-    def sequences(self, observer: "Observer | None" = None) -> Callable[[], "FrameSequence"]:
-        """Each call of the result starts a sequence. They share one observer, and so one thread."""
-        from splitface_gui.analysis.sequence import FrameSequence
-
-        return functools.partial(FrameSequence, observer or self.observer(), self.sense_occlusion)
-
-    def reader(self) -> "Reader":
-        from splitface_gui.analysis.reader import Reader
-
-        return Reader(self.model, self.device)
-
-
-@dataclass(frozen=True)
-class Request:
-    source: int  # counts up with each source that is opened
-    frame: Frame
-    playing: bool
-    paint: Paint
-    committee: str
-    setup: Setup
-
-
-@dataclass(frozen=True)
-class Response:
-    request: Request
-    faces: dict[int, FaceReading]  # by seat, largest first
-    unpainted: dict[int, FaceReading]  # empty without paint
-    placements: Placements
-    reader: "Reader"
-    landmarks: str  # the back end in use, which may not be the one asked for
-    seconds: float
-
-
-@dataclass(frozen=True)
-class Failure:
-    request: Request
-    message: str
-    in_setup: bool  # the model or the device could not be loaded, so no frame will do better
+# On playing video with no time to spare, the seconds that each may lag.
+_MAP, _RIVAL, _OTHER_FACE, _UNPAINTED = 0.15, 0.2, 0.4, 0.4
+# The seconds for a frame's chosen face above which its segments take turns, and below which they stop.
+_SLOW, _FAST = 0.02, 0.008
 
 
 class Responder:
     """The analysis thread alone calls it."""
 
     def __init__(self) -> None:
-        self._reader: tuple[object, Reader] | None = None  # each with the choices that it was loaded for
-        self._observer: tuple[object, Observer] | None = None
-        self._sequence: FrameSequence | None = None
-        self._seats = Seats()
-        self._last: Response | None = None
-        self._unpainted_at = 0.0
+        self._readers: dict[Setup, Reader] = {}
+        self._observer: tuple[object, Observer] | None = None  # with the choices that it was loaded for
+        self._last: Request | None = None
+        self._pace = 0.0
+        self._hurry = False
 
     def load(self, setup: Setup) -> tuple["Reader", "Observer"]:
         """Only the parts that have changed."""
-        if not self._reader or self._reader[0] != (setup.model, setup.device):
-            self._reader = (setup.model, setup.device), setup.reader()
         if not self._observer or self._observer[0] != (setup.landmarks, setup.sensor):
             self._observer = (setup.landmarks, setup.sensor), setup.observer()
-        return self._reader[1], self._observer[1]
+        return self._reader(setup), self._observer[1]
+
+    def _reader(self, setup: Setup) -> "Reader":
+        key = replace(setup, landmarks="", sensor="", sense_occlusion=False)
+        if key not in self._readers:
+            self._readers = dict(list(self._readers.items())[-2:]) | {key: setup.reader()}
+        return self._readers[key]
+
+    def _start_source(self, setup: Setup, observer: "Observer") -> None:
+        self._sequence: FrameSequence = setup.sequences(observer)()
+        self._seats = Seats()
+        self._turns = Turns()
 
     def respond(self, request: Request) -> Response:
-        start = time.perf_counter()
         reader, observer = self.load(request.setup)
         last = self._last
         self._last = None  # a failure below must leave nothing to build on
-        if not (last and self._sequence) or (last.request.source, last.request.setup) != (
+        if last is None or (last.source, last.setup, last.face_box) != (
             request.source,
             request.setup,
+            request.face_box,
         ):
             last = None
-            self._sequence = request.setup.sequences(observer)()
-            self._seats = Seats()
+            self._start_source(request.setup, observer)
         sequence = self._sequence
-        if last is None or last.request.frame is not request.frame:
+        sequence.face_box = request.face_box
+        self._turns.begin(request.playing)
+        if last is None or last.frame is not request.frame:
             sequence.observe(request.frame.image, request.frame.time)
-        placements = self._seats.seat(sequence.sightings)
-        if not (last and request.playing and last.request.paint == request.paint):
+        if not (last and request.playing and last.paint == request.paint):
             sequence.break_off()
-        masked = sequence.masked(request.paint.placed(placements), request.paint.dropped)
-        reading = sequence.answer(reader, masked, request.committee, smooth=request.playing)
-
-        unpainted = last.unpainted if last and request.paint and last.request.committee == request.committee else {}
-        sightings = [face.evidence.sighting for face in unpainted.values()]
-        fresh = [each.id for each in sightings] == [each.id for each in sequence.sightings] and (
-            start - self._unpainted_at < _UNPAINTED_SECONDS if request.playing else sightings == sequence.sightings
+        placements = self._seats.seat(sequence.sightings)
+        masked = dict(
+            zip(placements, sequence.masked(request.paint.placed(placements), request.paint.dropped), strict=True)
         )
-        if request.paint and not fresh:
-            bare = sequence.answer(reader, [masked_face(face, None) for face in sequence.sightings], request.committee)
-            unpainted = dict(zip(placements, bare.faces, strict=True))
-            self._unpainted_at = start
+        seat = request.seat if request.seat in masked else next(iter(masked), None)
 
-        faces = dict(zip(placements, reading.faces, strict=True))
-        self._last = Response(
-            request, faces, unpainted, placements, reader, observer.landmarks, time.perf_counter() - start
+        faces: dict[int, FaceReading] = {}
+        extras: list[Evidence | None] = [None] * 3
+        if seat is not None:
+            faces[seat] = self._read(request, reader, masked[seat], 0)
+            self._pace += 0.1 * (min(self._turns.elapsed, 2 * _SLOW) - self._pace) * request.playing
+            self._hurry = self._pace > (_FAST if self._hurry else _SLOW)
+            self._map(request, faces[seat].evidence)
+            extras = self._extras(request, reader, masked[seat])
+        faces = {
+            each: faces.get(each) or self._read(request, reader, face, _OTHER_FACE) for each, face in masked.items()
+        }
+        self._last = request
+        unpainted, rival, rival_unpainted = extras
+        in_turns = self._turns.deferred or (self._hurry and request.playing)
+        return Response(
+            request,
+            faces,
+            placements,
+            seat,
+            unpainted,
+            rival,
+            rival_unpainted,
+            reader,
+            observer.landmarks,
+            self._turns.elapsed,
+            in_turns,
         )
-        return self._last
+
+    def _read(self, request: Request, reader: "Reader", face: MaskedFace, patience: float) -> FaceReading:
+        """Under the request's paint. A reading from an earlier frame is moved to where the face is now."""
+        committee = request.committee if reader.architecture.segment_side else DEFAULT_COMMITTEE
+
+        def read() -> FaceReading:
+            if request.playing:
+                return self._sequence.smoothed(reader, face, committee, self._hurry and not patience)
+            return self._sequence.answer(reader, [face], committee).faces[0]
+
+        moment = face.sighting.id if request.playing else face.sighting
+        reading = self._turns.take((reader, moment, request.paint, committee), read, patience)
+        if reading.evidence.sighting is face.sighting:
+            return reading
+        return replace(reading, evidence=replace(reading.evidence, sighting=face.sighting))
+
+    def _map(self, request: Request, face: Evidence) -> None:
+        """Leaves it in the evidence, where drawing finds it."""
+        if request.heatmap and request.heatmap[0] in face.attributes:
+            wanted = face.attributes.index(request.heatmap[0]), *request.heatmap[1:]
+            moment = (face.sighting.id, request.paint) if request.playing else face
+            heat = self._turns.take(
+                (wanted, moment), functools.partial(self._sequence.smoothed_map, face, *wanted), _MAP
+            )
+            face.maps[wanted] = None if heat is None else np.where(face.hidden, np.float32(0), heat)
+
+    def _extras(self, request: Request, reader: "Reader", face: MaskedFace) -> list[Evidence | None]:
+        """The face without paint, as the rival reads it, and both."""
+
+        def unpainted(by: "Reader", committee: str) -> Evidence | None:
+            def read() -> Evidence:
+                return self._sequence.answer(by, [masked_face(face.sighting, None)], committee).faces[0].evidence
+
+            moment = face.sighting.id if request.playing else face.sighting
+            return self._turns.take((by, moment, committee), read, _UNPAINTED, eager=False) if request.paint else None
+
+        if not request.compare or reader.model.name == RIVAL:
+            return [unpainted(reader, request.committee), None, None]
+        rival = self._reader(Setup(RIVAL, request.setup.device))
+        theirs = self._read(request, rival, face, _RIVAL).evidence
+        return [unpainted(reader, request.committee), theirs, unpainted(rival, DEFAULT_COMMITTEE)]

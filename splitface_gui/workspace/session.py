@@ -4,9 +4,8 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
-import numpy as np
-
 from splitface_gui.analysis import names
+from splitface_gui.analysis.comparison import Comparison
 from splitface_gui.analysis.evidence import Evidence
 from splitface_gui.analysis.view import AttributeView
 from splitface_gui.sources.frame import Frame
@@ -14,7 +13,7 @@ from splitface_gui.workspace.announcer import Announcer
 from splitface_gui.workspace.history import History
 from splitface_gui.workspace.opening import Opened
 from splitface_gui.workspace.paint import Paint, Placements
-from splitface_gui.workspace.responder import Failure, Request, Response, Setup
+from splitface_gui.workspace.requests import Failure, Request, Response, Setup
 from splitface_gui.workspace.settings import Settings
 from splitface_gui.workspace.workspace import Selection, Workspace
 
@@ -25,7 +24,7 @@ class Session:
     def __init__(self, submit: Callable[[Request], None], settings: Settings, setup: Setup, committee: str) -> None:
         self.changed = Announcer()  # the response, the workspace or the settings
         self.responded = Announcer()
-        self.pointed = Announcer()  # the highlight or the preview
+        self.pointed = Announcer()  # the highlight
         self.noticed = Announcer()  # with a message
         self.freeze_wanted = Announcer()  # by an experiment, which needs a picture that stands still
         self.settings = settings
@@ -38,7 +37,11 @@ class Session:
         self.response: Response | None = None
         self.failure: Failure | None = None
         self.highlight: str | None = None  # a segment under the pointer
-        self.preview: np.ndarray | None = None  # an aligned mask that is shown, but not applied
+        self.preview: Paint | None = None
+        self.picked: str | None = None  # the attribute that the user last clicked or stepped to
+        self.tool: str | None = None  # the open one's title
+        self.mirrored = False  # a camera is shown as in a mirror
+        self._compared: tuple[Response, Comparison] | None = None
         self._submit = submit
         self._source = 0  # counts up with each feed
         self._request: Request | None = None
@@ -53,17 +56,31 @@ class Session:
     @property
     def seat(self) -> int | None:
         """The chosen face's or, while that is away, the largest face's."""
-        faces = self.response.faces if self.response else {}
-        return self.selection.seat if self.selection.seat in faces else next(iter(faces), None)
+        return self.response.seat if self.response else None
 
     @property
     def evidence(self) -> Evidence | None:
         return self.response.faces[self.seat].evidence if self.response and self.seat is not None else None
 
     @property
-    def unpainted(self) -> Evidence | None:
-        face = self.response.unpainted.get(self.seat) if self.response and self.seat is not None else None
-        return face.evidence if face else None
+    def comparison(self) -> Comparison | None:
+        if not (self.response and self.evidence):
+            return None
+        if not (self._compared and self._compared[0] is self.response and self._compared[1].names == self.attributes):
+            extras = self.response.unpainted, self.response.rival, self.response.rival_unpainted
+            self._compared = self.response, Comparison(self.attributes, self.evidence, *extras)
+        return self._compared[1]
+
+    @property
+    def featured(self) -> list[str]:
+        """The chosen attribute, then the pinned ones."""
+        shown = self.attributes
+        return [name for name in dict.fromkeys([self.attribute, *self.selection.pinned]) if name and name in shown]
+
+    @property
+    def paint(self) -> Paint:
+        """What hides the face now: the preview while there is one, and otherwise the workspace's."""
+        return self.workspace.paint if self.preview is None else self.preview
 
     @property
     def view(self) -> AttributeView | None:
@@ -106,23 +123,38 @@ class Session:
             self._forget()
         self._edited()
 
-    def point_at(self, highlight: str | None = None, preview: np.ndarray | None = None) -> None:
-        if highlight != self.highlight or preview is not self.preview:
-            self.highlight = highlight
-            self.preview = preview
+    def point_at(self, segment: str | None = None) -> None:
+        if segment != self.highlight:
+            self.highlight = segment
             self.pointed.emit()
+
+    def try_out(self, preview: Paint | None) -> None:
+        """Read the face under other paint for a while, with no step of undo."""
+        if preview is not self.preview:
+            self.preview = preview
+            self._edited()
+
+    def pick(self, attribute: str) -> None:
+        self.picked = attribute
+        self.select(attribute=attribute)
+
+    def open_tool(self, tool: str | None) -> None:
+        self.tool = tool
+        self.changed.emit()
 
     def opened(self, opened: Opened, stepped: bool) -> None:
         """`stepped` is for the next of the same files, which keeps the paint. The first frame follows, in `show`."""
         if opened.feed:
             self._source += 1
-            self.frame = None
+            self.frame = self.preview = None
+            self.mirrored = opened.feed.camera is not None
             self._forget()
         if opened.workspace:
             self.workspace.restore(opened.workspace)
-        elif not stepped:
-            self.workspace.commit(Paint())
-            self.select(seat=0)
+        else:
+            self.select(seat=self.selection.seat if stepped else 0, face_box=None)
+            if not stepped:
+                self.workspace.commit(Paint())
         self.noticed.emit(opened.trouble)
         self.changed.emit()
 
@@ -154,7 +186,7 @@ class Session:
         if self.seat not in (None, self._plotted):
             self._plotted = self.seat
             self.history = History()
-        if time is not None:
+        if time is not None and self.preview is None:
             self.history.add(time, self.evidence)
 
     def _forget(self) -> None:
@@ -168,8 +200,19 @@ class Session:
     def _ask(self) -> None:
         if self.frame is None or (self.failure and self.failure.in_setup):
             return
+        chosen = self.selection
+        wanted = self.attribute or chosen.attribute, chosen.heatmap, chosen.map_kind
         request = Request(
-            self._source, self.frame, self.playing, self.workspace.paint, self.selection.committee, self.setup
+            source=self._source,
+            frame=self.frame,
+            playing=self.playing,
+            paint=self.paint,
+            committee=chosen.committee,
+            setup=self.setup,
+            seat=chosen.seat,
+            compare=self.settings.compare,
+            heatmap=wanted if self.settings.show_heatmap else None,
+            face_box=chosen.face_box,
         )
         if request != self._request:
             self._request = request

@@ -9,7 +9,8 @@ from splitface_gui import atomic
 from splitface_gui.errors import describe
 from splitface_gui.places import settings_folder
 
-FORMAT = 1
+FORMAT = 2  # 1 lacks `compare` and `lesson_done`
+RANGES = {"heatmap_opacity": (10, 100), "brush": (6, 160)}
 log = logging.getLogger(__name__)
 
 
@@ -21,10 +22,12 @@ def _path() -> Path:
 class Settings:
     theme: str = "system"
     show_judgemental: bool = False
-    show_segments: bool = True
+    show_segments: bool = False
     show_heatmap: bool = True
-    heatmap_opacity: int = 65  # percent
-    brush: int = 36  # its width on screen
+    heatmap_opacity: int = 75  # percent
+    brush: int = 60  # its width on screen
+    compare: bool = True
+    lesson_done: bool = False  # or skipped
 
     def save(self) -> None:
         try:
@@ -43,7 +46,6 @@ def load_settings() -> Settings:
     except (OSError, ValueError, TypeError) as error:
         log.warning("%s could not be read, so the defaults apply (%s).", _path(), describe(error))
         return defaults
-    return replace(
-        defaults,
-        **{name: stored[name] for name, usual in asdict(defaults).items() if type(stored.get(name)) is type(usual)},
-    )
+    usable = {name: stored[name] for name, usual in asdict(defaults).items() if type(stored.get(name)) is type(usual)}
+    absurd = {name for name, (low, high) in RANGES.items() if not low <= usable.get(name, low) <= high}
+    return replace(defaults, **{name: value for name, value in usable.items() if name not in absurd})

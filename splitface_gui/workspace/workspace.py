@@ -5,9 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from splitface_gui.choices import ALL_VOTERS, DEFAULT_COMMITTEE
+from splitface_gui.choices import ALL_VOTERS, DEFAULT_COMMITTEE, MAP_KINDS
 from splitface_gui.face import affine
 from splitface_gui.workspace.announcer import Announcer
+from splitface_gui.workspace.covers import cover
 from splitface_gui.workspace.paint import Paint, Placements, Stroke
 
 _FACE_CENTRE = np.array([89.0, 130.0])
@@ -27,6 +28,8 @@ class Selection:
     pinned: tuple[str, ...] = ()
     heatmap: str = ALL_VOTERS  # or a predictor's name
     committee: str = DEFAULT_COMMITTEE
+    map_kind: str = MAP_KINDS[0]
+    face_box: tuple[float, ...] | None = None  # in the frame, drawn by the user around a face that was not found
 
 
 class Workspace:
@@ -98,11 +101,36 @@ class Workspace:
             return
         if last.seat is not None:
             point = affine.apply(affine.invert(placements[last.seat]), point)
-        self._growing = replace(last, points=np.vstack([last.points, point]))
-        self.paint = replace(self.paint, strokes=(*self.paint.strokes[:-1], self._growing))
+        self._grow(replace(last, points=np.vstack([last.points, point])))
+
+    def _grow(self, stroke: Stroke) -> None:
+        self._growing = stroke
+        self.paint = replace(self.paint, strokes=(*self.paint.strokes[:-1], stroke))
         self.changed.emit()
 
-    def cover(self, polygons: list[np.ndarray], seat: int, placements: Placements, afresh: bool = False) -> None:
+    def put_on(self, name: str, seat: int, placements: Placements) -> None:
+        """One of the COVERS, in its usual place on a face. It takes the place of the last such on that face."""
+        others = tuple(each for each in self.paint.strokes if not each.cover or each.seat not in (seat, None))
+        stroke = self._anchored(Stroke(cover(name).outline, 0, seat=seat, cover=name), placements)
+        self.commit(replace(self.paint, strokes=(*others, stroke)))
+
+    def pick_up(self, stroke: Stroke) -> None:
+        """Begin to drag a cover, which comes to the top."""
+        if stroke in self.paint.strokes:
+            lifted = replace(stroke)
+            self.commit(
+                replace(self.paint, strokes=(*(each for each in self.paint.strokes if each is not stroke), lifted))
+            )
+            self._growing = lifted
+
+    def drag(self, matrix: np.ndarray, placements: Placements) -> None:
+        """Move or resize what was picked up, by a map of the source frame. Part of the same step of undo."""
+        if self._growing and (placed := self._growing.in_frame(placements)):
+            seat = self._growing.seat
+            back = matrix if seat is None else affine.compose(affine.invert(placements[seat]), matrix)
+            self._grow(placed.moved(back, seat))
+
+    def fill(self, polygons: list[np.ndarray], seat: int, placements: Placements, afresh: bool = False) -> None:
         """Fill polygons of a face's aligned frame, on top of the paint or `afresh` in its place."""
         strokes = (self._anchored(Stroke(polygon, 0, seat=seat), placements) for polygon in polygons)
         self.commit((Paint() if afresh else self.paint).plus(*strokes))

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from splitface_gui import atomic
-from splitface_gui.choices import ALL_VOTERS
+from splitface_gui.choices import ALL_VOTERS, MAP_KINDS
 from splitface_gui.errors import SplitFaceError
 from splitface_gui.face.segments import check_segments
 from splitface_gui.model.committees import check_committee
@@ -15,7 +15,7 @@ from splitface_gui.model.inputs import PREDICTORS
 from splitface_gui.workspace.paint import Paint, Stroke
 from splitface_gui.workspace.workspace import Selection, Workspace
 
-FORMAT = 1
+FORMAT = 2  # 1 has no covers, kind of map or face box
 SUFFIX = ".splitface"
 
 
@@ -29,10 +29,7 @@ def save_workspace(path: Path, saved: Saved) -> None:
     workspace, source = saved.workspace, saved.source and saved.source.resolve()
     if source and source.is_relative_to(path.resolve().parent):  # then the two can move together
         source = source.relative_to(path.resolve().parent)
-    strokes = [
-        {"points": stroke.points.round(3).tolist(), "width": stroke.width, "erases": stroke.erases, "seat": stroke.seat}
-        for stroke in workspace.paint.strokes
-    ]
+    strokes = [vars(stroke) | {"points": stroke.points.round(3).tolist()} for stroke in workspace.paint.strokes]
     record = {"format": FORMAT, "source": source and source.as_posix(), "time": saved.time}
     record |= vars(workspace.selection)
     atomic.write_text(
@@ -44,7 +41,8 @@ def _stroke(record: dict[str, Any]) -> Stroke:
     points, width = np.array(record["points"], float), float(record["width"])
     if points.shape[1:] != (2,) or not np.isfinite(points).all() or not 0 <= width < float("inf"):
         raise ValueError("a stroke's points or width are not numbers")
-    return Stroke(points, width, bool(record["erases"]), None if record["seat"] is None else int(record["seat"]))
+    seat = None if record["seat"] is None else int(record["seat"])
+    return Stroke(points, width, bool(record["erases"]), seat, str(record.get("cover", "")))
 
 
 def load_workspace(path: Path) -> Saved:
@@ -56,6 +54,11 @@ def load_workspace(path: Path) -> Saved:
         check_committee(record["committee"])
         if record["heatmap"] not in (ALL_VOTERS, *PREDICTORS):
             raise SplitFaceError(f"no predictor named {record['heatmap']!r}")
+        if (kind := record.get("map_kind", MAP_KINDS[0])) not in MAP_KINDS:
+            raise SplitFaceError(f"no kind of heatmap named {kind!r}")
+        box = tuple(map(float, record["face_box"])) if record.get("face_box") else None
+        if box and (len(box) != 4 or not np.isfinite(box).all()):
+            raise ValueError("its face box is not four numbers")
         paint = Paint(tuple(map(_stroke, record["strokes"])), frozenset(record["dropped"]))
         selection = Selection(
             follows=bool(record["follows"]),
@@ -64,6 +67,8 @@ def load_workspace(path: Path) -> Saved:
             pinned=tuple(map(str, record["pinned"])),
             heatmap=record["heatmap"],
             committee=record["committee"],
+            map_kind=kind,
+            face_box=box,
         )
         time = None if record["time"] is None else float(record["time"])
         if not np.isfinite(time or 0):

@@ -13,6 +13,7 @@ from splitface_gui.places import SHIPPED_ZOO, data_folder
 
 FORMAT = 1
 DEFAULT_MODEL = "live"
+RIVAL = "ordinary"  # the model that Compare sets beside the chosen one
 OCCLUSION = "occlusion"  # the name and the architecture of the model that senses occlusion
 _RECORD, _WEIGHTS = "model.json", "weights.safetensors"
 

@@ -7,10 +7,7 @@ import pytest
 
 import splitface_gui
 from splitface_gui import SplitFaceError, read_photo
-from splitface_gui.analysis.experiments import Experiment
-from splitface_gui.analysis.reader import Reader
 from splitface_gui.face.finder import FaceFinder
-from splitface_gui.model.inputs import PREDICTORS
 from splitface_gui.places import SHIPPED_ZOO
 from splitface_gui.sources.samples import STILL_SAMPLE
 
@@ -22,11 +19,6 @@ def below(y):
 @pytest.fixture(scope="module")
 def face(analyzer, portrait):
     return analyzer.read(portrait).faces[0]
-
-
-@pytest.fixture(scope="module")
-def smiling(face):
-    return Experiment(Reader("live", "cpu"), face.evidence, face.evidence.attributes.index("Smiling"))
 
 
 def test_the_public_api_is_what_was_released():
@@ -80,13 +72,6 @@ def test_with_everything_hidden_nothing_is_reliable(analyzer, portrait):
 def test_wrong_arguments_name_the_cause(analyzer, portrait, arguments, cause):
     with pytest.raises(SplitFaceError, match=cause):
         analyzer.read(**{"frame": portrait} | arguments)
-
-
-def test_in_a_sweep_each_segment_ends_where_it_drops(smiling):
-    sweep = smiling.sweep("bottom", lambda _: None)
-    lasts = dict(zip(PREDICTORS, np.isfinite(sweep.predictors).sum(axis=0), strict=True))
-    assert lasts["B12"] < lasts["EP"] < lasts["FULL"] == len(sweep.shares)
-    assert sweep.scores[0] == pytest.approx(smiling.score()) and sweep.scores[-1] < sweep.scores[0]
 
 
 def test_building_analyzers_on_several_threads_keeps_standard_error():

@@ -10,7 +10,7 @@ from splitface_gui.sources.loopback import LoopbackStream
 from splitface_gui.sources.samples import SMILING_SAMPLE
 from splitface_gui.ui import dialogs
 from splitface_gui.ui.main_window import MainWindow
-from splitface_gui.workspace.responder import Setup
+from splitface_gui.workspace.requests import Setup
 from splitface_gui.workspace.settings import load_settings
 
 MOUTH = [(40, 150), (140, 150), (140, 165), (40, 165), (40, 180), (140, 180)]
@@ -48,11 +48,7 @@ class User:
         self.qtbot.mouseClick(widget, button, pos=place or widget.rect().center())
 
     def paint(self, points=MOUTH):
-        places = [self.place(point) for point in points]
-        self.qtbot.mousePress(self.canvas, Qt.MouseButton.LeftButton, pos=places[0])
-        for place in places[1:]:
-            self.qtbot.mouseMove(self.canvas, place)
-        self.qtbot.mouseRelease(self.canvas, Qt.MouseButton.LeftButton, pos=places[-1])
+        self.drag(*map(self.place, points))
         self.catch_up()
 
     def catch_up(self):
@@ -64,6 +60,18 @@ class User:
     def save(self, action, path):
         self.monkeypatch.setattr(dialogs, "ask_save", lambda *_: path)
         action.trigger()
+
+    def tool(self, title):
+        tool = self.tab.drawer.open(title)
+        self.wait(lambda: tool.width() > 400)
+        tool.refresh()
+        return tool
+
+    def drag(self, *places):
+        self.qtbot.mousePress(self.canvas, Qt.MouseButton.LeftButton, pos=places[0])
+        for place in places[1:]:
+            self.qtbot.mouseMove(self.canvas, place)
+        self.qtbot.mouseRelease(self.canvas, Qt.MouseButton.LeftButton, pos=places[-1])
 
     @property
     def face(self):
@@ -86,6 +94,7 @@ def user(qtbot, monkeypatch, analyzer):
         window.show()
     user = User(qtbot, window, monkeypatch)
     user.open(SMILING_SAMPLE)
+    user.settle()
     return user
 
 

@@ -1,12 +1,14 @@
 import json
+import time
 
 import pytest
 from PIL import Image
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QMessageBox
 
 from splitface_gui.export.video import VideoWriter
 from splitface_gui.sources.files import file_frames
 from splitface_gui.sources.samples import MOVING_SAMPLE, SMILING_SAMPLE, STILL_SAMPLE
+from tests.lineup.portrait_server import serving
 
 TIMES = [0, 0.05, 0.3, 0.32]
 
@@ -14,8 +16,8 @@ TIMES = [0, 0.05, 0.3, 0.32]
 @pytest.fixture
 def clip(tmp_path, portrait):
     with VideoWriter(tmp_path / "clip.mp4") as video:
-        for time in TIMES:
-            video.write(portrait, time)
+        for moment in TIMES:
+            video.write(portrait, moment)
     return tmp_path / "clip.mp4"
 
 
@@ -86,3 +88,26 @@ def test_saving_over_the_open_file_or_into_a_bad_place_says_so(user, clip):
     assert "was not overwritten" in user.notice
     user.save(user.tab.exports.mask, clip / "mask.png")
     assert str(clip) in user.notice and "Saved" not in user.notice and clip.read_bytes() == content
+
+
+@pytest.mark.parametrize(("answer", "closed"), [("Keep writing", False), ("Close anyway", True)])
+def test_closing_the_window_during_an_export_asks_first(user, monkeypatch, answer, closed):
+    def press(box):
+        next(button for button in box.buttons() if button.text() == answer).click()
+
+    def write_for_ever(progress):
+        while True:
+            progress(0)
+            time.sleep(0.01)
+
+    monkeypatch.setattr(QMessageBox, "exec", press)
+    user.tab.exports.job.start(write_for_ever)
+    assert user.window.close() == closed and user.tab.exports.job.busy != closed
+    user.tab.exports.job.cancel()
+
+
+def test_getting_more_samples_downloads_them_and_opens_the_first(user, tmp_path, monkeypatch):
+    with serving([SMILING_SAMPLE.read_bytes(), STILL_SAMPLE.read_bytes()], [1, 2], tmp_path, monkeypatch):
+        next(each for each in user.tab.actions() if each.text().startswith("Get more")).trigger()
+        user.wait(lambda: "Synthetic portrait" in user.window.windowTitle())
+    assert len(user.player.files) == 2

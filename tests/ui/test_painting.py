@@ -5,7 +5,6 @@ from PIL import Image
 from PySide6.QtCore import QPoint
 
 from splitface_gui.face import affine
-from splitface_gui.sources.live import Camera
 
 
 def on_screen(user, point):
@@ -18,7 +17,7 @@ def test_painting_the_mouth_drops_the_lower_segments(user):
     user.paint()
     assert not user.face.segments["B12"] and user.face.segments["EP"] and user.score() < before
     assert on_screen(user, (80, 165)) == (128, 128, 128)
-    assert user.session.unpainted.scores[user.face.evidence.attributes.index("Smiling")] == before
+    assert user.session.comparison.rows["Smiling"].ours.was.score == before
 
 
 def test_undoing_redoing_erasing_and_clearing(user):
@@ -35,13 +34,31 @@ def test_undoing_redoing_erasing_and_clearing(user):
     assert user.score() == clean
 
 
-def test_clicking_a_segment_drops_it_without_paint(user):
-    user.press("V")
-    left, top, right, bottom = user.face.evidence.sighting.boxes[8]
-    user.click(user.canvas, user.place(((left + right) / 2, (top + bottom) / 2)))
+def test_dragging_and_resizing_a_cover_are_one_step_of_undo_each(user):
+    def hidden():
+        user.settle()
+        return user.session.evidence.hidden
+
+    user.press("8")
+    area = hidden().sum()
+    user.drag(user.place((89, 110)), user.place((89, 130)), user.place((89, 152)))
+    assert hidden()[152, 89] and not hidden()[110, 89] and hidden().sum() == pytest.approx(area, rel=0.1)
+    user.drag(user.place((136, 165)), user.place((125, 162)), user.place((112, 159)))
+    assert hidden()[152, 89] and not hidden()[152, 55]
+    user.press("Ctrl+Z")
+    assert hidden()[152, 55]
+    user.press("Ctrl+Z")
+    assert hidden()[110, 89] and len(user.session.workspace.paint.strokes) == 1
+
+
+def test_drawing_a_box_where_no_face_was_found_reads_it(user, tmp_path):
+    Image.new("RGB", (300, 300), "tan").save(tmp_path / "plain.png")
+    user.open(tmp_path / "plain.png")
+    assert "drag a box" in user.canvas.message()
+    corners = affine.apply(user.canvas.view(), np.array([[100, 90], [200, 210]])).astype(int).tolist()
+    user.drag(*(QPoint(*corner) for corner in corners))
     user.settle()
-    assert [name for name, visible in user.face.segments.items() if not visible] == ["EP"]
-    assert not user.session.workspace.paint.strokes
+    assert 100 < user.face.points[14, 0] < 200 and not user.session.workspace.paint
 
 
 @pytest.mark.parametrize(
@@ -84,7 +101,7 @@ def test_freezing_a_stream_with_space(user, stream):
 
 def test_painting_on_a_mirrored_camera_keeps_the_images_left_and_right(user, stream):
     user.open(stream.url)
-    user.player.feed.camera = Camera(0, "Front")
+    user.session.mirrored = True
     assert user.place((40, 120)).x() > user.place((140, 120)).x()
     user.paint([(35, 40), (35, 190), (50, 190), (50, 40)])
     assert not user.face.segments["L12"] and user.face.segments["R12"]
@@ -97,6 +114,7 @@ def test_clicking_another_face_chooses_it(user, portrait, tmp_path):
     user.open(tmp_path / "two.png")
     nose = affine.apply(user.canvas.view(), user.session.response.faces[1].points[14])
     user.click(user.canvas, QPoint(*nose.astype(int).tolist()))
+    user.settle()
     assert user.session.seat == 1 and not user.session.workspace.paint
     user.paint()
     assert [face.segments["B12"] for face in user.session.response.faces.values()] == [True, False]

@@ -11,7 +11,19 @@ from splitface_gui.choices import COMMITTEES
 from splitface_gui.sources.samples import MOVING_SAMPLE, STILL_SAMPLE
 from splitface_gui.ui.explore.tools.drawer import TOOLS
 
-KEYS = [*"BEVCLSHPFT012345678[],.", "Space", "Left", "Right", "Up", "Down", "Ctrl+Z", "Ctrl+Shift+Z", "Ctrl+Shift+C"]
+KEYS = [
+    *"BEOCLSHPFT0123456789[],.",
+    "F5",
+    "Esc",
+    "Space",
+    "Left",
+    "Right",
+    "Up",
+    "Down",
+    "Ctrl+Z",
+    "Ctrl+Shift+Z",
+    "Ctrl+Shift+C",
+]
 
 
 def test_doing_anything_in_any_order_while_a_stream_plays(user, stream, tmp_path, qtbot):
@@ -39,7 +51,7 @@ def test_doing_anything_in_any_order_while_a_stream_plays(user, stream, tmp_path
         qtbot.mouseRelease(user.canvas, button)
 
     def use_a_tool():
-        tool = user.tab.lab.open(chance.choice(list(TOOLS)))
+        tool = user.tab.drawer.open(chance.choice(list(TOOLS)))
         if buttons := tool.findChildren(QPushButton):
             user.click(chance.choice(buttons))
         elif target := tool.childAt(somewhere(tool)):
@@ -51,6 +63,7 @@ def test_doing_anything_in_any_order_while_a_stream_plays(user, stream, tmp_path
                 (exports.record, "a.mp4"),
                 (exports.results, "a.csv"),
                 (exports.mask, "m.png"),
+                (exports.slide, "s.jpg"),
                 (exports.workspace, "a.splitface"),
             ]
         )
@@ -61,6 +74,7 @@ def test_doing_anything_in_any_order_while_a_stream_plays(user, stream, tmp_path
         drag: 6,
         use_a_tool: 5,
         export: 1,
+        user.tab.start_lesson: 0.3,
         lambda: user.player.open([str(chance.choice(sources))]): 2,
         lambda: session.select(committee=chance.choice(list(COMMITTEES))): 1,
         lambda: session.set_up(sense_occlusion=chance.random() < 0.5): 0.5,
@@ -80,9 +94,10 @@ def test_doing_anything_in_any_order_while_a_stream_plays(user, stream, tmp_path
     user.wait(lambda: not user.player.opening.busy)
     user.player.play(False)
     user.settle()
+    exports.job.cancel()
     request = session.response.request
     assert (request.frame, request.paint, request.committee) == (
         user.player.frame,
-        session.workspace.paint,
+        session.paint,
         session.selection.committee,
     )

@@ -13,14 +13,15 @@ from PySide6.QtWidgets import QApplication
 from splitface_gui.analysis.reader import Reader
 from splitface_gui.places import PACKAGE_PARENT
 from splitface_gui.sources.samples import MOVING_SAMPLE, SMILING_SAMPLE, STILL_SAMPLE
+from splitface_gui.ui.explore.tools.drawer import TOOLS
 from splitface_gui.workspace.settings import load_settings
 
 
 def test_opening_a_picture_with_no_face(user, tmp_path):
     Image.new("RGB", (64, 64)).save(tmp_path / "blank.png")
     user.open(tmp_path / "blank.png")
-    assert user.canvas.message() == "No face" and user.session.evidence is None
-    assert user.tab.lab.open("Why").absence.text() == "No face"
+    assert user.canvas.message().startswith("No face") and user.session.evidence is None
+    assert user.tool("Who voted").absence.text() == "No face"
 
 
 def test_opening_a_bad_file_keeps_the_picture_and_its_paint(user, tmp_path):
@@ -79,14 +80,13 @@ def test_searching_sorting_and_choosing_attributes(user, qtbot):
     user.click(panel.bars, panel.bars.place_of("Blond_Hair"))
     assert user.session.attribute == "Blond_Hair"
     panel.search.clear()
-    panel.order.setFocus()
-    qtbot.keyClick(panel.order, Qt.Key.Key_Down)
+    panel.orders.actions()[1].trigger()
     scores = [user.score(name) for name in panel.bars.names]
     assert scores == sorted(scores, reverse=True)
 
 
 def test_showing_judgemental_attributes_is_one_click_and_remembered(user):
-    assert "Attractive" not in user.tab.panel.bars.names + user.tab.lab.open("Predictors").cells.names
+    assert not {"Attractive", "Male", "Young"} & {*user.tab.panel.bars.names, *user.tool("Every vote").cells.names}
     user.click(user.tab.panel.judgemental, QPoint(8, 8))
     assert len(user.tab.panel.bars.names) == 40 and load_settings().show_judgemental
 
@@ -99,13 +99,17 @@ def test_pointing_at_an_unreliable_answer_gives_the_reason(user):
     assert "can't tell" in words and "are hidden" in words and "guessing" in words
 
 
-def test_choosing_a_committee_and_a_model_that_does_not_load(user):
-    user.tab.status.committee.textActivated.emit("full")
+def test_choosing_the_ordinary_model_and_then_one_that_does_not_load(user):
+    menu = user.tab.status.choosers["model"]
+    menu.aboutToShow.emit()
+    next(item for item in menu.actions() if item.text() == "ordinary").trigger()
     user.settle()
-    assert list(user.face.attributes["Smiling"].predictors) == ["FULL"]
-    user.tab.status.model.textActivated.emit("gone")
+    assert list(user.face.attributes["Smiling"].predictors) == ["FULL"] and user.session.response.rival is None
+    for title in TOOLS:
+        user.tool(title).grab()
+    user.session.set_up(model="gone")
     user.wait(lambda: "gone: not a folder" in user.notice and user.session.response)
-    assert user.session.setup.model == "live"
+    assert user.session.setup.model == "ordinary"
 
 
 def test_an_exception_in_the_worker_is_shown_and_the_next_frame_is_read(user, stream, monkeypatch):

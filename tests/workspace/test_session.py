@@ -6,7 +6,8 @@ import pytest
 from splitface_gui.sources.feeds import Feed
 from splitface_gui.sources.frame import Frame
 from splitface_gui.workspace.opening import Opened
-from splitface_gui.workspace.responder import Responder, Setup
+from splitface_gui.workspace.requests import Setup
+from splitface_gui.workspace.responder import Responder
 from splitface_gui.workspace.session import Session
 from splitface_gui.workspace.settings import Settings
 

@@ -66,7 +66,7 @@ def test_workspace_format_1_opens_whole():
 
 
 @pytest.mark.parametrize(
-    ("text", "cause"), [("", "not a workspace"), ("[1]", "not a workspace"), ('{"format": 2}', "newer SplitFace")]
+    ("text", "cause"), [("", "not a workspace"), ("[1]", "not a workspace"), ('{"format": 3}', "newer SplitFace")]
 )
 def test_a_bad_workspace_names_the_cause(tmp_path, text, cause):
     (tmp_path / "a.splitface").write_text(text)
@@ -89,3 +89,22 @@ def test_undo_in_the_middle_of_a_drag_leaves_the_earlier_stroke_alone():
     workspace.undo()
     workspace.extend_stroke(np.array([50.0, 90]), HERE)
     assert workspace.paint == first and workspace.can_redo
+
+
+def test_workspace_format_2_opens_whole():
+    workspace = load_workspace(FIXTURES / "workspace-2.splitface").workspace
+    assert workspace.selection == Selection(attribute="Bald", map_kind="cam", face_box=(10, 20, 60, 90))
+    assert [stroke.cover for stroke in workspace.paint.strokes] == ["bar"] and mask(workspace)[55, 45]
+
+
+def test_settings_format_2_opens_whole():
+    settings_folder().mkdir()
+    shutil.copy(FIXTURES / "settings-2.json", settings_folder() / "settings.json")
+    assert load_settings() == Settings("light", False, True, True, 50, 20, compare=False, lesson_done=True)
+
+
+@pytest.mark.parametrize("number", [10**30, -5, 0])
+def test_an_absurd_number_in_the_settings_takes_its_default(number):
+    settings_folder().mkdir()
+    (settings_folder() / "settings.json").write_text(f'{{"theme": "dark", "brush": {number}}}')
+    assert load_settings() == Settings("dark")

@@ -1,23 +1,20 @@
 """The list of attributes, as live bars."""
 
-import itertools
-
 from PySide6.QtCore import QEvent, QPoint, QRectF, Qt
 from PySide6.QtGui import QHelpEvent, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QToolTip, QWidget
 
 from splitface_gui.analysis.names import naming
-from splitface_gui.analysis.view import AttributeView
-from splitface_gui.ui.explore.rows import LEFT, RIGHT, draw_row, row_height
+from splitface_gui.ui.explore.rows import draw_row, draw_titles, draw_words, row_height
 from splitface_gui.ui.icons import icon
 from splitface_gui.ui.labels import tooltip
 from splitface_gui.ui.theme import colour
 from splitface_gui.workspace.session import Session
 
 
-def accuracy_text(right: float, guessing: float) -> str:
-    """Whole percents, at most 99: rounding up to 100 would claim no mistakes, and the column holds two digits."""
-    return " / ".join(str(min(round(100 * share), 99)) for share in (right, guessing))
+def percent(share: float) -> str:
+    """At most 99.9: rounding up to 100 would claim no mistakes."""
+    return f"{min(share, 0.999):.1%}"
 
 
 class Bars(QWidget):
@@ -32,25 +29,28 @@ class Bars(QWidget):
         self.setAccessibleName("Attributes")
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
 
-    def show_names(self, names: list[str], grouped: bool) -> None:
-        self.names, self._rows = names, []
-        for group, members in itertools.groupby(names, lambda name: naming(name).group if grouped else "Attributes"):
-            self._rows += [(group, None), *(("", name) for name in members)]
-        self.setMinimumHeight(row_height(self.fontMetrics()) * len(self._rows) + 4)
-        self._looks = {}
-        self.update()
+    def show_groups(self, groups: dict[str, list[str]]) -> None:
+        rows: list[tuple[str, str | None]] = []
+        for heading, names in groups.items():
+            rows += [(heading, None), *(("", name) for name in names)]
+        self.setMinimumHeight(row_height(self.fontMetrics()) * len(rows) + 4)
+        if rows != self._rows:
+            self._rows = rows
+            self.names = [name for _, name in rows if name]
+            self.update()
 
     def update_changed(self) -> None:
         """Only the rows that would look different, which on video are few."""
-        session, height, before = self._session, row_height(self.fontMetrics()), self._looks
-        face, unpainted, chosen = session.evidence, session.unpainted, session.attribute
+        before = self._looks
         self._looks = {}
-        for view in (AttributeView(face, name) for name in self.names) if face else ():
-            was = round(AttributeView(unpainted, view.name).score, 2) if unpainted else None
-            pinned = view.name in session.selection.pinned
-            self._looks[view.name] = round(view.score, 2), view.verdict, was, view.name == chosen, pinned
-        for number, (_, name) in enumerate(self._rows):
-            if name and (not face or self._looks.get(name) != before.get(name)):
+        scores = self._session.comparison
+        for name, row in scores.rows.items() if scores else ():
+            views = [view for entry in row if entry for view in entry if view]
+            marks = name == self._session.attribute, name in self._session.selection.pinned
+            self._looks[name] = *((round(40 * view.score), view.verdict) for view in views), marks
+        height = row_height(self.fontMetrics())
+        for number, (_, shown) in enumerate(self._rows):
+            if shown and self._looks.get(shown) != before.get(shown):
                 self.update(0, number * height, self.width(), height)
 
     def place_of(self, name: str) -> QPoint:
@@ -61,14 +61,19 @@ class Bars(QWidget):
         return self._rows[row][1] if 0 <= row < len(self._rows) else None
 
     def explanation(self, name: str) -> list[str]:
-        if not (face := self._session.evidence):
+        scores = self._session.comparison
+        if not scores or name not in scores.rows:
             return [naming(name).label]
-        view = AttributeView(face, name)
-        lines = [f"{view.label}: {view.verdict} (score {view.score:.2f})", view.reason]
-        if unpainted := self._session.unpainted:
-            lines.append(f"The mark is its score without paint: {AttributeView(unpainted, name).score:.2f}.")
-        lines.append("On whole validation faces it was {:.1%} right, and guessing {:.1%}.".format(*view.accuracy))
-        return list(filter(None, lines))
+        ours, rival = scores.rows[name]
+        lines = [naming(name).label]
+        for title, (now, was) in ((scores.title, ours), *([("The ordinary network", rival)] if rival else [])):
+            score = f", with a score of {now.score:.2f}" * now.reliable
+            lines.append(f"{title}: {now.verdict}{score}." + (f" Without paint: {was.verdict}." if was else ""))
+        right, guessing = map(percent, ours.now.accuracy)
+        measured = (
+            f"On whole faces like those it learned from, {scores.title} is {right} right, and guessing {guessing}."
+        )
+        return list(filter(None, [*lines, ours.now.reason, measured]))
 
     def event(self, event: QEvent) -> bool:
         if isinstance(event, QHelpEvent):
@@ -89,33 +94,56 @@ class Bars(QWidget):
         if name := self._name_at(event.position().y()):
             if event.position().x() < row_height(self.fontMetrics()):
                 self._session.workspace.toggle_pin(name)
-            self._session.select(attribute=name)
+            else:
+                self._session.pick(name)
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        session, height = self._session, row_height(self.fontMetrics())
-        face, unpainted, chosen = session.evidence, session.unpainted, session.attribute
-        small, region = self.font(), event.region()
+        height = row_height(self.fontMetrics())
+        scores = self._session.comparison
+        chosen = self._session.attribute
+        small = self.font()
         small.setPointSizeF(0.82 * small.pointSizeF())
         with QPainter(self) as painter:
             painter.fillRect(event.rect(), colour("panel"))
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            rows = [(QRectF(0, n * height, self.width(), height), *row) for n, row in enumerate(self._rows)]
-            rows = [row for row in rows if region.intersects(row[0].toRect())]
-            for box, _, name in rows:
-                if name and name in (chosen, self._hovered):
-                    painter.fillRect(box, colour("selected" if name == chosen else "window"))
-                if name and (name in session.selection.pinned or name == self._hovered):
-                    pin = icon("pin", "accent" if name in session.selection.pinned else "absent")
-                    pin.paint(painter, QRectF(2, box.y() + 2, height - 4, height - 4).toRect())
-                if name:
-                    draw_row(painter, box.adjusted(height, 0, -2.6 * height, 0), name, face, unpainted)
-            painter.setFont(small)
-            painter.setPen(colour("muted"))
-            for box, heading, name in rows:
+            for number, (heading, name) in enumerate(self._rows):
+                box = QRectF(0, number * height, self.width(), height)
+                if not event.region().intersects(box.toRect()):
+                    continue
+                painter.setFont(self.font() if name else small)
                 if not name:
-                    painter.drawText(box.adjusted(height, 3, 0, 0), LEFT, heading.upper())
-                    painter.drawText(box.adjusted(0, 3, -6, 0), RIGHT, "" if box.y() else "% right / guessing")
-                elif face:
-                    painter.drawText(
-                        box.adjusted(0, 0, -6, 0), RIGHT, accuracy_text(*AttributeView(face, name).accuracy)
-                    )
+                    draw_words(painter, box.adjusted(height, 3, 0, 0), heading.upper(), "muted")
+                    continue
+                if name in (chosen, self._hovered):
+                    painter.fillRect(box, colour("selected" if name == chosen else "window"))
+                if (pinned := name in self._session.selection.pinned) or name == self._hovered:
+                    pin = icon("pin", "accent" if pinned else "absent")
+                    pin.paint(painter, QRectF(2, box.y() + 2, height - 4, height - 4).toRect())
+                if scores and name in scores.rows:
+                    draw_row(painter, box.adjusted(height, 0, 0, 0), scores.rows[name], scores.rival is not None)
+                else:
+                    draw_words(painter, box.adjusted(height, 0, 0, 0), naming(name).label, "absent")
+
+
+class Titles(QWidget):
+    """The heads of the bars' columns, which do not scroll."""
+
+    def __init__(self, session: Session, bars: Bars) -> None:
+        super().__init__()
+        self._session = session
+        self._bars = bars
+        self._shown: object = None
+
+    def refresh(self) -> None:
+        scores = self._session.comparison
+        self.setFixedHeight(row_height(self.fontMetrics()))
+        if (shown := (scores and (scores.title, scores.rival is None), self._bars.width())) != self._shown:
+            self._shown = shown
+            self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if scores := self._session.comparison:
+            with QPainter(self) as painter:
+                draw_titles(
+                    painter, QRectF(self.height(), 0, self._bars.width() - self.height(), self.height()), scores
+                )

@@ -1,79 +1,71 @@
-"""The picture, which the user paints on, points at, zooms and pans."""
+"""The picture, which the user paints on, drags covers over, zooms and pans."""
 
+from collections.abc import Callable
+
+import cv2
 import numpy as np
-from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, QTimer
+from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, QTimer, Signal
 from PySide6.QtGui import QColor, QImage, QMouseEvent, QPainter, QPaintEvent, QPen, QWheelEvent
 from PySide6.QtWidgets import QWidget
 
 from splitface_gui.face import affine
-from splitface_gui.face.segments import segment_at
-from splitface_gui.model.inputs import FULL_BOX
 from splitface_gui.ui.explore.player import Player
 from splitface_gui.ui.explore.scene import backdrop, draw_overlays, draw_tag, scene_of
+from splitface_gui.ui.explore.viewport import Viewport
+from splitface_gui.ui.pictures import to_rect, to_transform
 from splitface_gui.ui.theme import colour
+from splitface_gui.workspace.paint import Stroke
 from splitface_gui.workspace.session import Session
 
-BRUSH, ERASER, PICK = "brush", "eraser", "pick"
-_MAX_ZOOM = 40
 # A frame waits this many milliseconds for its reading, so that the two are drawn once and together.
 _WAIT_FOR_READING = 30
 _SMALL_FACE = 0.45  # of the canvas's height; a photo opens zoomed in on a face that is smaller
+_HANDLE = 7  # the radius of the dot that resizes a cover
+_SMALLEST = 16  # pixels on screen, of a cover or a face box
+Drag = Callable[[np.ndarray], None]  # follows the pointer, in the frame
 
 
 class Canvas(QWidget):
+    released = Signal()  # at the end of a drag
+
     def __init__(self, session: Session, player: Player) -> None:
         super().__init__()
+        self._session = session
         self._player = player
-        self._session, self._tool = session, BRUSH
-        self._zoom, self._centre = 1.0, np.array([0.5, 0.5])  # the centre is a share of the frame's sides
+        self._viewport = Viewport()
+        self.erases = False
+        self.drag: Drag | None = None
         self._frame_next_face = False
         self._pointer: QPointF | None = None
-        self._stroke_start: np.ndarray | None = None  # pressed, with no stroke begun yet
-        self._painting = False
+        self._box: np.ndarray | None = None  # a face box while it is drawn
         self._backdrop: tuple[object, tuple[QPointF, QImage]] | None = None
         self.setMouseTracking(True)
-        self.setMinimumSize(320, 200)
+        self.setMinimumSize(280, 150)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.setAccessibleName("Picture")
-        self.set_tool(BRUSH)
         self._overdue = QTimer(self, singleShot=True, interval=_WAIT_FOR_READING, timerType=Qt.TimerType.PreciseTimer)
-        for signal in (session.changed, session.pointed, self._player.opening.busy_changed, self._overdue.timeout):
+        for signal in (session.changed, session.pointed, player.opening.busy_changed, self._overdue.timeout):
             signal.connect(self._redraw)
-        self._player.frame_changed.connect(self._frame_changed)
-        self._player.opened.connect(self._opened)
+        player.frame_changed.connect(self._frame_changed)
+        player.opened.connect(self._opened)
         session.responded.connect(self._responded)
 
-    def set_tool(self, tool: str) -> None:
-        self._tool = tool
-        self.setCursor(Qt.CursorShape.PointingHandCursor if tool == PICK else Qt.CursorShape.CrossCursor)
-        self._session.point_at()
-        self.update()
-
     def view(self) -> np.ndarray:
-        """From the frame to this widget. A camera shows mirrored."""
-        player = self._player
-        size, room = (
-            np.array(affine.size_of(player.frame.image) if player.frame else (1, 1)),
-            np.array(self.size().toTuple()),
-        )
-        scale = (room / size).min() * self._zoom
-        margin = np.minimum(room / scale / size / 2, 0.5)
-        self._centre = self._centre.clip(margin, 1 - margin)
-        scales = np.array([-scale if player.feed and player.feed.camera else scale, scale])
-        return affine.scaling(*scales, *(room / 2 - scales * self._centre * size))
+        """From the frame to this widget."""
+        frame = self._session.frame
+        self._viewport.frame_size = affine.size_of(frame.image) if frame else (1, 1)
+        self._viewport.room = self.width(), self.height()
+        self._viewport.mirrored = self._session.mirrored
+        return self._viewport.matrix()
 
     def fit(self) -> None:
-        self._zoom = 1.0
+        self._viewport.fit()
         self.update()
 
     def zoom_to_face(self) -> None:
-        evidence, frame = self._session.evidence, self._player.frame
-        if evidence and frame:
-            box = affine.bounds(affine.apply(affine.invert(evidence.sighting.aligned.matrix), affine.corners(FULL_BOX)))
-            wanted = 0.92 * self.height() / (box[3] - box[1]) / affine.scale_of(self.view())
-            self._zoom = float(np.clip(self._zoom * wanted, 1, _MAX_ZOOM))
-            self._centre = (box[:2] + box[2:]) / 2 / affine.size_of(frame.image)
+        if face := self._session.evidence:
+            self._viewport.frame_face(face)
             self.update()
 
     def _redraw(self) -> None:
@@ -87,19 +79,15 @@ class Canvas(QWidget):
             self._overdue.start()
 
     def _opened(self) -> None:
-        self._zoom, self._painting, self._frame_next_face = 1.0, False, True
+        self._viewport.fit()
+        self.drag = self._box = None
+        self._frame_next_face = True
 
     def _responded(self) -> None:
-        response, evidence = self._session.response, self._session.evidence
-        if (
-            self._frame_next_face
-            and response
-            and evidence
-            and len(response.faces) == 1
-            and response.request.frame.time is None
-        ):
-            _, top, _, bottom = evidence.sighting.landmarks.box
-            if (bottom - top) * affine.scale_of(self.view()) < _SMALL_FACE * self.height():
+        response = self._session.response
+        if self._frame_next_face and response and len(response.faces) == 1 and response.request.frame.time is None:
+            (face,) = response.faces.values()
+            if (face.box[3] - face.box[1]) * affine.scale_of(self.view()) < _SMALL_FACE * self.height():
                 self.zoom_to_face()
         self._frame_next_face = False
 
@@ -109,86 +97,152 @@ class Canvas(QWidget):
     def _other_face_at(self, point: np.ndarray) -> int | None:
         session = self._session
         for seat, face in session.response.faces.items() if session.response else ():
-            if seat != session.seat and (face.box[:2] <= point).all() and (point <= face.box[2:]).all():
+            box = face.evidence.sighting.landmarks.box
+            if seat != session.seat and (box[:2] <= point).all() and (point <= box[2:]).all():
                 return seat
         return None
 
-    def _segment_at(self, point: np.ndarray) -> str | None:
-        if self._tool != PICK or not (evidence := self._session.evidence) or self._other_face_at(point) is not None:
-            return None
-        return segment_at(evidence.sighting.boxes, affine.apply(evidence.sighting.aligned.matrix, point))
+    def _covers(self) -> list[tuple[Stroke, np.ndarray, QPointF]]:
+        """Each with its outline and its handle on screen, the topmost first. The eraser rubs them out like paint."""
+        covers = []
+        for stroke in () if self.erases else reversed(self._session.paint.strokes):
+            if stroke.cover and (placed := stroke.in_frame(self._session.placements)):
+                outline = affine.apply(self.view(), placed.points)
+                covers.append((stroke, outline, QPointF(*outline[outline.sum(axis=1).argmax()])))
+        return covers
 
-    def _begin_stroke(self, point: np.ndarray) -> None:
+    def _cover_at(self, position: QPointF) -> tuple[Stroke, bool] | None:
+        """And whether the position is on its handle."""
+        for stroke, outline, handle in self._covers():
+            on_handle = (position - handle).manhattanLength() < 2.5 * _HANDLE
+            if on_handle or cv2.pointPolygonTest(outline.astype(np.float32), position.toTuple(), False) >= 0:
+                return stroke, on_handle
+        return None
+
+    def _painting(self, start: np.ndarray) -> Drag:
         session = self._session
         width = session.settings.brush / affine.scale_of(self.view())
-        session.workspace.begin_stroke(point, width, self._tool == ERASER, session.placements)
-        self._painting, self._stroke_start = True, None
+        session.workspace.begin_stroke(start, width, self.erases, session.placements)
+        return lambda point: session.workspace.extend_stroke(point, session.placements)
+
+    def _once_moved(self, start: np.ndarray, begin: Callable[[], Drag]) -> Drag:
+        """For what a mere click must not begin."""
+
+        def wait(point: np.ndarray) -> None:
+            if np.hypot(*point - start) * affine.scale_of(self.view()) > 4:
+                self.drag = begin()
+                self.drag(point)
+
+        return wait
+
+    def _moving(self, stroke: Stroke, start: np.ndarray, resizes: bool) -> Drag:
+        session = self._session
+        placed = stroke.in_frame(session.placements) or stroke
+        centre = affine.bounds(placed.points).reshape(2, 2).mean(axis=0)
+        session.workspace.pick_up(stroke)
+
+        def move(point: np.ndarray) -> None:
+            nonlocal start
+            least = _SMALLEST / affine.scale_of(self.view())
+            factor = max(np.hypot(*point - centre), least) / max(np.hypot(*start - centre), least)
+            resizing = affine.similarity(factor, complex(*centre), complex(*centre))
+            session.workspace.drag(resizing if resizes else affine.scaling(1, 1, *point - start), session.placements)
+            start = point
+
+        return move
+
+    def _boxing(self, start: np.ndarray) -> Drag:
+        def stretch(point: np.ndarray) -> None:
+            self._box = affine.bounds(np.array([start, point]))
+
+        return stretch
+
+    @property
+    def _wants_box(self) -> bool:
+        return bool(self._session.response and not self._session.response.faces and not self._session.playing)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        session, point, self._pointer = self._session, self._in_frame(event.position()), event.position()
-        if event.button() != Qt.MouseButton.LeftButton or not self._player.frame:
+        self._pointer = event.position()
+        point = self._in_frame(event.position())
+        if event.button() != Qt.MouseButton.LeftButton or not self._session.frame:
             return
-        if (seat := self._other_face_at(point)) is not None:  # a click only chooses it, and a drag paints too
-            self._stroke_start = None if self._tool == PICK else point
-            session.select(seat=seat)
-        elif self._tool != PICK:
-            self._begin_stroke(point)
-        elif segment := self._segment_at(point):
-            session.workspace.toggle_segment(segment)
+        if self._wants_box:
+            self.drag = self._boxing(point)
+        elif hit := self._cover_at(event.position()):
+            self.drag = self._once_moved(point, lambda: self._moving(hit[0], point, hit[1]))
+        elif (seat := self._other_face_at(point)) is not None:  # a click only chooses it, and a drag paints too
+            self.drag = self._once_moved(point, lambda: self._painting(point))
+            self._session.select(seat=seat)
+        else:
+            self.drag = self._painting(point)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        session, point, frame = self._session, self._in_frame(event.position()), self._player.frame
-        if event.buttons() & (Qt.MouseButton.RightButton | Qt.MouseButton.MiddleButton) and self._pointer and frame:
-            self._centre += (self._in_frame(self._pointer) - point) / affine.size_of(frame.image)
-        elif (
-            self._stroke_start is not None and np.hypot(*point - self._stroke_start) * affine.scale_of(self.view()) > 4
-        ):
-            self._begin_stroke(self._stroke_start)
-        if self._painting:
-            session.workspace.extend_stroke(point, session.placements)
+        point = self._in_frame(event.position())
+        if event.buttons() & (Qt.MouseButton.RightButton | Qt.MouseButton.MiddleButton) and self._pointer:
+            self._viewport.pan(self._in_frame(self._pointer) - point)
+        elif self.drag:
+            self.drag(point)
+        else:
+            hit = self._cover_at(event.position())
+            shapes = Qt.CursorShape
+            self.setCursor(
+                shapes.CrossCursor if not hit else shapes.SizeFDiagCursor if hit[1] else shapes.SizeAllCursor
+            )
         self._pointer = event.position()
-        session.point_at(self._segment_at(point))
         self.update()
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        self._painting, self._stroke_start = False, None
+        if self._box is not None and (self._box[2:] - self._box[:2]).min() * affine.scale_of(self.view()) > _SMALLEST:
+            self._session.select(face_box=tuple(self._box.round(1).tolist()))
+        self.drag = self._box = None
+        self.released.emit()
+        self.update()
 
     def leaveEvent(self, event: QEvent) -> None:
         self._pointer = None
-        self._session.point_at()
         self.update()
 
     def wheelEvent(self, event: QWheelEvent) -> None:
-        if frame := self._player.frame:
-            before = self._in_frame(event.position())
-            self._zoom = float(np.clip(self._zoom * 1.0015 ** event.angleDelta().y(), 1, _MAX_ZOOM))
-            shift = (before - self._in_frame(event.position())) / affine.size_of(frame.image)
-            self._centre = self._centre + shift
-            self.update()
+        self._viewport.zoom(1.0015 ** event.angleDelta().y(), (event.position().x(), event.position().y()))
+        self.update()
 
     def message(self) -> str:
         session = self._session
-        if self._player.frame is None:
+        if session.frame is None:
             return "Opening…" if self._player.opening.busy else "Open a photo, a video or a camera, or drop one here"
         if session.response is None:
             return "This picture could not be read" if session.failure else "Reading…"
+        if self._wants_box:
+            return "No face found. If there is one, drag a box from its brow to its chin."
         return "" if session.response.faces else "No face"
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        session, area = self._session, QRectF(self.rect())
+        area = QRectF(self.rect())
+        frame = self._session.frame
         with QPainter(self) as painter:
             painter.fillRect(area, colour("stage"))
-            if frame := self._player.frame:
+            if frame:
                 view = self.view()
-                key = frame, view.tobytes(), area, self.devicePixelRatioF()
+                scene = scene_of(self._session, frame.image)
+                key = frame, view.tobytes(), area, self.devicePixelRatioF(), not scene.opacity
                 if self._backdrop is None or self._backdrop[0] != key:
-                    self._backdrop = key, backdrop(frame.image, view, area, self.devicePixelRatioF())
+                    self._backdrop = key, backdrop(scene, view, area, self.devicePixelRatioF())
                 painter.drawImage(*self._backdrop[1])
-                draw_overlays(painter, scene_of(session, frame.image), view, area)
+                draw_overlays(painter, scene, view, area)
+                self._draw_pointer(painter, view)
             if message := self.message():
                 draw_tag(painter, QPointF(area.center().x(), 28) if frame else area.center(), message, centred=True)
-            if self._pointer and frame and self._tool != PICK:
-                painter.setBrush(Qt.BrushStyle.NoBrush)
-                for pen in (QPen(QColor(0, 0, 0, 130), 3), QPen(QColor("white"), 1)):
-                    painter.setPen(pen)
-                    painter.drawEllipse(self._pointer, session.settings.brush / 2, session.settings.brush / 2)
+
+    def _draw_pointer(self, painter: QPainter, view: np.ndarray) -> None:
+        brushes = self.cursor().shape() == Qt.CursorShape.CrossCursor and not self._wants_box
+        radius = self._session.settings.brush / 2
+        for pen in (QPen(QColor(0, 0, 0, 130), 3), QPen(QColor("white"), 1)):
+            painter.setPen(pen)
+            painter.setBrush(Qt.BrushStyle.NoBrush)
+            if self._box is not None:
+                painter.drawRect(to_transform(view).mapRect(to_rect(self._box)))
+            elif self._pointer and brushes:
+                painter.drawEllipse(self._pointer, radius, radius)
+            painter.setBrush(QColor("white"))
+            for _, _, handle in self._covers():
+                painter.drawEllipse(handle, _HANDLE, _HANDLE)

@@ -5,12 +5,13 @@ from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
-from PIL import Image
-from PySide6.QtCore import QObject
-from PySide6.QtWidgets import QApplication, QWidget
+from PySide6.QtCore import QObject, Qt
+from PySide6.QtGui import QImage
+from PySide6.QtWidgets import QApplication, QMessageBox, QWidget
 
-from splitface_gui.atomic import replacing
-from splitface_gui.errors import SplitFaceError, describe
+from splitface_gui.analysis.comparison import Comparison
+from splitface_gui.errors import SplitFaceError, WouldOverwriteError, describe
+from splitface_gui.export.outputs import check_not_input
 from splitface_gui.export.video import VideoWriter
 from splitface_gui.sources.feeds import VideoFeed
 from splitface_gui.ui import dialogs
@@ -20,10 +21,12 @@ from splitface_gui.ui.explore.painted_batch import painted_results, save_mask, s
 from splitface_gui.ui.explore.player import Player
 from splitface_gui.ui.explore.recorder import Drawing, Recorder
 from splitface_gui.ui.explore.scene import Scene, scene_of
+from splitface_gui.ui.explore.slide import draw_slide
 from splitface_gui.ui.job import Job, Progress
 from splitface_gui.ui.notice import JobBar, Notice
 from splitface_gui.ui.pictures import to_array
-from splitface_gui.workspace.responder import Response
+from splitface_gui.ui.saving import PICTURES, save_picture
+from splitface_gui.workspace.requests import Response
 from splitface_gui.workspace.session import Session
 from splitface_gui.workspace.workspace_file import SUFFIX, Saved, save_workspace
 
@@ -40,7 +43,10 @@ def _write_video(path: Path, source: Path, like: Response, style: Scene, names: 
             scene = replace(
                 style, image=result.frame.image, faces=faces, seat=seat, paint=like.request.paint.placed(placements)
             )
-            video.write(to_array(draw_figure(scene, names)), result.frame.time or 0)
+            video.write(
+                to_array(draw_figure(scene, Comparison(names, scene.chosen) if scene.chosen else None)),
+                result.frame.time or 0,
+            )
 
 
 class Exports(QObject):
@@ -51,6 +57,7 @@ class Exports(QObject):
         self.job, self.recorder = Job(self), Recorder(self)
         self.bar = JobBar(self.job)
         self.bar.setContentsMargins(8, 4, 8, 4)
+        self.slide = action(tab, "Save slide…", self._save_slide, "Ctrl+Shift+S")
         self.figure = action(tab, "Save figure…", self._save_figure, "Ctrl+E")
         self.copy = action(tab, "Copy figure", self._copy_figure, "Ctrl+Shift+C")
         self.record = action(tab, "Record…", self._record, "Ctrl+R")
@@ -60,6 +67,7 @@ class Exports(QObject):
         self.workspace = action(tab, "Save workspace…", self._save_workspace, "Ctrl+S")
         self.stop = action(tab, "● Stop recording", self.recorder.stop)
         self.menu = [
+            self.slide,
             self.figure,
             self.copy,
             None,
@@ -79,6 +87,18 @@ class Exports(QObject):
         session.changed.connect(self._refresh)
         self._refresh()
 
+    def may_close(self) -> bool:
+        """Asks first if that would cut an export short."""
+        if not self.job.busy:
+            return True
+        question = f"{self.bar.text.text()} is not finished. Close anyway, and cut it short?"
+        box = QMessageBox(QMessageBox.Icon.Question, "SplitFace", question, parent=self._tab)
+        box.setTextFormat(Qt.TextFormat.PlainText)
+        close = box.addButton("Close anyway", QMessageBox.ButtonRole.DestructiveRole)
+        box.setDefaultButton(box.addButton("Keep writing", QMessageBox.ButtonRole.RejectRole))
+        box.exec()
+        return box.clickedButton() is close
+
     def shut_down(self) -> None:
         self.recorder.shut_down()
         self.job.shut_down()
@@ -87,6 +107,7 @@ class Exports(QObject):
         feed, read, recording = self._player.feed, self._session.response is not None, self.recorder.job.busy
         for each in (self.figure, self.copy, self.mask):
             each.setEnabled(read)
+        self.slide.setEnabled(self._session.evidence is not None)
         self.video.setEnabled(read and isinstance(feed, VideoFeed) and not self.job.busy)
         self.results.setEnabled(read and bool(feed and feed.path) and not self.job.busy)
         self.record.setEnabled(read or recording)
@@ -98,15 +119,16 @@ class Exports(QObject):
     def _drawing(self, response: Response, ratio: int = 1) -> Drawing:
         session = self._session
         scene = scene_of(session, response.request.frame.image)
-        return functools.partial(draw_figure, scene, session.attributes, session.unpainted, ratio)
+        return functools.partial(draw_figure, scene, session.comparison, ratio)
 
     def _ask(self, title: str, ending: str, kinds: dict[str, str]) -> Path | None:
         player = self._player
         source = player.feed.path if player.feed else None
         path = dialogs.ask_save(self._tab, title, f"{source.stem if source else 'splitface'}{ending}", kinds)
-        if path and path.resolve() in [
-            file.resolve() for file in (source, *player.files) if file and file.name == path.name
-        ]:
+        try:
+            if path:
+                check_not_input(path, [source, *player.files])
+        except WouldOverwriteError:
             self._notice.say(f"{path} is open, so it was not overwritten. Choose another name.")
             return None
         return path
@@ -119,15 +141,18 @@ class Exports(QObject):
             except (OSError, SplitFaceError) as error:
                 self._notice.say(describe(error))
 
+    def _save_picture(self, title: str, ending: str, picture: QImage) -> None:
+        self._write(self._ask(title, ending, PICTURES), functools.partial(save_picture, picture))
+
     def _save_figure(self) -> None:
         if response := self._session.response:
-            picture = Image.fromarray(to_array(self._drawing(response, 2)()))
+            self._save_picture("Save figure", "-figure", self._drawing(response, 2)())
 
-            def write(path: Path) -> None:
-                with replacing(path) as partial:
-                    picture.save(partial, compress_level=1, quality=92)
-
-            self._write(self._ask("Save figure", "-figure", {".png": "PNG picture", ".jpg": "JPEG picture"}), write)
+    def _save_slide(self) -> None:
+        session = self._session
+        if session.response and (scores := session.comparison):
+            scene = scene_of(session, session.response.request.frame.image)
+            self._save_picture("Save slide", "-slide", draw_slide(scene, scores, scores.highlights(session.featured)))
 
     def _copy_figure(self) -> None:
         if response := self._session.response:
@@ -168,7 +193,7 @@ class Exports(QObject):
         session, response, feed = self._session, self._session.response, self._player.feed
         if response and feed and feed.path:
             style, names = (
-                replace(scene_of(session, feed.first.image), highlight=None, preview=None),
+                replace(scene_of(session, feed.first.image), highlight=None),
                 session.attributes,
             )
             if path := self._ask("Export annotated video", "-annotated", _MP4):

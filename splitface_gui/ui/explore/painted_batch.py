@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
 from PIL import Image
@@ -16,8 +17,11 @@ from splitface_gui.face import affine
 from splitface_gui.sources.frame import Frame
 from splitface_gui.sources.video import Video
 from splitface_gui.workspace.paint import Paint, Placements
-from splitface_gui.workspace.responder import Response
+from splitface_gui.workspace.requests import Response
 from splitface_gui.workspace.seats import Seats
+
+if TYPE_CHECKING:
+    from splitface_gui.analysis.sequence import FrameSequence
 
 Progress = Callable[[float], None]
 
@@ -56,8 +60,15 @@ def painted_results(like: Response, sources: Sequence[Path], progress: Progress)
         placements, size = seat("masks", frame, sightings), affine.size_of(frame.image)
         return PictureMask(frame_mask(request.paint, placements, size), size) if request.paint.strokes else None
 
+    sequences = request.setup.sequences()
+
+    def new_sequence() -> "FrameSequence":
+        sequence = sequences()
+        sequence.face_box = request.face_box if len(sources) == 1 else None
+        return sequence
+
     places = {str(source): place for place, source in enumerate(sources)}
-    batch = Batch(request.setup.sequences(), like.reader, request.committee, mask_for, request.paint.dropped)
+    batch = Batch(new_sequence, like.reader, request.committee, mask_for, request.paint.dropped)
     start = duration = 0.0
     for result in batch.results(places):
         frame, done = result.frame, 1.0

@@ -1,28 +1,32 @@
 """Drawing a frame with its paint, segments and heatmap: the same for the canvas, figures and video."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QBrush, QColor, QImage, QLinearGradient, QPainter, QPainterPath, QPen
+from PySide6.QtGui import QBrush, QColor, QImage, QPainter, QPainterPath, QPen
 
 from splitface_gui.analysis.evidence import Evidence
-from splitface_gui.analysis.names import naming
+from splitface_gui.analysis.names import REGIONS
 from splitface_gui.analysis.view import AttributeView
 from splitface_gui.choices import ALL_VOTERS
-from splitface_gui.drawing.colours import RAMP, coloured
+from splitface_gui.drawing.colours import SENSED, coloured
 from splitface_gui.face import affine
 from splitface_gui.face.alignment import FILL
-from splitface_gui.face.segments import DESCRIPTIONS, SEGMENTS
-from splitface_gui.ui.pictures import to_polygon, to_qimage, to_transform
+from splitface_gui.face.segments import SEGMENTS
+from splitface_gui.model.inputs import FULL_BOX
+from splitface_gui.ui.pictures import to_polygon, to_qimage, to_rect, to_transform
+from splitface_gui.workspace.covers import cover_lines
 from splitface_gui.workspace.paint import PlacedPaint
 from splitface_gui.workspace.session import Session
+from splitface_gui.workspace.workspace import Selection
 
-# Over a photo, the theme's colours would not stand out.
-_PAINT, _SENSED, _DROPPED = QColor(FILL, FILL, FILL), QColor(190, 120, 255), QColor(255, 130, 120, 220)
+# Over a photo, the theme's colours would not stand out. Over a grey one, neither would the grey of paint.
+_PAINT, _PAINT_ON_GREY, _SENSED = QColor(FILL, FILL, FILL), QColor(78, 84, 110), QColor(*SENSED)
 _WHITE, _FAINT, _SHADE = QColor("white"), QColor(255, 255, 255, 120), QColor(15, 17, 21, 200)
+_DROPPED = QColor(255, 130, 150, 220)
 
 
 @dataclass(frozen=True)
@@ -31,31 +35,34 @@ class Scene:
     faces: Mapping[int, Evidence]  # by seat
     seat: int | None
     paint: PlacedPaint
-    attribute: str | None
-    heatmap: str
+    selection: Selection  # whose attribute is the one to map
     opacity: float  # of the heatmap; zero hides it
     segments: bool
     highlight: str | None = None
-    preview: np.ndarray | None = None
 
     @property
     def chosen(self) -> Evidence | None:
         return None if self.seat is None else self.faces[self.seat]
 
+    @property
+    def mapped(self) -> AttributeView | None:
+        """The answer whose heatmap is on show."""
+        face = self.chosen
+        shown = face and self.opacity and self.selection.attribute in face.attributes
+        return AttributeView(face, self.selection.attribute) if face and shown else None
+
 
 def scene_of(session: Session, image: np.ndarray) -> Scene:
-    settings, faces = session.settings, session.response.faces if session.response else {}
+    settings = session.settings
     return Scene(
         image=image,
-        faces={seat: face.evidence for seat, face in faces.items()},
+        faces={seat: face.evidence for seat, face in session.response.faces.items()} if session.response else {},
         seat=session.seat,
-        paint=session.workspace.paint.placed(session.placements),
-        attribute=session.attribute,
-        heatmap=session.selection.heatmap,
+        paint=session.paint.placed(session.placements),
+        selection=replace(session.selection, attribute=session.attribute or ""),
         opacity=settings.show_heatmap * settings.heatmap_opacity / 100,
         segments=settings.show_segments,
         highlight=session.highlight,
-        preview=session.preview,
     )
 
 
@@ -63,13 +70,17 @@ def frame_rect(image: np.ndarray, view: np.ndarray) -> QRectF:
     return to_transform(view).mapRect(QRectF(0, 0, *affine.size_of(image)))
 
 
-def backdrop(image: np.ndarray, view: np.ndarray, area: QRectF, ratio: float = 1) -> tuple[QPointF, QImage]:
+def backdrop(scene: Scene, view: np.ndarray, area: QRectF, ratio: float = 1) -> tuple[QPointF, QImage]:
     """The part of a frame that is in view, resampled to the screen's own pixels, and where it goes."""
-    shown = frame_rect(image, view).intersected(area).toRect()
+    shown = frame_rect(scene.image, view).intersected(area).toRect()
     matrix = affine.compose(affine.scaling(ratio, ratio, -shown.x() * ratio, -shown.y() * ratio), view)
-    picture = to_qimage(
-        affine.warp(image, matrix, (max(1, round(shown.width() * ratio)), max(1, round(shown.height() * ratio))))
-    )
+    size = max(1, round(shown.width() * ratio)), max(1, round(shown.height() * ratio))
+    if scene.opacity and scene.image.size < 3 * size[0] * size[1]:  # the smaller is the quicker to turn grey
+        pixels = affine.warp(cv2.cvtColor(scene.image, cv2.COLOR_RGB2GRAY), matrix, size)
+    else:
+        pixels = affine.warp(scene.image, matrix, size)
+        pixels = cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY) if scene.opacity else pixels
+    picture = to_qimage(pixels)
     picture.setDevicePixelRatio(ratio)
     return QPointF(shown.topLeft()), picture
 
@@ -90,7 +101,13 @@ def _draw_ground(painter: QPainter, box: QRectF) -> None:
     painter.setPen(_WHITE)
 
 
-def _draw_paint(painter: QPainter, paint: PlacedPaint, view: np.ndarray, area: QRectF) -> None:
+def _draw_paint(painter: QPainter, paint: PlacedPaint, view: np.ndarray, area: QRectF, ink: QColor) -> None:
+    strokes = [stroke.moved(view, None) for stroke in paint.strokes]
+    reach = max(stroke.width for stroke in strokes) / 2 + 2
+    bounds = to_rect(affine.bounds(np.vstack([stroke.points for stroke in strokes])))
+    area = QRectF(bounds.adjusted(-reach, -reach, reach, reach).intersected(area).toRect())
+    if area.isEmpty():
+        return
     ratio = painter.device().devicePixelRatioF()
     layer = QImage((area.size() * ratio).toSize(), QImage.Format.Format_ARGB32_Premultiplied)
     layer.setDevicePixelRatio(ratio)
@@ -98,26 +115,33 @@ def _draw_paint(painter: QPainter, paint: PlacedPaint, view: np.ndarray, area: Q
     with QPainter(layer) as brush:
         brush.setRenderHint(QPainter.RenderHint.Antialiasing)
         brush.translate(-area.topLeft())
-        brush.setBrush(_PAINT)
-        for stroke in (stroke.moved(view, None) for stroke in paint.strokes):
+        brush.setBrush(ink)
+        for stroke in strokes:
             modes = QPainter.CompositionMode
             brush.setCompositionMode(modes.CompositionMode_Clear if stroke.erases else modes.CompositionMode_SourceOver)
-            brush.setPen(QPen(_PAINT, stroke.width or 1, c=Qt.PenCapStyle.RoundCap, j=Qt.PenJoinStyle.RoundJoin))
+            pen = QPen(ink, stroke.width or 1, c=Qt.PenCapStyle.RoundCap, j=Qt.PenJoinStyle.RoundJoin)
+            brush.setPen(QPen(ink.lighter(190), 1.5, c=Qt.PenCapStyle.RoundCap) if stroke.cover else pen)
             points = to_polygon(stroke.points)
             if stroke.width:
                 brush.drawPoint(points.first())
                 brush.drawPolyline(points)
             else:
                 brush.drawPolygon(points)
+                for line in cover_lines(stroke.cover, stroke.points):
+                    brush.drawPolyline(to_polygon(line))
     painter.drawImage(area.topLeft(), layer)
 
 
-def _draw_aligned(painter: QPainter, rgba: np.ndarray, matrix: np.ndarray, opacity: float) -> None:
-    painter.save()
-    painter.setOpacity(opacity)
-    painter.setTransform(to_transform(matrix), combine=True)
-    painter.drawImage(0, 0, to_qimage(rgba))
-    painter.restore()
+def _draw_heat(painter: QPainter, heat: np.ndarray, matrix: np.ndarray, opacity: float) -> None:
+    """Most of a detail map is clear, and is left out."""
+    rgba = coloured(heat)
+    left, top, width, height = cv2.boundingRect(cv2.dilate(np.ascontiguousarray(rgba[..., 3]), np.ones((3, 3))))
+    if width:
+        painter.save()
+        painter.setOpacity(opacity)
+        painter.setTransform(to_transform(matrix), combine=True)
+        painter.drawImage(left, top, to_qimage(rgba[top : top + height, left : left + width]))
+        painter.restore()
 
 
 def _draw_sensed(painter: QPainter, sensed: np.ndarray, matrix: np.ndarray) -> None:
@@ -161,82 +185,78 @@ def _draw_highlight(painter: QPainter, face: Evidence, segment: str, matrix: np.
     draw_tag(
         painter,
         outline.boundingRect().topLeft() - QPointF(0, 3),
-        f"{segment}: {DESCRIPTIONS[segment]}{'' if visible else ', dropped'}",
+        f"{REGIONS[segment]} ({segment}){'' if visible else ', dropped'}",
     )
 
 
-def draw_ramp(painter: QPainter, box: QRectF) -> None:
-    gradient = QLinearGradient(box.topLeft(), box.topRight())
-    for step in (0, 42, 64, 126, 128, 190, 212, 254):
-        gradient.setColorAt(step / 254, QColor(*RAMP[step].tolist()))
-    painter.fillRect(box, _PAINT)
-    painter.fillRect(box, gradient)
-
-
-def _draw_legend(painter: QPainter, scene: Scene, area: QRectF, drawn: bool) -> None:
-    source = "all voters" if scene.heatmap == ALL_VOTERS else scene.heatmap
-    title, line = f"{naming(scene.attribute or '').label}, from {source}", painter.fontMetrics().height()
+def _draw_legend(painter: QPainter, view: AttributeView, source: str, area: QRectF, drawn: bool) -> None:
+    title = view.label + ("" if source == ALL_VOTERS else f", from the {REGIONS[source]}")
     corner = area.bottomLeft() + QPointF(8, -8)
     if not drawn:
         draw_tag(painter, corner, f"No map for {title}")
         return
-    box = QRectF(0, 0, max(painter.fontMetrics().horizontalAdvance(title) + 16, 9 * line), 2 * line + 20)
+    metrics = painter.fontMetrics()
+    parts = {f"{title}:  ": _WHITE, "orange is for,  ": QColor(255, 165, 50), "blue is against": QColor(110, 185, 255)}
+    box = QRectF(0, 0, metrics.horizontalAdvance("".join(parts)) + 14, metrics.height() + 6)
     box.moveBottomLeft(corner)
     _draw_ground(painter, box)
-    inner, flags = box.adjusted(8, 4, -8, -4), Qt.AlignmentFlag
-    painter.drawText(inner, flags.AlignTop, title)
-    painter.drawText(inner, flags.AlignBottom, "against")
-    painter.drawText(inner, flags.AlignBottom | flags.AlignRight, "for")
-    draw_ramp(painter, QRectF(inner.left(), inner.top() + line + 3, inner.width(), 7))
+    box.adjust(7, 0, 0, 0)
+    for words, ink in parts.items():
+        painter.setPen(ink)
+        painter.drawText(box, Qt.AlignmentFlag.AlignVCenter, words)
+        box.adjust(metrics.horizontalAdvance(words), 0, 0, 0)
 
 
-def draw_overlays(painter: QPainter, scene: Scene, view: np.ndarray, area: QRectF) -> None:
+def draw_overlays(painter: QPainter, scene: Scene, view: np.ndarray, area: QRectF, words: bool = True) -> None:
     """Everything but the frame itself. `view` maps the frame into the painter's `area`."""
     painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform)
     shown = QRectF(frame_rect(scene.image, view).intersected(area).toRect())
     to_view = {
         seat: affine.compose(view, affine.invert(face.sighting.aligned.matrix)) for seat, face in scene.faces.items()
     }
-    face, heat = scene.chosen, None
+    face = scene.chosen
+    matrix = view if scene.seat is None else to_view[scene.seat]
+    mapped = scene.mapped
+    heat = mapped.heatmap(scene.selection.heatmap, scene.selection.map_kind) if mapped else None
     painter.save()
     painter.setClipRect(shown)
-    if scene.paint.strokes and not shown.isEmpty():
-        _draw_paint(painter, scene.paint, view, shown)
-    if face and scene.seat is not None:
-        matrix = to_view[scene.seat]
-        if scene.opacity and scene.attribute:
-            heat = AttributeView(face, scene.attribute).heatmap(scene.heatmap)
-        if scene.preview is not None:
-            _draw_aligned(
-                painter,
-                np.outer(scene.preview, (FILL, FILL, FILL, 255)).astype(np.uint8).reshape(*scene.preview.shape, 4),
-                matrix,
-                1,
-            )
-        elif heat is not None:
-            _draw_aligned(painter, coloured(heat), matrix, scene.opacity)
-        if scene.segments:
-            _draw_segments(painter, face, matrix)
+    if heat is not None:
+        _draw_heat(painter, heat, matrix, scene.opacity)
+    if scene.paint.strokes:
+        _draw_paint(painter, scene.paint, view, shown, _PAINT_ON_GREY if scene.opacity else _PAINT)
+    if face and scene.segments:
+        _draw_segments(painter, face, matrix)
     for seat, each in scene.faces.items():
         if each.sighting.sensed.any():
             _draw_sensed(painter, each.sighting.sensed, to_view[seat])
     painter.restore()
+    if not words:
+        return
 
-    if len(scene.faces) > 1:
-        for seat, each in scene.faces.items():
-            box = to_transform(view).mapRect(
-                QRectF(*(QPointF(*corner) for corner in each.sighting.landmarks.box.reshape(2, 2)))
-            )
-            painter.setPen(QPen(_WHITE, 2) if seat == scene.seat else QPen(_FAINT, 1.5))
-            painter.setBrush(Qt.BrushStyle.NoBrush)
-            painter.drawRoundedRect(box, 6, 6)
-            draw_tag(painter, box.topLeft() - QPointF(0, 3), str(each.sighting.id))
-    if face and scene.seat is not None:
+    for seat, each in scene.faces.items() if len(scene.faces) > 1 else ():
+        box = to_transform(view).mapRect(to_rect(each.sighting.landmarks.box))
+        painter.setPen(QPen(_WHITE, 2) if seat == scene.seat else QPen(_FAINT, 1.5))
+        painter.setBrush(Qt.BrushStyle.NoBrush)
+        painter.drawRoundedRect(box, 6, 6)
+        draw_tag(painter, box.topLeft() - QPointF(0, 3), str(each.sighting.id))
+    if face:
         if scene.highlight:
-            _draw_highlight(painter, face, scene.highlight, to_view[scene.seat])
-        if scene.opacity and scene.attribute:
-            _draw_legend(painter, scene, area, heat is not None)
-        if face.sighting.sensed.any():
-            draw_tag(
-                painter, area.topLeft() + QPointF(8, painter.fontMetrics().height() + 14), "Hatched: sensed as covered"
-            )
+            _draw_highlight(painter, face, scene.highlight, matrix)
+        if mapped:
+            _draw_legend(painter, mapped, scene.selection.heatmap, area, heat is not None)
+        notes = [*face.sighting.troubles, *["hatched: sensed as covered"] * bool(face.sighting.sensed.any())]
+        for number, note in enumerate(notes, 1):
+            corner = area.topLeft() + QPointF(8, 4 + number * (painter.fontMetrics().height() + 10))
+            draw_tag(painter, corner, note[0].upper() + note[1:])
+
+
+def draw_close_up(painter: QPainter, scene: Scene, area: QRectF) -> None:
+    """The chosen face alone, upright and filling an area, with no words."""
+    if face := scene.chosen:
+        left, top, right, bottom = FULL_BOX
+        scale = max(area.width() / (right - left), area.height() / (bottom - top))
+        fitting = affine.similarity(scale, complex(left + right, top + bottom) / 2, complex(*area.center().toTuple()))
+        view = affine.compose(fitting, face.sighting.aligned.matrix)
+        painter.fillRect(area, _PAINT)
+        painter.drawImage(*backdrop(scene, view, area, painter.device().devicePixelRatioF()))
+        draw_overlays(painter, scene, view, area, words=False)

@@ -1,16 +1,18 @@
 """The Open, Camera and Samples menus."""
 
 import functools
+from pathlib import Path
 
 from PySide6.QtWidgets import QInputDialog, QMenu, QToolButton, QWidget
 
-from splitface_gui.sources.live import cameras, is_url
+from splitface_gui.sources.live import cameras, is_url, without_password
 from splitface_gui.sources.photo import PHOTO_SUFFIXES
 from splitface_gui.sources.samples import SAMPLES
 from splitface_gui.sources.video import VIDEO_SUFFIXES
 from splitface_gui.ui import dialogs
 from splitface_gui.ui.actions import action, menu_button
 from splitface_gui.ui.explore.player import Player
+from splitface_gui.ui.job import Job, Progress
 from splitface_gui.workspace.workspace_file import SUFFIX
 
 
@@ -22,7 +24,13 @@ def _list_cameras(menu: QMenu, player: Player) -> None:
         menu.addAction("No camera is connected").setEnabled(False)
 
 
-def source_buttons(tab: QWidget, player: Player) -> list[QToolButton]:
+def _get_portraits(progress: Progress) -> Path:
+    from splitface_gui.zoo.portraits import fetch_portraits
+
+    return fetch_portraits("samples", progress)
+
+
+def source_buttons(tab: QWidget, player: Player, download: Job) -> list[QToolButton]:
     def open_files() -> None:
         if names := dialogs.ask_open(
             tab, "Open", "Photos, videos and workspaces", [*PHOTO_SUFFIXES, *VIDEO_SUFFIXES, SUFFIX]
@@ -41,7 +49,7 @@ def source_buttons(tab: QWidget, player: Player) -> list[QToolButton]:
             player.open([text.strip()])
         elif accepted:
             player.troubled.emit(
-                f"{text.strip()!r} is not a stream's URL: it should start with http://, rtsp:// or the like"
+                f"{without_password(text.strip())!r} is no stream's URL, which starts with rtsp:// or the like"
             )
 
     opening = [
@@ -52,4 +60,10 @@ def source_buttons(tab: QWidget, player: Player) -> list[QToolButton]:
     camera = menu_button(tab, "Camera", "camera")
     camera.menu().aboutToShow.connect(functools.partial(_list_cameras, camera.menu(), player))
     samples = [action(tab, name, functools.partial(player.open, [str(path)])) for name, path in SAMPLES.items()]
-    return [menu_button(tab, "Open", "open", opening), camera, menu_button(tab, "Samples", "samples", samples)]
+    more = action(tab, "Get more: 24 synthetic portraits (6 MB)", lambda: download.start(_get_portraits))
+    download.succeeded.connect(lambda folder: player.open([str(folder)]))
+    return [
+        menu_button(tab, "Open", "open", opening),
+        camera,
+        menu_button(tab, "Samples", "samples", [*samples, None, more]),
+    ]

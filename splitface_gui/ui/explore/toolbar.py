@@ -1,49 +1,39 @@
 """Explore's toolbar."""
 
 import functools
-from collections.abc import Callable
 
-import numpy as np
 from PySide6.QtCore import QEvent, QSize, Qt
-from PySide6.QtGui import QActionGroup, QResizeEvent
-from PySide6.QtWidgets import QSizePolicy, QSlider, QToolBar, QToolButton, QWidget
+from PySide6.QtGui import QAction, QActionGroup, QResizeEvent
+from PySide6.QtWidgets import QSizePolicy, QToolBar, QToolButton, QWidget
 
-from splitface_gui.face.presets import EYE_BAR, PARTIAL_FACES, SURGICAL_MASK
+from splitface_gui.face.presets import PARTIAL_FACES
 from splitface_gui.face.segments import DESCRIPTIONS
 from splitface_gui.ui.actions import action, menu_button, tool_button
-from splitface_gui.ui.explore.canvas import BRUSH, ERASER, PICK, Canvas
+from splitface_gui.ui.controls import slider
+from splitface_gui.ui.explore.canvas import Canvas
 from splitface_gui.ui.explore.exports import Exports
-from splitface_gui.ui.explore.player import Player
-from splitface_gui.ui.explore.source_buttons import source_buttons
 from splitface_gui.workspace.paint import Paint
 from splitface_gui.workspace.session import Session
+from splitface_gui.workspace.settings import RANGES
 
-_PRESETS = {f"Only the {DESCRIPTIONS[name]} ({name})": polygon for name, polygon in PARTIAL_FACES.items()}
-_PRESETS |= {"Surgical mask": SURGICAL_MASK, "Bar over the eyes": EYE_BAR}
-_TOOLS = (
-    (BRUSH, "Brush", "B", "Paint over the face"),
-    (ERASER, "Eraser", "E", "Rub paint out"),
-    (PICK, "Pick", "V", "Click a segment to drop it, or to bring it back"),
-)
-
-
-def _slider(name: str, low: int, high: int, value: int, changed: Callable[[int], None]) -> QSlider:
-    slider = QSlider(Qt.Orientation.Horizontal)
-    slider.setRange(low, high)
-    slider.setValue(value)
-    slider.setToolTip(name)
-    slider.setAccessibleName(name)
-    slider.setFixedWidth(70)
-    slider.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-    slider.valueChanged.connect(changed)
-    return slider
+_COVERS = {"mask": ("A mask", "7"), "sunglasses": ("Sunglasses", ""), "hand": ("A hand", "9"), "bar": ("A bar", "8")}
+_PLAINEST = ("Eraser", "Brush", "Present", "Lesson", "Samples ▾", "Open ▾", "Camera ▾", "Save ▾")
 
 
 class Toolbar(QToolBar):
-    def __init__(self, tab: QWidget, session: Session, player: Player, canvas: Canvas, exports: Exports) -> None:
+    def __init__(
+        self,
+        tab: QWidget,
+        session: Session,
+        canvas: Canvas,
+        sources: list[QToolButton],
+        exports: Exports,
+        *more: QAction,
+    ) -> None:
         super().__init__()
-        self._session, self._labelled = session, list[QToolButton]()
-        self._add(*source_buttons(tab, player))
+        self._session = session
+        self._labelled: list[QToolButton] = []
+        self._add(*sources)
         self._add_painting(tab, canvas)
         self._add_showing(tab)
         gap = QWidget()
@@ -51,14 +41,13 @@ class Toolbar(QToolBar):
         self.addWidget(gap)
         self.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextOnly)
         self.addAction(exports.stop)
-        self.addWidget(export := menu_button(tab, "Export", "export", exports.menu))
-        self._labelled.append(export)
+        self._add(*map(tool_button, more), menu_button(tab, "Save", "export", exports.menu), apart=False)
         exports.stop.visibleChanged.connect(self._fit)
         session.changed.connect(self._refresh)
         self._refresh()
 
-    def _add(self, *widgets: QWidget) -> None:
-        if self.actions():
+    def _add(self, *widgets: QWidget, apart: bool = True) -> None:
+        if apart and self.actions():
             self.addSeparator()
         for widget in widgets:
             self.addWidget(widget)
@@ -66,73 +55,73 @@ class Toolbar(QToolBar):
                 self._labelled.append(widget)
 
     def _add_painting(self, tab: QWidget, canvas: Canvas) -> None:
-        session, workspace, tools = self._session, self._session.workspace, QActionGroup(self)
-        for tool, text, key, tip in _TOOLS:
-            tools.addAction(action(tab, text, functools.partial(canvas.set_tool, tool), key, tool, tool == BRUSH, tip))
-        size = _slider(
-            "Brush size ([ and ])", 6, 160, session.settings.brush, lambda width: session.prefer(brush=width)
+        session = self._session
+        workspace = session.workspace
+
+        def use(erases: bool) -> None:
+            canvas.erases = erases
+
+        tools = QActionGroup(self)
+        tools.addAction(action(tab, "Brush", lambda: use(False), "B", "brush", True, "Paint over the face"))
+        tools.addAction(action(tab, "Eraser", lambda: use(True), "E", "eraser", False, "Rub paint out"))
+        size = slider(
+            "Brush size ([ and ])", RANGES["brush"], session.settings.brush, lambda new: session.prefer(brush=new)
         )
         action(tab, "Smaller brush", lambda: size.setValue(round(size.value() / 1.25)), "[")
         action(tab, "Larger brush", lambda: size.setValue(round(size.value() * 1.25)), "]")
-        self._presets = [
-            action(tab, text, functools.partial(self._cover, polygon), str(key))
-            for key, (text, polygon) in enumerate(_PRESETS.items(), 1)
+        things = [
+            action(tab, text, functools.partial(self._put_on, name), key) for name, (text, key) in _COVERS.items()
         ]
-        self._add(*map(tool_button, tools.actions()), size, menu_button(tab, "Presets", "presets", self._presets))
-
+        halves = [
+            action(tab, f"All but the {DESCRIPTIONS[name]} ({name})", functools.partial(self._keep, name), str(key))
+            for key, name in enumerate(PARTIAL_FACES, 1)
+        ]
+        self._need_face = things + halves
+        covering = menu_button(tab, "Cover with", "presets", [*things, None, *halves])
         self._undo = action(tab, "Undo", workspace.undo, "Ctrl+Z", "undo")
-        self._redo = action(tab, "Redo", workspace.redo, "Ctrl+Shift+Z; Ctrl+Y", "redo")
+        action(tab, "Redo", workspace.redo, "Ctrl+Shift+Z; Ctrl+Y")
         self._clear = action(tab, "Clear", lambda: workspace.commit(Paint()), "C; Del", "clear", tip="Clear all paint")
-        self._follow = action(
-            tab,
-            "Follow",
-            lambda: workspace.set_follows(not workspace.selection.follows, session.placements),
-            "L",
-            "follow",
-            True,
-            "Paint follows the face; off, it stays put on the frame",
-        )
-        self._add(
-            *(tool_button(each, text=False) for each in (self._undo, self._redo, self._clear)),
-            tool_button(self._follow),
-        )
+        editing = (tool_button(each, text=False) for each in (self._undo, self._clear))
+        self._add(*map(tool_button, tools.actions()), size, covering, *editing)
 
     def _add_showing(self, tab: QWidget) -> None:
         session = self._session
-        settings = session.settings
-        segments = action(
-            tab,
-            "Segments",
-            lambda: session.prefer(show_segments=not session.settings.show_segments),
-            "S",
-            "segments",
-            settings.show_segments,
-        )
-        heatmap = action(
+        self._heatmap = action(
             tab,
             "Heatmap",
             lambda: session.prefer(show_heatmap=not session.settings.show_heatmap),
             "H",
             "heatmap",
-            settings.show_heatmap,
+            True,
+            "Show the evidence for the chosen attribute, over a grey picture",
         )
-        opacity = _slider(
-            "Heatmap opacity", 10, 100, settings.heatmap_opacity, lambda share: session.prefer(heatmap_opacity=share)
+        self._compare = action(
+            tab,
+            "Compare",
+            lambda: session.prefer(compare=not session.settings.compare),
+            "O",
+            "compare",
+            True,
+            "Set an ordinary network beside SplitFace: it learned from whole faces only",
         )
-        self._add(tool_button(segments), tool_button(heatmap), opacity)
+        self._add(tool_button(self._heatmap), tool_button(self._compare))
 
-    def _cover(self, polygon: np.ndarray) -> None:
+    def _put_on(self, name: str) -> None:
         if (seat := self._session.seat) is not None:
-            self._session.workspace.cover([polygon], seat, self._session.placements, afresh=True)
+            self._session.workspace.put_on(name, seat, self._session.placements)
+
+    def _keep(self, part: str) -> None:
+        if (seat := self._session.seat) is not None:
+            self._session.workspace.fill([PARTIAL_FACES[part]], seat, self._session.placements, afresh=True)
 
     def _refresh(self) -> None:
-        workspace, has_face = self._session.workspace, self._session.seat is not None
-        self._undo.setEnabled(workspace.can_undo)
-        self._redo.setEnabled(workspace.can_redo)
-        self._clear.setEnabled(bool(workspace.paint))
-        self._follow.setChecked(workspace.selection.follows)
-        for preset in self._presets:
-            preset.setEnabled(has_face)
+        session = self._session
+        self._undo.setEnabled(session.workspace.can_undo)
+        self._clear.setEnabled(bool(session.workspace.paint))
+        self._heatmap.setChecked(session.settings.show_heatmap)
+        self._compare.setChecked(session.settings.compare)
+        for each in self._need_face:
+            each.setEnabled(session.seat is not None)
 
     def _fit(self) -> None:
         """Where there is no room for all the words, the plainest icons give theirs up first."""
@@ -143,7 +132,7 @@ class Toolbar(QToolBar):
         for button in self._labelled:
             button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         widgets = [widget for each in self.actions() if each.isVisible() and (widget := self.widgetForAction(each))]
-        for button in sorted(self._labelled, key=lambda button: button.text() not in ("Brush", "Eraser", "Pick")):
+        for button in sorted(self._labelled, key=lambda button: (*_PLAINEST, button.text()).index(button.text())):
             widths = (widget.sizeHint().boundedTo(widget.maximumSize()).width() for widget in widgets)
             if sum(widths) + 2 * len(widgets) + 16 > self.width():
                 button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonIconOnly)

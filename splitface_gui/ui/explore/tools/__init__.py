@@ -1,1 +1,1 @@
-"""The tools under the picture in Explore."""
+"""The tools under the picture. Each is named for the question that it answers."""

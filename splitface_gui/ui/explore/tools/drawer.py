@@ -1,71 +1,94 @@
-"""The drawer of tools. Clicking the open tool's tab shuts it."""
+"""The drawer of tools. Pressing the open tool's button shuts it."""
 
 import importlib
 from functools import partial
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QEvent, Qt
-from PySide6.QtWidgets import QSizePolicy, QStackedWidget, QTabBar, QWidget
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QScrollArea, QSizePolicy, QSplitter, QStackedWidget, QWidget
 
-from splitface_gui.ui.layout import column
-from splitface_gui.ui.lazy import LazyPage
+from splitface_gui.ui.actions import action, menu_button, tool_button
+from splitface_gui.ui.layout import column, row
+from splitface_gui.ui.saving import picture_of, saving_actions
+from splitface_gui.workspace.lesson import DEGRADATION, WHERE, WHO_VOTED
 from splitface_gui.workspace.session import Session
 
 if TYPE_CHECKING:
     from splitface_gui.ui.explore.tools.tool import Tool
 
-# Each tool's module and class, and its height in lines of text.
+# Each tool's module and class. A module is imported when its tool first opens, so that launch need not wait for plots.
 TOOLS = {
-    "Why": ("why", "Why", 12),
-    "Over time": ("time_plot", "TimePlot", 12),
-    "Sweep": ("sweep", "SweepTool", 14),
-    "What changed": ("changes", "Changes", 12),
-    "Predictors": ("matrix", "Matrix", 19),
-    "Test the map": ("map_tests", "MapTests", 12),
+    WHO_VOTED: "votes.Votes",
+    DEGRADATION: "degradation.Degradation",
+    WHERE: "map_sheet.WhereItLooked",
+    "Over time": "over_time.OverTime",
+    "What flips it": "flips.Flips",
+    "Every vote": "matrix.Matrix",
 }
-_MAX_SHARE = 0.38  # of the screen's height
+_ON_SHOW = 4  # the others are under More
+_SHARE = 0.44  # of the height, until the user drags the edge
+_ANY_HEIGHT = 2**24 - 1
 
 
 class Drawer(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
-        self.tabs, self._stack = QTabBar(expanding=False, drawBase=False), QStackedWidget()
-        self.tabs.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self._stack.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        self._pages = {title: LazyPage(partial(self._build, title)) for title in TOOLS}
-        for title, page in self._pages.items():
-            self.tabs.addTab(title)
-            self._stack.addWidget(page)
-        self.setLayout(column(self.tabs, self._stack, spacing=0))
-        self.tabs.tabBarClicked.connect(
-            lambda index: self._stack.setVisible(index != self.tabs.currentIndex() or self._stack.isHidden())
-        )
-        self.tabs.currentChanged.connect(self._turn)
-        self._turn()
-
-    def _build(self, title: str) -> "Tool":
-        module, name, _ = TOOLS[title]
-        return getattr(importlib.import_module(f"{__package__}.{module}"), name)(self._session)
-
-    def _turn(self) -> None:
-        self._stack.setCurrentIndex(self.tabs.currentIndex())
-        wanted = TOOLS[self.tabs.tabText(self.tabs.currentIndex())][2] * self.fontMetrics().height()
-        self._stack.setFixedHeight(round(min(wanted, _MAX_SHARE * self.screen().size().height())))
+        self._tools: dict[str, Tool] = {}
+        self._open: str | None = None
+        self._last = WHO_VOTED
+        self._share = _SHARE
+        self._actions = {title: action(self, title, partial(self._press, title), checked=False) for title in TOOLS}
+        self.buttons = {title: tool_button(self._actions[title]) for title in list(TOOLS)[:_ON_SHOW]}
+        self._saving = saving_actions(self, lambda: picture_of(self._tools[self._last].content))
+        self._more = menu_button(self, "More", "", [*list(self._actions.values())[_ON_SHOW:], None, *self._saving])
+        self._stack = QStackedWidget()
+        self._stack.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        self._stack.setMinimumHeight(80)
+        self._titles = row(*self.buttons.values(), self._more, None, margin=3, spacing=2)
+        self.setLayout(column(self._titles, self._stack, grows=self._stack, spacing=0))
+        session.changed.connect(self._follow)
+        self._show()
 
     def open(self, title: str) -> "Tool":
-        self.tabs.setCurrentIndex(list(TOOLS).index(title))
-        self._stack.show()
-        return self._pages[title].content()
+        self._session.open_tool(title)
+        return self._tools[title]
 
     def toggle(self) -> None:
-        self._stack.setVisible(self._stack.isHidden())
+        self._press(self._last)
 
-    def changeEvent(self, event: QEvent) -> None:
-        if event.type() == QEvent.Type.FontChange:
-            self._turn()
+    def _press(self, title: str) -> None:
+        self._session.open_tool(None if title == self._open else title)
+
+    def _follow(self) -> None:
+        if self._session.tool != self._open:
+            splitter = self.parentWidget()
+            assert isinstance(splitter, QSplitter)
+            if self._open:
+                self._share = self.height() / splitter.height()
+            self._open = self._session.tool
+            self._show()
+            height = round(self._share * splitter.height()) if self._open else self.maximumHeight()
+            splitter.setSizes([splitter.height() - height, height])
+
+    def _show(self) -> None:
+        if title := self._open:
+            self._last = title
+            if title not in self._tools:
+                module, name = TOOLS[title].split(".")
+                self._tools[title] = getattr(importlib.import_module(f"{__package__}.{module}"), name)(self._session)
+                scroll = QScrollArea(widgetResizable=True)  # on a small screen a tool scrolls, and is never clipped
+                scroll.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+                scroll.setWidget(self._tools[title])
+                self._stack.addWidget(scroll)
+            self._stack.setCurrentIndex(list(self._tools).index(title))
+        self._stack.setVisible(bool(title))
+        self.setMaximumHeight(_ANY_HEIGHT if title else round(2.4 * self.fontMetrics().height()))
+        for each, choice in self._actions.items():
+            choice.setChecked(each == title)
+        for saving in self._saving:
+            saving.setEnabled(bool(title))
 
     def shut_down(self) -> None:
-        for page in self._pages.values():
-            if page.built:
-                page.built.shut_down()
+        for tool in self._tools.values():
+            tool.shut_down()

@@ -5,14 +5,13 @@ from PySide6.QtGui import QHelpEvent, QMouseEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QToolTip, QWidget
 
 from splitface_gui.analysis.evidence import Evidence
-from splitface_gui.analysis.names import naming
+from splitface_gui.analysis.names import REGIONS, naming
 from splitface_gui.analysis.view import STANDINGS, AttributeView
 from splitface_gui.face.segments import SEGMENTS
 from splitface_gui.model.committees import active
 from splitface_gui.model.inputs import PREDICTORS
 from splitface_gui.ui.explore.rows import LEFT, RIGHT
 from splitface_gui.ui.explore.tools.tool import Tool
-from splitface_gui.ui.explore.tools.voter_strip import describe_predictor
 from splitface_gui.ui.labels import tooltip
 from splitface_gui.ui.layout import column
 from splitface_gui.ui.theme import colour
@@ -28,11 +27,13 @@ class Cells(QWidget):
 
     def show_face(self, face: Evidence) -> None:
         self._face, self.names = face, self._session.attributes
+        line = self.fontMetrics().height()
+        self.setMinimumSize(round((0.9 * len(self.names) + 14) * line), 18 * line)
         self.update()
 
     def _area(self) -> QRectF:
         line = self.fontMetrics().height()
-        return QRectF(self.rect()).adjusted(2.6 * line, 4 * line, -3.5 * line, -line)
+        return QRectF(self.rect()).adjusted(9 * line, 4 * line, -3.5 * line, -line)
 
     def cell(self, row: int, place: int) -> QRectF:
         area = self._area()
@@ -65,7 +66,7 @@ class Cells(QWidget):
             voter = AttributeView(face, hit[1]).voters[PREDICTORS[hit[0]]]
             score = voter.standing if voter.standing in STANDINGS[2:] else f"{voter.score:.2f}"
             rank = f"{naming(hit[1]).label}: {score}, rank {voter.rank}"
-            QToolTip.showText(event.globalPos(), tooltip(describe_predictor(voter.name), rank), self)
+            QToolTip.showText(event.globalPos(), tooltip(f"{REGIONS[voter.name]} ({voter.name})", rank), self)
             return True
         return super().event(event)
 
@@ -90,9 +91,13 @@ class Cells(QWidget):
                 painter.restore()
             for row, name in enumerate(PREDICTORS):
                 painter.setPen(colour("text" if alive[row] else "absent"))
-                painter.drawText(QRectF(0, self.cell(row, 0).center().y() - 10, self._area().x() - 5, 20), RIGHT, name)
+                painter.drawText(
+                    QRectF(0, self.cell(row, 0).center().y() - 10, self._area().x() - 5, 20),
+                    RIGHT,
+                    f"{REGIONS[name]} ({name})",
+                )
             painter.setPen(colour("muted"))
-            key = "Orange: for. Blue: against. Grey: dropped or pruned. Click a cell for its map."
+            key = "Orange: yes. Blue: no. Grey: no vote. Click a cell for its map."
             painter.drawText(self.rect().adjusted(int(self._area().x()), 0, 0, 0), Qt.AlignmentFlag.AlignBottom, key)
             if workspace.selection.heatmap in PREDICTORS and self._session.attribute in self.names:
                 painter.setPen(QPen(colour("text"), 2))

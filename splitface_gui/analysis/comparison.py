@@ -1,0 +1,116 @@
+"""One face's answers beside those without paint, and beside the ordinary network's: the rows, and the score."""
+
+import functools
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from splitface_gui.analysis.evidence import Evidence
+from splitface_gui.analysis.sweep import head_share
+from splitface_gui.analysis.view import AttributeView
+from splitface_gui.zoo.models import DEFAULT_MODEL
+
+
+class Entry(NamedTuple):
+    """One network's answer, and what it was without paint."""
+
+    now: AttributeView
+    was: AttributeView | None
+
+    @property
+    def flipped(self) -> bool:
+        return bool(self.was and self.now.flips(self.was))
+
+
+class Row(NamedTuple):
+    ours: Entry
+    rival: Entry | None
+
+    @property
+    def flipped(self) -> bool:
+        return self.ours.flipped or bool(self.rival and self.rival.flipped)
+
+    @property
+    def disputed(self) -> bool:
+        """Both networks are clear, and disagree."""
+        ours = self.ours.now
+        return bool(self.rival and self.rival.now.flips(ours) and self.rival.now.reliable)
+
+
+def _answers(count: int) -> str:
+    return f"{count} answer{'s' * (count != 1)}"
+
+
+@dataclass(frozen=True)
+class Comparison:
+    names: Sequence[str]  # the attributes on show, which are all that is counted
+    face: Evidence
+    unpainted: Evidence | None = None
+    rival: Evidence | None = None
+    rival_unpainted: Evidence | None = None
+
+    @property
+    def title(self) -> str:
+        """What our side is called."""
+        return "SplitFace" if self.face.model.name == DEFAULT_MODEL else self.face.model.name
+
+    @functools.cached_property
+    def rows(self) -> dict[str, Row]:
+        def entry(name: str, now: Evidence, was: Evidence | None) -> Entry:
+            return Entry(AttributeView(now, name), AttributeView(was, name) if was else None)
+
+        rival = self.rival
+        return {
+            name: Row(
+                entry(name, self.face, self.unpainted),
+                entry(name, rival, self.rival_unpainted) if rival and name in rival.attributes else None,
+            )
+            for name in self.names
+        }
+
+    @property
+    def flips(self) -> tuple[int, int]:
+        """Ours and the rival's. With a rival, only the attributes that both read count."""
+        rows = [row for row in self.rows.values() if row.rival or not self.rival]
+        return sum(row.ours.flipped for row in rows), sum(row.rival.flipped for row in rows if row.rival)
+
+    @property
+    def hidden_share(self) -> float:
+        """Of the head, by paint or by something in front of it."""
+        return head_share(self.face.hidden & ~self.face.sighting.aligned.outside)
+
+    @property
+    def headline(self) -> str:
+        share = self.hidden_share
+        opening = f"With {max(share, 0.01):.0%} of the head hidden" if share else "With nothing hidden"
+        ours, theirs = self.flips
+        if self.unpainted and self.rival:
+            return f"{opening}, the ordinary network changed {_answers(theirs)} and {self.title} {ours}."
+        if self.unpainted:
+            return f"{opening}, {self.title} changed {_answers(ours)} of {len(self.rows)}."
+        if self.rival:
+            count = sum(row.disputed for row in self.rows.values())
+            verdict = f"disagree on {_answers(count)}" if count else "agree on every clear answer"
+            return f"{opening}, {self.title} and the ordinary network {verdict}."
+        clear = sum(row.ours.now.reliable for row in self.rows.values())
+        return f"{opening}, {self.title} can tell {_answers(clear)} of {len(self.rows)}."
+
+    @property
+    def footnote(self) -> str:
+        """What the paint cost short of a flip, which the headline would otherwise hide."""
+        entries = [row.ours for row in self.rows.values()]
+        lost = sum(bool(was and was.reliable and not now.reliable and not now.flips(was)) for now, was in entries)
+        inferred = sum(now.reliable and not now.seen for now, _ in entries)
+        parts = [f"infers {inferred}"] * bool(inferred) + [f"can no longer tell {lost}"] * bool(lost)
+        return f"{self.title} {', and '.join(parts)}." if parts else ""
+
+    def highlights(self, first: Sequence[str], count: int = 6) -> list[str]:
+        """A few attributes worth showing large: those asked for, then the flipped, then what the face plainly has."""
+
+        def interest(name: str) -> tuple[bool, ...]:
+            ours = self.rows[name].ours
+            before = ours.was or ours.now
+            return self.rows[name].flipped or self.rows[name].disputed, before.reliable and before.present
+
+        names = [*(name for name in first if name in self.rows), *sorted(self.rows, key=interest, reverse=True)]
+        return list(dict.fromkeys(names))[:count]

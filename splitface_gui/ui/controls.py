@@ -1,0 +1,32 @@
+"""Small controls that leave the keys to the picture."""
+
+from collections.abc import Callable, Mapping
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QComboBox, QSlider
+
+
+class Selector(QComboBox):
+    def __init__(self, title: str, texts: Mapping[str, str], choose: Callable[[str], object]) -> None:
+        super().__init__()
+        self.setAccessibleName(title)
+        self.setToolTip(title)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        for name, text in texts.items():
+            self.addItem(text, name)
+        self.activated.connect(lambda index: choose(self.itemData(index)))
+
+    def show_choice(self, name: str) -> None:
+        self.setCurrentIndex(self.findData(name))
+
+
+def slider(title: str, limits: tuple[int, int], value: int, changed: Callable[[int], object]) -> QSlider:
+    made = QSlider(Qt.Orientation.Horizontal)
+    made.setRange(*limits)
+    made.setValue(value)
+    made.setAccessibleName(title)
+    made.setToolTip(title)
+    made.setFixedWidth(56)
+    made.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    made.valueChanged.connect(changed)
+    return made

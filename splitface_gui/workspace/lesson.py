@@ -1,0 +1,96 @@
+"""The guided tour. Each step says what to do, and waits until the person has done it."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from splitface_gui.analysis.parts import MIN_IN_VIEW, shares_in_view
+from splitface_gui.workspace.announcer import Announcer
+from splitface_gui.workspace.session import Session
+
+WHO_VOTED, DEGRADATION, WHERE = "Who voted", "How it degrades", "Where it looked"
+CAMERA = "Camera"
+
+
+class Step(NamedTuple):
+    seen: str  # what the last step showed
+    task: str
+    done: Callable[[Session], bool]
+    control: str = ""  # the title of the one to press
+
+
+def _mouth_painted(session: Session) -> bool:
+    face = session.evidence
+    painted = session.response and session.response.request.paint.strokes
+    return bool(face and painted and shares_in_view(face.sighting.aligned.points, face.hidden)["mouth"] < MIN_IN_VIEW)
+
+
+STEPS = (
+    Step("", "Paint over the mouth.", _mouth_painted),
+    Step(
+        "An ordinary network, in the right column, sees the same picture. Red marks each answer that flipped.",
+        "Click a red answer. If there is none, paint more.",
+        lambda session: session.picked is not None,
+    ),
+    Step(
+        "SplitFace learned from partly hidden faces, so it infers from what is left. Such answers are striped.",
+        f"Press “{WHO_VOTED}”, under the picture.",
+        lambda session: session.tool == WHO_VOTED,
+        WHO_VOTED,
+    ),
+    Step(
+        "Each region of the face votes from its own pixels. Painted regions drop out, and the rest carry the answer.",
+        f"Press “{WHERE}”.",
+        lambda session: session.tool == WHERE,
+        WHERE,
+    ),
+    Step(
+        "Orange is evidence for, and blue against. The evidence has moved to what can still be seen.",
+        f"Find its limit: press “{DEGRADATION}” and point along the left plot.",
+        lambda session: session.preview is not None,
+        DEGRADATION,
+    ),
+    Step(
+        "Hide enough, and every network is left guessing. SplitFace gets there later.",
+        "Keep a slide of this, then try your camera, with a hand over your mouth.",
+        lambda session: session.mirrored,
+        CAMERA,
+    ),
+)
+
+
+class Lesson:
+    def __init__(self, session: Session) -> None:
+        self.changed = Announcer()
+        self.place: int | None = None
+        self.between_strokes: Callable[[], bool] = lambda: True
+        self._session = session
+        session.changed.connect(self.check)
+
+    @property
+    def step(self) -> Step | None:
+        return None if self.place is None else STEPS[self.place]
+
+    def start(self) -> None:
+        """The caller opens a face to paint on."""
+        self._session.prefer(compare=True, show_heatmap=True)
+        self._session.open_tool(None)
+        self._session.select(attribute="Smiling")
+        self._go(0)
+
+    def advance(self) -> None:
+        self._go(None if self.place in (None, len(STEPS) - 1) else (self.place or 0) + 1)
+
+    def end(self) -> None:
+        self._go(None)
+
+    def check(self) -> None:
+        """A step does not end during a stroke, or the next would pass unread."""
+        if self.step and self.between_strokes() and self.step.done(self._session):
+            self.advance()
+
+    def _go(self, place: int | None) -> None:
+        self.place = place
+        self._session.picked = None
+        if place is None:
+            self._session.prefer(lesson_done=True)
+        self.changed.emit()

@@ -1,0 +1,80 @@
+"""What the session asks of the analysis thread, and what comes back."""
+
+import functools
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from splitface_gui.analysis.evidence import Evidence
+from splitface_gui.analysis.reading import FaceReading
+from splitface_gui.sources.frame import Frame
+from splitface_gui.workspace.paint import Paint, Placements
+from splitface_gui.zoo.models import DEFAULT_MODEL, OCCLUSION
+
+if TYPE_CHECKING:
+    from splitface_gui.analysis.observer import Observer
+    from splitface_gui.analysis.reader import Reader
+    from splitface_gui.analysis.sequence import FrameSequence
+
+
+@dataclass(frozen=True)
+class Setup:
+    model: str = DEFAULT_MODEL
+    device: str = "auto"
+    landmarks: str = "mesh"
+    sense_occlusion: bool = True
+    sensor: str = OCCLUSION
+
+    # The libraries behind these take a while to import, and the window must not wait for them.
+    def observer(self) -> "Observer":
+        from splitface_gui.analysis.observer import Observer
+
+        return Observer(self.landmarks, self.sensor)
+
+    def sequences(self, observer: "Observer | None" = None) -> Callable[[], "FrameSequence"]:
+        """Each call of the result starts a sequence. They share one observer, and so one thread."""
+        from splitface_gui.analysis.sequence import FrameSequence
+
+        return functools.partial(FrameSequence, observer or self.observer(), self.sense_occlusion)
+
+    def reader(self) -> "Reader":
+        from splitface_gui.analysis.reader import Reader
+
+        return Reader(self.model, self.device)
+
+
+@dataclass(frozen=True)
+class Request:
+    source: int  # counts up with each source that is opened
+    frame: Frame
+    playing: bool
+    paint: Paint
+    committee: str
+    setup: Setup
+    seat: int
+    compare: bool
+    heatmap: tuple[str, str, str] | None  # the attribute, source and kind of the map to have ready
+    face_box: tuple[float, ...] | None
+
+
+@dataclass(frozen=True)
+class Response:
+    request: Request
+    faces: dict[int, FaceReading]  # by seat, largest first
+    placements: Placements
+    seat: int | None  # the one asked for or, while that face is away, the largest face's
+    # More readings of that face, each None unless there is paint, or Compare is on, or both:
+    unpainted: Evidence | None
+    rival: Evidence | None
+    rival_unpainted: Evidence | None
+    reader: "Reader"
+    landmarks: str  # the back end in use, which may not be the one asked for
+    seconds: float
+    in_turns: bool  # time was short, so some of this is from the last few frames
+
+
+@dataclass(frozen=True)
+class Failure:
+    request: Request
+    message: str
+    in_setup: bool  # the model or the device could not be loaded, so no frame will do better

@@ -1,0 +1,31 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from splitface_gui.analysis.comparison import Comparison
+from splitface_gui.analysis.observer import Observer
+from splitface_gui.analysis.reader import Reader
+from splitface_gui.analysis.sequence import FrameSequence
+from splitface_gui.model.reliability import Doubt
+
+
+@pytest.fixture(scope="module")
+def scoring(analyzer, portrait):
+    face = analyzer.read(portrait).faces[0].evidence
+    return lambda score: replace(face, scores=np.full(40, score), doubts=np.full(40, Doubt(abs(score - 0.5) < 0.2)))
+
+
+@pytest.mark.parametrize(("was", "now", "flips"), [(0.45, 0.54, 0), (0.9, 0.6, 0), (0.9, 0.4, 1), (0.1, 0.95, 1)])
+def test_only_a_clear_answer_can_flip_and_both_networks_are_judged_alike(scoring, was, now, flips):
+    scores = Comparison(["Smiling"], scoring(now), scoring(was), scoring(now), scoring(was))
+    assert scores.flips == (flips, flips) and scores.headline.endswith(f"and SplitFace {flips}.")
+
+
+def test_in_a_hurry_resting_segments_keep_their_votes(analyzer, portrait):
+    sequence, reader, readings = FrameSequence(Observer()), Reader("live", "cpu"), []
+    for time in (0, 0.03, 0.06):
+        sequence.observe(portrait, time)
+        readings.append(sequence.smoothed(reader, sequence.masked()[0], "weighted", hurry=True))
+    first, *_, last = (reading.attributes["Smiling"] for reading in readings)
+    assert last.predictors == pytest.approx(first.predictors, abs=0.1) and readings[-1].heatmap("Smiling").any()
