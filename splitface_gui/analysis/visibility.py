@@ -3,6 +3,7 @@
 from collections.abc import Collection
 from typing import NamedTuple
 
+import cv2
 import numpy as np
 
 from splitface_gui.analysis.sighting import Sighting
@@ -11,6 +12,8 @@ from splitface_gui.face.segments import MAX_HIDDEN, SEGMENTS, below_eyes, doubte
 
 _MAX_HIDDEN_TO_RETURN = 0.10  # on video, a dropped segment must clear by this much, or it would flicker
 _MAX_LOST = 0.15
+# From brow to chin, and wider than the inner face: out to the ears.
+_FACE = cv2.ellipse(np.zeros(ALIGNED_SIZE[::-1], np.uint8), ((89, 134), (86, 92), 0), (1,), -1).view(bool)
 _EP = SEGMENTS.index("EP")
 
 
@@ -19,7 +22,19 @@ class MaskedFace(NamedTuple):
     hidden: np.ndarray  # (218, 178): masked, covered or outside the frame
     image: np.ndarray  # the aligned face with those pixels filled
     visible: np.ndarray  # (14,)
-    intact: np.ndarray  # (14,): visible, and with nearly all of its part of the inner face
+    intact: np.ndarray  # (14,): visible, with nearly all of its box and of its part of the inner face
+
+
+def _within_frame(sighting: Sighting, shares: np.ndarray) -> np.ndarray:
+    """The hidden shares, less the hair and background that lie beyond the frame's edge. Face beyond it still counts."""
+    outside = sighting.aligned.outside
+    if not outside.any():
+        return shares
+    beyond = hidden_shares(sighting.boxes, outside)
+    covered = (shares - beyond) / np.maximum(1 - beyond, 1e-6)
+    face = hidden_shares(sighting.boxes, _FACE)
+    cut = np.divide(hidden_shares(sighting.boxes, outside & _FACE), face, np.ones_like(face), where=face > 0)
+    return covered + cut
 
 
 def masked_face(
@@ -34,10 +49,12 @@ def masked_face(
         over_eyes = sighting.sensed & (np.arange(ALIGNED_SIZE[1]) < below_eyes(sighting.aligned.points))[:, None]
         shares[_EP] = hidden_shares(sighting.boxes, masked | over_eyes)[_EP]
     limits = MAX_HIDDEN if was_visible is None else np.where(was_visible, MAX_HIDDEN, _MAX_HIDDEN_TO_RETURN)
-    visible = (shares <= limits) & [name not in drop for name in SEGMENTS]
+    whole = shares <= limits
+    visible = (whole | (_within_frame(sighting, shares) <= limits)) & [name not in drop for name in SEGMENTS]
     if (confidence := sighting.landmarks.confidence) is not None:
         visible &= ~doubted(confidence)
     # A large box stays visible with the whole mouth hidden. It may vote, but no longer knows what it knew.
+    # Nor does one whose hair is beyond the frame.
     lost = hidden_shares(sighting.boxes, hidden & INNER_FACE) > _MAX_LOST * hidden_shares(sighting.boxes, INNER_FACE)
     lost[_EP] = False  # its box is all face, so the rule above has judged it
-    return MaskedFace(sighting, hidden, filled(sighting.aligned.image, hidden), visible, visible & ~lost)
+    return MaskedFace(sighting, hidden, filled(sighting.aligned.image, hidden), visible, visible & whole & ~lost)

@@ -66,7 +66,8 @@ def middle(box: tuple[float, float, float, float] | np.ndarray) -> complex:
 
 def bounds(points: np.ndarray) -> np.ndarray:
     """The box (left, top, right, bottom) around some points."""
-    return np.concatenate([points.min(axis=0), points.max(axis=0)])
+    axes = np.ascontiguousarray(points.T)  # several times quicker to reduce
+    return np.concatenate([axes.min(axis=1), axes.max(axis=1)])
 
 
 def resample(

@@ -1,5 +1,6 @@
 """MediaPipe's full-range face detector."""
 
+import math
 from dataclasses import dataclass
 
 import cv2
@@ -24,37 +25,47 @@ class Detection:
 
 class Detector:
     def __init__(self) -> None:
-        self._network = SmallNetwork(DETECTOR)
+        self._network = SmallNetwork(DETECTOR, black=-1)
 
     def detect(
-        self, image: np.ndarray, threshold: float, window: Box | None = None, border: int = cv2.BORDER_CONSTANT
+        self,
+        image: np.ndarray,
+        threshold: float,
+        window: Box | None = None,
+        border: int = cv2.BORDER_CONSTANT,
+        quarters: int = 0,
     ) -> list[Detection]:
-        """The faces in a picture, or in one box of it, surest first."""
-        left, top, right, bottom = (0, 0, *affine.size_of(image)) if window is None else window
-        factor = SIDE / max(right - left, bottom - top)
-        matrix = affine.similarity(factor, complex(left + right, top + bottom) / 2, complex(SIDE, SIDE) / 2)
-        square = affine.warp(image, matrix, (SIDE, SIDE), border)
-        offsets, logits = self._network(square.astype(np.float32) / 127.5 - 1)
+        """The faces in a picture, or in one box of it, that are turned clockwise by about `quarters`. Surest first."""
+        box = (0, 0, *affine.size_of(image)) if window is None else window
+        factor = SIDE / max(box[2] - box[0], box[3] - box[1]) * (-1j) ** quarters
+        matrix = affine.similarity(factor, affine.middle(box), complex(SIDE, SIDE) / 2)
+        offsets, logits = self._network(affine.warp(image, matrix, (SIDE, SIDE), border))
 
-        scores = 1 / (1 + np.exp(-logits[:, 0].clip(-30, 30)))
-        kept = np.flatnonzero(scores >= threshold)
-        offsets, anchors, scores = offsets[kept], _ANCHORS[kept], scores[kept]
-        centres, halves = anchors + offsets[:, :2], offsets[:, 2:4] / 2
+        kept = np.flatnonzero(logits[:, 0] >= math.log(threshold / (1 - threshold)))
+        if not len(kept):
+            return []
+        scores = 1 / (1 + np.exp(-logits[kept, 0]))
+        offsets = offsets[kept]
+        anchors = _ANCHORS[kept]
+        centres = anchors + offsets[:, :2]
+        halves = offsets[:, 2:4] / 2
         shapes = np.stack(
             [centres - halves, centres + halves, anchors + offsets[:, 4:6], anchors + offsets[:, 6:8]], axis=1
         )
-        return _merge(scores, affine.apply(affine.invert(matrix), shapes))
+        return _merge(scores, shapes, affine.invert(matrix))
 
 
-def _merge(scores: np.ndarray, shapes: np.ndarray) -> list[Detection]:
+def _merge(scores: np.ndarray, shapes: np.ndarray, to_frame: np.ndarray) -> list[Detection]:
     """Average the anchors that saw the same face, by their scores."""
-    boxes = shapes[:, :2].reshape(-1, 4)
-    waiting, detections = list(np.argsort(-scores)), []
+    boxes = shapes[:, :2].reshape(-1, 4).tolist()
+    waiting = np.argsort(-scores).tolist()
+    detections = []
     while waiting:
         best = waiting[0]
         same = [best] + [other for other in waiting[1:] if overlap(boxes[best], boxes[other]) > 0.5]
-        mean = np.average(shapes[same], axis=0, weights=scores[same])
+        mean = (scores[same] @ shapes[same].reshape(-1, 8)).reshape(4, 2) / scores[same].sum(dtype=float)
         if (mean[1] > mean[0]).all():
-            detections.append(Detection(float(scores[best]), mean[:2].ravel(), mean[2:]))
+            placed = affine.apply(to_frame, mean)
+            detections.append(Detection(float(scores[best]), affine.bounds(placed[:2]), placed[2:]))
         waiting = [other for other in waiting if other not in same]
     return detections

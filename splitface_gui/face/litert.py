@@ -6,6 +6,7 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+import cv2
 import numpy as np
 from ai_edge_litert.interpreter import Interpreter
 
@@ -32,15 +33,17 @@ def _without_native_messages() -> Iterator[None]:
 
 
 class SmallNetwork:
-    def __init__(self, name: str) -> None:
+    def __init__(self, name: str, black: float) -> None:
+        """The network takes levels from `black` to 1."""
         content = landmark_file(name)
         with _SILENCING, _without_native_messages():
             self._interpreter = Interpreter(model_content=content, num_threads=1)
             self._interpreter.allocate_tensors()
-        self._input = self._interpreter.get_input_details()[0]["index"]
+        self._input = self._interpreter.tensor(self._interpreter.get_input_details()[0]["index"])
+        self._levels = np.arange(256, dtype=np.float32) / (255 / (1 - black)) + black
         self._outputs = [output["index"] for output in self._interpreter.get_output_details()]
 
     def __call__(self, image: np.ndarray) -> list[np.ndarray]:
-        self._interpreter.set_tensor(self._input, image[None])
+        cv2.LUT(image, self._levels, self._input()[0])
         self._interpreter.invoke()
         return [self._interpreter.get_tensor(index)[0] for index in self._outputs]

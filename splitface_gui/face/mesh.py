@@ -7,7 +7,7 @@ import numpy as np
 from splitface_gui.face import affine
 from splitface_gui.face.detector import Detection
 from splitface_gui.face.litert import SIDE, SmallNetwork
-from splitface_gui.face.points import LEFT_EYE, RIGHT_EYE, Landmarks, averaging
+from splitface_gui.face.points import Landmarks, averaging, tilt
 from splitface_gui.zoo.landmark_files import MESH
 
 # fmt: off
@@ -26,16 +26,14 @@ def from_mesh(mesh: np.ndarray) -> Landmarks:
 
 class Mesh:
     def __init__(self) -> None:
-        self._network = SmallNetwork(MESH)
+        self._network = SmallNetwork(MESH, black=0)
 
     def locate(self, image: np.ndarray, near: Detection | Landmarks, border: int) -> tuple[Landmarks, float]:
         """The face at a detection or at earlier landmarks, and the logit of there being one."""
         box = near.box
-        eyes = near.eyes if isinstance(near, Detection) else near.points[[LEFT_EYE, RIGHT_EYE]]
-        tilt = cmath.phase(complex(*(eyes[1] - eyes[0])))
-        factor = cmath.rect(SIDE / (_MARGIN * (box[2:] - box[:2]).max()), -tilt)
-        matrix = affine.similarity(factor, complex(*(box[:2] + box[2:])) / 2, complex(SIDE, SIDE) / 2)
-        raw, presence = self._network(affine.warp(image, matrix, (SIDE, SIDE), border).astype(np.float32) / 255)
+        factor = cmath.rect(SIDE / (_MARGIN * (box[2:] - box[:2]).max()), -tilt(near.eyes))
+        matrix = affine.similarity(factor, affine.middle(box), complex(SIDE, SIDE) / 2)
+        raw, presence = self._network(affine.warp(image, matrix, (SIDE, SIDE), border))
         raw = raw.reshape(-1, 3)
         mesh = np.column_stack([affine.apply(affine.invert(matrix), raw[:, :2]), raw[:, 2] / abs(factor)])
         return from_mesh(mesh), float(presence.item())

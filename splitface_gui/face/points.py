@@ -1,5 +1,7 @@
-"""The 21 points of SPLITFACE Fig. 1. Left and right are the image's."""
+"""The 21 points of SPLITFACE Fig. 1. Left and right are the image's, with the face upright."""
 
+import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -17,13 +19,41 @@ class Landmarks:
     """One face as a landmark back end sees it, in pixels of the frame."""
 
     points: np.ndarray  # (21, 2)
-    box: np.ndarray  # left, top, right, bottom: from the forehead to the chin
+    box: np.ndarray  # left, top, right, bottom: upright in the frame, around forehead, cheeks and chin
     mesh: np.ndarray  # (468, 3): MediaPipe's points, with depth in pixels; empty for a mean face
     confidence: np.ndarray | None = None  # (21,), from a back end that scores its points
 
     @property
     def area(self) -> float:
         return float(np.prod(self.box[2:] - self.box[:2]))
+
+    @property
+    def length(self) -> float:
+        """From forehead to chin, however the face is turned."""
+        left, top, right, bottom = self.box.tolist()
+        return max(right - left, bottom - top)
+
+    @property
+    def eyes(self) -> np.ndarray:
+        return self.points[[LEFT_EYE, RIGHT_EYE]]
+
+    def moved(self, x: float, y: float) -> "Landmarks":
+        if not x and not y:
+            return self
+        return Landmarks(
+            np.add(self.points, (x, y)), np.add(self.box, (x, y, x, y)), np.add(self.mesh, (x, y, 0)), self.confidence
+        )
+
+
+def tilt(eyes: np.ndarray) -> float:
+    """Clockwise from upright, in radians."""
+    x, y = eyes[1] - eyes[0]
+    return math.atan2(y, x)
+
+
+def quarters_of(eyes: np.ndarray) -> int:
+    """The tilt to the nearest quarter turn, from 0 to 3."""
+    return round(tilt(eyes) / (math.pi / 2)) % 4
 
 
 def averaging(sources: Sources, count: int) -> np.ndarray:
@@ -34,7 +64,9 @@ def averaging(sources: Sources, count: int) -> np.ndarray:
     return matrix
 
 
-def overlap(a: np.ndarray, b: np.ndarray) -> float:
+def overlap(a: np.ndarray | Sequence[float], b: np.ndarray | Sequence[float]) -> float:
     """The share of the smaller of two boxes that lies inside the other."""
-    common = (np.minimum(a[2:], b[2:]) - np.maximum(a[:2], b[:2])).clip(0).prod()
-    return float(common / max(min((a[2:] - a[:2]).prod(), (b[2:] - b[:2]).prod()), 1e-9))
+    width = max(min(a[2], b[2]) - max(a[0], b[0]), 0)
+    height = max(min(a[3], b[3]) - max(a[1], b[1]), 0)
+    smaller = min((a[2] - a[0]) * (a[3] - a[1]), (b[2] - b[0]) * (b[3] - b[1]))
+    return float(width * height / max(smaller, 1e-9))

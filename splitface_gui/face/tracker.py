@@ -5,63 +5,120 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from splitface_gui.face import affine
+from splitface_gui.face.cuts import CutDetector
 from splitface_gui.face.finder import FaceFinder
 from splitface_gui.face.mesh import from_mesh
 from splitface_gui.face.points import SAME_FACE, Landmarks, overlap
 
-_SEARCH_EVERY = 0.5  # seconds, while every face is in hand
-_REMEMBER = 2.0  # seconds that a lost face's id waits for it
-_MAX_GAP = 0.5  # seconds between frames, beyond which the last frame says little about this one
-_JITTER, _MOVEMENT, _DRIFT = 0.15, 0.014, 0.12  # the least blend, then two distances in face heights
+# In seconds.
+_SEARCH_EVERY = 0.5  # while every face is in hand
+_REMEMBER = 2.0  # how long a lost face's id waits for it
+_REMEMBER_BEHIND = 4.0  # and if it was lost beside another face, which may be hiding it
+_MAX_GAP = 0.5  # between frames, beyond which the last frame says little about this one
+_MOMENTUM = 0.12  # the half-life of a face's speed
+# In lengths of the face.
+_MOVEMENT = 0.014
+_DRIFT = 0.12
+_BESIDE = 1.3
+_NEARBY = 1.5
+_JITTER = 0.15  # the least blend
 
 
 def _distance(a: Landmarks, b: Landmarks) -> float:
-    return float(np.sqrt(np.square(a.points - b.points).sum(axis=1).mean()) / (b.box[3] - b.box[1]))
+    return float(np.linalg.norm(a.points - b.points) / len(a.points) ** 0.5 / b.length)
 
 
 def steadied(before: Landmarks, now: Landmarks) -> Landmarks:
     """Small changes are mostly noise, and are averaged. Large ones pass whole, so the lag is bounded at any speed."""
-    blend = float(np.clip((_distance(before, now) / _MOVEMENT) ** 2, _JITTER, 1))
-    return from_mesh(before.mesh + blend * (now.mesh - before.mesh))
+    blend = max((_distance(before, now) / _MOVEMENT) ** 2, _JITTER)
+    return now if blend >= 1 else from_mesh(before.mesh + blend * (now.mesh - before.mesh))
 
 
 @dataclass
 class _Track:
     face: Landmarks
     seen: float
+    velocity: complex = 0  # pixels a second
+    surprise: float = 0  # how far it has lately been from where it was expected
+    crowded: bool = False
+
+    def expected(self, time: float, share: float = 1) -> Landmarks:
+        step = self.velocity * share * (time - self.seen)
+        return self.face.moved(step.real, step.imag)
+
+    def strangeness(self, face: Landmarks, time: float) -> float:
+        """How badly a face continues this track."""
+        return _distance(self.expected(time), face) + self.surprise
+
+    def distance_from_path(self, face: Landmarks, time: float) -> float:
+        """A hidden face may have gone on, slowed down or stopped."""
+        return min(_distance(self.expected(time, share), face) for share in (0, 0.5, 1))
+
+    def move_to(self, face: Landmarks, time: float) -> None:
+        elapsed = time - self.seen
+        if 0 < elapsed <= _MAX_GAP:
+            # The mesh slides as another face comes over this one, so in a crowd the speed changes more slowly.
+            memory = 0.5 ** (elapsed / (_MOMENTUM * (3 if self.crowded else 1)))
+            speed = (affine.middle(face.box) - affine.middle(self.face.box)) / elapsed
+            self.surprise = self.strangeness(face, time) / 2
+            self.velocity = speed + memory * (self.velocity - speed)
+        else:
+            self.velocity = 0
+        self.face = face
+        self.seen = time
 
 
 class Tracker:
     def __init__(self, finder: FaceFinder) -> None:
-        self._finder, self._tracks = finder, dict[int, _Track]()
-        self._ids, self._turns = itertools.count(), itertools.count()
+        self._finder = finder
+        self._cuts = CutDetector()
+        self._tracks: dict[int, _Track] = {}
+        self._ids = itertools.count()
+        self._turns = itertools.count()
         self._time: float | None = None
         self._searched = 0.0
 
     def update(self, image: np.ndarray, time: float) -> dict[int, Landmarks]:
         """The frame's faces by id, largest first."""
-        last, self._time = self._time, time
-        continuous = last is not None and 0 <= time - last <= _MAX_GAP
-        in_hand = {number: track.face for number, track in self._tracks.items() if track.seen == last}
+        last = self._time
+        self._time = time
+        cut = self._cuts.is_cut(image)
+        continuous = last is not None and 0 <= time - last <= _MAX_GAP and not cut
         self._tracks = {
-            n: track for n, track in self._tracks.items() if n in in_hand or abs(time - track.seen) <= _REMEMBER
+            number: track
+            for number, track in self._tracks.items()
+            if not cut
+            and (track.seen == last or abs(time - track.seen) <= (_REMEMBER_BEHIND if track.crowded else _REMEMBER))
         }
+        if last is not None and not continuous:
+            for track in self._tracks.values():
+                track.velocity = 0
 
-        faces: dict[int, Landmarks] = {}
-        for number, before in in_hand.items() if continuous else ():
-            if (face := self._finder.follow(image, before)) and all(
-                overlap(face.box, other.box) < 0.7 for other in faces.values()
-            ):
-                faces[number] = steadied(before, face)
+        faces = self._follow(image, time, last) if continuous else {}
         if not faces or len(faces) < len(self._tracks) or time - self._searched >= _SEARCH_EVERY:
             self._searched = time
-            self._take_in(
-                self._finder.find(image, next(self._turns) if continuous else None, list(faces.values())), faces
-            )
-        self._tracks |= {number: _Track(face, time) for number, face in faces.items()}
+            found = self._finder.find(image, next(self._turns) if continuous else None, list(faces.values()))
+            self._take_in(found, faces, time)
+        for number, face in faces.items():
+            track = self._tracks.setdefault(number, _Track(face, time))
+            track.move_to(face, time)
+            track.crowded = any(_distance(face, other) < _BESIDE for other in faces.values() if other is not face)
         return dict(sorted(faces.items(), key=lambda item: -item[1].area))
 
-    def _take_in(self, found: list[Landmarks], faces: dict[int, Landmarks]) -> None:
+    def _follow(self, image: np.ndarray, time: float, last: float | None) -> dict[int, Landmarks]:
+        """Where two tracks arrive at one face, it belongs to the one whose motion it continues."""
+        arrivals = []
+        for number, track in self._tracks.items():
+            if track.seen == last and (face := self._finder.follow(image, track.expected(time))):
+                arrivals.append((track.strangeness(face, time), number, face))
+        faces: dict[int, Landmarks] = {}
+        for _, number, face in sorted(arrivals):
+            if all(overlap(face.box, other.box) < 0.7 for other in faces.values()):
+                faces[number] = steadied(self._tracks[number].face, face)
+        return faces
+
+    def _take_in(self, found: list[Landmarks], faces: dict[int, Landmarks], time: float) -> None:
         """A found face corrects a followed one that has drifted, returns to a lost id nearby, or is new."""
         fresh = []
         for face in found:
@@ -71,11 +128,12 @@ class Tracker:
             elif _distance(faces[number], face) > _DRIFT:
                 faces[number] = face
         pairs = [
-            (_distance(track.face, face), n, place)
-            for n, track in self._tracks.items()
+            (track.strangeness(face, time), number, place)
+            for number, track in self._tracks.items()
             for place, face in enumerate(fresh)
+            if track.distance_from_path(face, time) < _NEARBY
         ]
-        for distance, number, place in sorted(pairs):
-            if distance < 1.5 and number not in faces and fresh[place] not in faces.values():
+        for _, number, place in sorted(pairs):
+            if number not in faces and fresh[place] not in faces.values():
                 faces[number] = fresh[place]
         faces |= {next(self._ids): face for face in fresh if face not in faces.values()}

@@ -5,38 +5,35 @@ import math
 
 import numpy as np
 
-from splitface_gui.face.affine import Size
+from splitface_gui.face.affine import Size, middle
 
 Box = tuple[float, float, float, float]
-_FLAT = 8  # levels; a margin that was blanked and then saved as JPEG varies this much
-_MIN_CONTENT = 24
-_CLOSER, _MIN_TILE, _TILE_LEVELS = 2.5, 250, 2
+_CLOSER = 2.5
+_MIN_TILE = 250
+_TILE_LEVELS = 2
 _TILE_STEP = 0.8  # tiles overlap by more than the largest face that the wider view could miss
 
 
-def _flat_margin(image: np.ndarray) -> int:
-    """How many columns at the left are all of one colour."""
-    rows = image[:: max(1, len(image) // 128)]
-    colour = rows[0, 0].astype(np.int16)
-    if np.abs(rows[:, 0] - colour).max() > _FLAT:
-        return 0
-    varied = np.abs(rows - colour).max(axis=0).max(axis=1) > _FLAT
-    return int(varied.argmax())
-
-
-def content_box(image: np.ndarray) -> tuple[int, int, int, int]:
-    """The picture without its flat margins. A face that was blanked on one side is then one that the edge cuts."""
-    turned, (height, width) = image.swapaxes(0, 1), image.shape[:2]
-    left, top, right, bottom = map(_flat_margin, (image, turned, image[:, ::-1], turned[:, ::-1]))
-    if min(width - left - right, height - top - bottom) < _MIN_CONTENT:
-        return 0, 0, width, height
-    return left, top, width - right, height - bottom
-
-
-def side_windows(size: Size) -> list[Box]:
-    """A square centred on the left edge and one on the right, where a mirror completes half a face."""
+def side_windows(size: Size, quarters: int = 0) -> list[Box]:
+    """A square centred on each edge that is beside a face so turned, where a mirror completes half of it."""
     width, height = size
+    if quarters % 2:
+        return [(0, edge - width / 2, width, edge + width / 2) for edge in (0, height)]
     return [(edge - height / 2, 0, edge + height / 2, height) for edge in (0, width)]
+
+
+def both_sides_window(size: Size) -> Box:
+    """The whole picture with a strip beyond each edge: less sharp than `side_windows`, but one look."""
+    width, height = size
+    strip = 0.17 * min(size)
+    return -strip, -strip, width + strip, height + strip
+
+
+def around(box: np.ndarray) -> Box:
+    """A square in which the detector sees a face of that size best."""
+    centre = middle(box)
+    reach = 1.5 * max(box[2:] - box[:2])
+    return centre.real - reach, centre.imag - reach, centre.real + reach, centre.imag + reach
 
 
 def wide_window(size: Size) -> Box:

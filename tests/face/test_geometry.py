@@ -7,9 +7,10 @@ from hypothesis import strategies as st
 
 from splitface_gui.face import affine
 from splitface_gui.face.alignment import alignment
+from splitface_gui.face.content import content_box
 from splitface_gui.face.points import MIRRORED
 from splitface_gui.face.segments import FACE_BOX, SEGMENTS, hidden_shares, segment_at, segment_boxes
-from splitface_gui.face.windows import content_box, tiles
+from splitface_gui.face.windows import tiles
 
 seeds = st.integers(0, 2**32 - 1)
 

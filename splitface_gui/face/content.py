@@ -1,0 +1,56 @@
+"""A picture as the detector and the mesh are shown it: with enough contrast, and without flat margins."""
+
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+_DULL = 64  # levels between a picture's darkest and brightest
+_MAX_GAIN = 12
+_FLAT = 8  # levels; a margin that was blanked and then saved as JPEG varies this much
+_MIN_CONTENT = 24
+
+
+class Content(NamedTuple):
+    image: np.ndarray
+    left: int
+    top: int
+
+
+def _stretched(image: np.ndarray) -> np.ndarray:
+    """A very dark or washed-out picture over all the levels. Any other stays as it is."""
+    step = max(1, min(image.shape[:2]) // 48)
+    sample = cv2.resize(image, None, fx=1 / step, fy=1 / step, interpolation=cv2.INTER_NEAREST)
+    darkest = int(sample.min())
+    span = int(sample.max()) - darkest
+    if not 0 < span < _DULL:
+        return image
+    gain = min(200 / span, _MAX_GAIN)
+    table = (np.arange(256) - darkest) * gain + min(darkest, 20)
+    return cv2.LUT(image, table.clip(0, 255).astype(np.uint8))
+
+
+def _flat_margin(image: np.ndarray) -> int:
+    """How many columns at the left are all of one colour."""
+    rows = image[:: max(1, len(image) // 128)]
+    colour = rows[0, 0].astype(np.int16)
+    if np.abs(rows[:, 0] - colour).max() > _FLAT:
+        return 0
+    varied = np.abs(rows - colour).max(axis=0).max(axis=1) > _FLAT
+    return int(varied.argmax())
+
+
+def content_box(image: np.ndarray) -> tuple[int, int, int, int]:
+    """The picture without its flat margins. A face that was blanked on one side is then one that the edge cuts."""
+    turned = image.swapaxes(0, 1)
+    height, width = image.shape[:2]
+    left, top, right, bottom = map(_flat_margin, (image, turned, image[:, ::-1], turned[:, ::-1]))
+    if min(width - left - right, height - top - bottom) < _MIN_CONTENT:
+        return 0, 0, width, height
+    return left, top, width - right, height - bottom
+
+
+def content_of(image: np.ndarray) -> Content:
+    image = _stretched(image)
+    left, top, right, bottom = content_box(image)
+    return Content(image[top:bottom, left:right], left, top)

@@ -1,0 +1,62 @@
+import cv2
+import numpy as np
+import pytest
+
+from splitface_gui import read_photo
+from splitface_gui.face.cuts import CutDetector
+from splitface_gui.face.finder import FaceFinder
+from splitface_gui.face.tracker import Tracker
+from splitface_gui.sources.samples import STILL_SAMPLE
+
+
+@pytest.fixture(scope="module")
+def finder():
+    return FaceFinder()
+
+
+@pytest.fixture(scope="module")
+def shots(portrait):
+    """Two scenes, each with a face in the middle."""
+    other = cv2.resize(read_photo(STILL_SAMPLE), (256, 300), interpolation=cv2.INTER_AREA)
+    return np.ascontiguousarray(portrait[10:230, 104:344]), np.ascontiguousarray(other[:220, 10:250])
+
+
+@pytest.mark.parametrize("front", [0, 1])
+def test_two_people_keep_their_ids_through_a_crossing(finder, shots, front):
+    tracker = Tracker(finder)
+    orders = []
+    for step in range(21):
+        frame = np.full((240, 500, 3), 110, np.uint8)
+        for person, left in (1 - front, 340 - 16 * step), (front, 20 + 16 * step):
+            frame[10:230, left : left + 140] = shots[person][:, 50:190]
+        faces = tracker.update(frame, step / 15)
+        orders.append([number for _, number in sorted((face.box[0], number) for number, face in faces.items())])
+    assert len(orders[0]) == 2 and orders[-1] == orders[0][::-1]
+    assert orders[10] == orders[0][:1]
+
+
+def test_a_cut_gives_new_ids(finder, shots):
+    tracker = Tracker(finder)
+    ids = [list(tracker.update(shots[shot], step / 30)) for step, shot in enumerate([0, 0, 1, 1, 0])]
+    assert ids == [[0], [0], [1], [1], [2]]
+
+
+def test_a_change_of_light_a_pan_and_a_covered_lens_are_no_cuts(portrait):
+    first = portrait[:300, :400]
+    cuts = CutDetector()
+    frames = first, first // 4, first, portrait[20:320, 45:445], np.zeros_like(first), first, first[::-1]
+    assert [cuts.is_cut(frame) for frame in frames] == [False] * 6 + [True]
+
+
+def test_a_video_on_its_side_is_followed(finder, shots):
+    tracker = Tracker(finder)
+    frames = (np.ascontiguousarray(np.rot90(np.roll(shots[0], 3 * step, axis=1))) for step in range(8))
+    assert [list(tracker.update(frame, step / 10)) for step, frame in enumerate(frames)] == [[0]] * 8
+
+
+def test_half_a_face_that_joins_a_followed_one_is_found(finder, shots):
+    alone = np.hstack([shots[1], np.full((220, 120, 3), 110, np.uint8)])
+    tracker = Tracker(finder)
+    tracker.update(alone, 0)
+    alone[:, -70:] = shots[0][:, 50:120]
+    assert [list(tracker.update(alone, step / 4)) for step in range(1, 6)][-1] in ([0, 1], [1, 0])
