@@ -147,7 +147,7 @@ def crossing(front: Case, back: Case, random: Random) -> Iterator[tuple[np.ndarr
 
 def scenery(count: int, random: Random) -> Iterator[np.ndarray]:
     """Crops, turns and mirror images of scikit-image's sample pictures that show no person."""
-    pictures = [read_photo(Path(skimage.data_dir) / name) for name in _NO_PERSON.split()]
+    pictures = [read_photo(Path(skimage.__file__).with_name("data") / name) for name in _NO_PERSON.split()]
     for number in range(count):
         picture = pictures[number % len(pictures)]
         height, width = (np.array(picture.shape[:2]) * random.uniform(0.35, 1, 2)).astype(int)

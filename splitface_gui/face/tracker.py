@@ -83,7 +83,7 @@ class Tracker:
         """The frame's faces by id, largest first."""
         last = self._time
         self._time = time
-        cut = self._cuts.is_cut(image)
+        cut = self._cuts.is_cut(image, [track.face.box for track in self._tracks.values() if track.seen == last])
         continuous = last is not None and 0 <= time - last <= _MAX_GAP and not cut
         self._tracks = {
             number: track
