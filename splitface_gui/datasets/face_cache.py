@@ -23,7 +23,7 @@ from splitface_gui.places import cache_folder
 from splitface_gui.sources.photo import read_photo
 from splitface_gui.zoo import landmark_files
 
-_VERSION = 1  # part of each file's name: raise it when finding, alignment or the record changes
+_VERSION = 2  # part of each file's name: raise it when finding, alignment or the record changes
 _RECORD = np.dtype(
     [
         ("image", np.uint8, (*ALIGNED_SIZE[::-1], 3)),

@@ -4,13 +4,12 @@ import re
 import shutil
 
 import pytest
-from safetensors.numpy import load, save
 
 from splitface_gui import read_photo
 from splitface_gui.datasets.layouts import load_dataset
 from splitface_gui.datasets.provenance import trained_on
 from splitface_gui.model.calibration import Calibration
-from splitface_gui.zoo.models import open_model, write_model
+from splitface_gui.zoo.models import open_model
 
 LABELS = "photo,Smiling,Eyeglasses,split\n0.jpg,1,1,train\n1.jpg,0,,train\n=2.jpg,1,0,test\nbad.jpg,0,0,val\n"
 
@@ -24,24 +23,6 @@ def data(own_photos, tmp_path):
         shutil.copy(own_photos / name.lstrip("="), folder / name)
     (folder / "bad.jpg").write_text("no photo")
     (folder / "=a_&b.csv").write_text(LABELS)
-    return folder
-
-
-@pytest.fixture(scope="module")
-def ordinary(tmp_path_factory):
-    """A model of that architecture: `live`'s FULL alone."""
-    live = open_model("live")
-    weights = {name: value for name, value in load(live.weights()).items() if name.startswith("full_")}
-    folder = tmp_path_factory.mktemp("models") / "plain"
-    write_model(
-        folder,
-        save(weights),
-        architecture="ordinary",
-        attributes=live.attributes,
-        training=live.training,
-        activation_ranges={name: span for name, span in live.activation_ranges.items() if name.startswith("full_")},
-        calibration=live.calibration | {"kept": [[row == 0] * 40 for row in range(16)]},
-    )
     return folder
 
 
@@ -103,27 +84,29 @@ def test_the_shipped_model_is_known_to_have_learnt_from_celebas_splits(tmp_path)
     assert trained_on(open_model("live"), dataset, dataset.split("all").photos).tolist() == [True, False, True]
 
 
-def test_models_stand_side_by_side(splitface, data, ordinary, tmp_path):
-    models = ("--model", "live", "--model", ordinary)
+def test_models_stand_side_by_side(splitface, data, tmp_path):
+    models = ("--model", "live", "--model", "ordinary")
     status, table, _ = splitface("evaluate", data, *models, "--split", "all", "--output", tmp_path)
     evaluation = json.loads((tmp_path / "evaluation.json").read_bytes())
-    assert status == 0 and "plain on =a_&b.csv, 4 photos" in table
+    assert status == 0 and "ordinary on =a_&b.csv, 4 photos" in table
     for name, (first, second) in evaluation["summaries"][0]["side_by_side"]["conditions"].items():
         alone = evaluation["others"][0]["results"][0]["conditions"][name]["committees"]["weighted"]["accuracy"]
         assert second["accuracy"] == alone == pytest.approx(first["accuracy"] + second["gain"]["points"], abs=0.01)
-    assert [row["model"] for row in rows_of(tmp_path / "photo-scores.csv")] == ["live"] * 4 + ["plain"] * 4
-    assert "plain less live" in (tmp_path / "report.html").read_text(encoding="utf-8")
+    assert [row["model"] for row in rows_of(tmp_path / "photo-scores.csv")] == ["live"] * 4 + ["ordinary"] * 4
+    assert "ordinary less live" in (tmp_path / "report.html").read_text(encoding="utf-8")
 
 
 @pytest.mark.parametrize("option", ["--epochs=0.5", "--keep-attributes"])
 def test_an_ordinary_model_trains_and_is_reported_without_segments(
-    splitface, own_photos, ordinary, tiny_preset, tmp_path, option, monkeypatch
+    splitface, own_photos, tiny_preset, tmp_path, option, monkeypatch
 ):
     monkeypatch.setattr("splitface_gui.training.extension._MAX_COPIES", 2)
     tiny_preset.write_text(tiny_preset.read_text().replace("best", "ordinary"))
     model = tmp_path / "model"
     assert (
-        splitface("train", own_photos, "--preset", tiny_preset, "--start-from", ordinary, option, "--output", model)[0]
+        splitface("train", own_photos, "--preset", tiny_preset, "--start-from", "ordinary", option, "--output", model)[
+            0
+        ]
         == 0
     )
     assert not Calibration.of(open_model(model)).kept[1:].any()

@@ -9,7 +9,9 @@ def tab(user):
     return user.window.train.content()
 
 
-def test_training_stopping_resuming_and_exploring_with_the_new_model(user, tab, own_photos):
+def test_training_stopping_resuming_and_exploring_with_the_new_model(user, tab, own_photos, tiny_preset):
+    options = tab.form.options
+    tab.form.options = lambda: [*options(), f"--preset={tiny_preset}", "--epochs=1000"]  # small steps, until stopped
     tab.form.data.setText(f'"{own_photos}"')
     tab.form.start_from.setCurrentText("live")
     tab.form.name.setText("mine")
