@@ -103,12 +103,8 @@ def test_an_ordinary_model_trains_and_is_reported_without_segments(
     monkeypatch.setattr("splitface_gui.training.extension._MAX_COPIES", 2)
     tiny_preset.write_text(tiny_preset.read_text().replace("best", "ordinary"))
     model = tmp_path / "model"
-    assert (
-        splitface("train", own_photos, "--preset", tiny_preset, "--start-from", "ordinary", option, "--output", model)[
-            0
-        ]
-        == 0
-    )
+    options = ("--preset", tiny_preset, "--start-from", "ordinary", option, "--output", model)
+    assert splitface("train", own_photos, *options)[0] == 0
     assert not Calibration.of(open_model(model)).kept[1:].any()
     status, table, _ = splitface("evaluate", own_photos, "--model", model, "--limit", 2, "--output", tmp_path)
     words = table + re.sub(r'src="[^"]*"', "", (tmp_path / "report.html").read_text(encoding="utf-8"))

@@ -82,8 +82,10 @@ def test_two_faces_make_for_less_confidence_than_many():
 
 
 def test_blank_labels_take_no_part_in_calibration():
-    without = made_up(10).to_json()
-    assert all(np.allclose(part, without[name], atol=1e-3) for name, part in made_up(10, blank=30).to_json().items())
+    without = made_up(10)
+    blanks = made_up(10, blank=30)
+    for name in ("gains", "offsets", "guessing", "committee_accuracy", "thresholds", "accuracy", "information"):
+        assert np.allclose(getattr(blanks, name), getattr(without, name), atol=1e-3)
 
 
 def test_a_blank_label_takes_no_part_in_the_loss(own_photos):
