@@ -83,6 +83,7 @@ class Graph:
 
     def trunk(self, trunk: nn.Module, size: tuple[int, int]) -> str:
         """The trunk's features, as floats, for an input named `pixels` of this width and height."""
+        self._size = size
         pixels = self.input("pixels", np.uint8, [None, size[1], size[0], 3])
         planes = Quantised(self.node("Transpose", pixels, perm=[0, 3, 1, 2]), 1 / PIXEL_SPREAD, PIXEL_CENTRE)
         return self.floats(self.layer(trunk, planes))
@@ -138,18 +139,37 @@ class Graph:
         weight, bias = conv.weight.detach().numpy(), conv.bias.detach().numpy()
         # The floor keeps the bias of a channel whose weights have died within 32 bits.
         scales = np.maximum(np.abs(weight).max(axis=(1, 2, 3)) / MAX_WEIGHT, np.abs(bias) / x.scale / 2**24 + 1e-9)
+        codes = (weight / scales[:, None, None, None]).round().astype(np.int8)
+        strides = list(conv.stride)
+        pads = list(conv.padding) * 2
+        if codes.shape[1:] == (3, 7, 7) and strides == [2, 2]:
+            # Three channels waste the vector units. The same sums come from a 4×4 kernel on 2×2 blocks of pixels.
+            x = x._replace(name=self._in_blocks(x.name))
+            blocks = np.pad(codes, ((0, 0), (0, 0), (1, 0), (1, 0))).reshape(-1, 3, 4, 2, 4, 2)
+            codes = blocks.transpose(0, 3, 5, 1, 2, 4).reshape(-1, 12, 4, 4)
+            strides = [1, 1]
+            pads = [2, 2, 1, 1]
         name = self.node(
             "QLinearConv",
             *_operands(x),
-            (weight / scales[:, None, None, None]).round().astype(np.int8),
+            codes,
             scales.astype(np.float32),
             np.zeros(len(scales), np.int8),
             *_operands(y)[1:],
             (bias / (scales * x.scale)).round().astype(np.int32),
-            strides=list(conv.stride),
-            pads=list(conv.padding) * 2,
+            strides=strides,
+            pads=pads,
         )
         return y._replace(name=name)
+
+    def _in_blocks(self, planes: str) -> str:
+        """Space to depth, done channels last so that ONNX Runtime drops the outer transpositions."""
+        width, height = self._size
+        rows = self.node("Reshape", self.node("Transpose", planes, perm=[0, 2, 3, 1]), [-1, 2, width // 2, 6])
+        blocks = self.node(
+            "Reshape", self.node("Transpose", rows, perm=[0, 2, 1, 3]), [-1, height // 2, width // 2, 12]
+        )
+        return self.node("Transpose", blocks, perm=[0, 3, 1, 2])
 
 
 def _operands(x: Quantised) -> tuple[str, np.float32, np.uint8]:
