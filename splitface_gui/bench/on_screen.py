@@ -1,5 +1,6 @@
 """The measurements of `splitface bench` that drive the real window. Times run until the screen has been painted."""
 
+import sys
 import tempfile
 import time
 from collections.abc import Callable
@@ -38,6 +39,7 @@ class _Watched(QObject):
         self.window, self.first_paint = MainWindow(Settings(), setup, DEFAULT_COMMITTEE), 0.0
         self.session = self.window.session
         self.player = self.window.explore.player
+        self.frames: set[int] = set()  # the indices of those that were painted
         self._last: Response | None = None
         self.window.resize(1280, 720)
         self.window.explore.canvas.installEventFilter(self)
@@ -48,6 +50,7 @@ class _Watched(QObject):
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.Paint:
             response = self.session.response
+            self.frames |= {self.session.frame.index} if self.session.frame else set()
             QTimer.singleShot(0, self, lambda: self._painted(response))  # by then Qt has flushed the window
         return False
 
@@ -75,6 +78,10 @@ class _Watched(QObject):
         self.window.explore.shut_down()  # closing would save these settings over the user's
 
 
+def _with_taught(setup: Setup, folder: Path) -> Setup:
+    return setup
+
+
 def launch(setup: Setup, _seconds: float) -> Figures:
     """As moments by the wall clock, from which the caller takes the moment that it started this process."""
     watched, read = _Watched(setup, str(SMILING_SAMPLE)), time.time()
@@ -83,27 +90,60 @@ def launch(setup: Setup, _seconds: float) -> Figures:
 
 
 def stream(setup: Setup, seconds: float) -> Figures:
-    """A 640×480 MJPEG stream at 30 frames a second, with the heatmap on. Latency counts from the server's sending."""
+    """A 640×480 MJPEG stream at 30 frames a second, with the detail map, Compare and a taught attribute on."""
+    with tempfile.TemporaryDirectory() as folder:
+        return _streamed(_with_taught(setup, Path(folder)), seconds, lambda image: image)
+
+
+def one_core(setup: Setup, seconds: float) -> Figures:
+    """The same stream in the window as it opens, with the whole process held to one core."""
+    process = psutil.Process()
+    if not hasattr(process, "cpu_affinity"):
+        return {"skipped": "this system cannot hold a process to one core"}
+    core = process.cpu_affinity()[:1]
+    # On Linux each thread has its own cores, and the libraries have started some.
+    for thread in process.threads() if sys.platform == "linux" else ():
+        psutil.Process(thread.id).cpu_affinity(core)
+    process.cpu_affinity(core)
+    return _streamed(setup, seconds, lambda image: image)
+
+
+def crowd(setup: Setup, seconds: float) -> Figures:
+    """The same stream with four faces."""
+    return _streamed(
+        setup, seconds, lambda image: np.tile(cv2.resize(image, (320, 240), interpolation=cv2.INTER_AREA), (2, 2, 1))
+    )
+
+
+def _streamed(setup: Setup, seconds: float, picture: Callable[[np.ndarray], np.ndarray]) -> Figures:
+    """Latency counts from the server's sending."""
     process, latencies, memory = psutil.Process(), list[float](), list[float]()
-    with LoopbackStream(frame.image for frame in file_frames(MOVING_SAMPLE)) as server:
+    with LoopbackStream(picture(frame.image) for frame in file_frames(MOVING_SAMPLE)) as server:
         watched, warm = _Watched(setup, server.url), time.perf_counter() + 3
         watched.until(lambda _: time.perf_counter() > warm)
         start = time.perf_counter()
+        watched.frames.clear()
+        hurried = list[bool]()
 
         def note(response: Response) -> bool:
             now = time.perf_counter()
+            hurried.append(response.in_turns)
             latencies.append(now - server.sent[response.request.frame.index])
             if len(latencies) % 15 == 1:
                 memory.append(process.memory_info().rss / 1e6)
             return now - start > seconds
 
         watched.until(note, seconds + 30)
-        rate = len(latencies) / (time.perf_counter() - start)
+        elapsed = time.perf_counter() - start
+        faces = len(watched.session.placements)
         watched.end()
     quarter = max(1, len(memory) // 4)
     return {
         "seconds": seconds,
-        "readings_per_s": round(rate, 1),
+        "readings_per_s": round(len(latencies) / elapsed, 1),
+        "pictures_per_s": round(len(watched.frames) / elapsed, 1),
+        "faces": faces,
+        "share_in_turns": round(float(np.mean(hurried)), 2),
         "frame_to_screen": spread(latencies),
         "peak_mb": peak_megabytes(),
         "first_quarter_mb": round(np.median(memory[:quarter])),

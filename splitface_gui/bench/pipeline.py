@@ -6,6 +6,7 @@ import time
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -17,6 +18,7 @@ from splitface_gui.export.records import WRITERS
 from splitface_gui.sources.files import file_frames
 from splitface_gui.sources.samples import MOVING_SAMPLE
 from splitface_gui.workspace.requests import Setup
+from splitface_gui.zoo.models import RIVAL, open_model
 
 Figures = dict[str, Any]
 
@@ -52,6 +54,28 @@ def baseline(_setup: Setup, _seconds: float) -> Figures:
             network(full, crops, visible)
             times.append(time.perf_counter() - start)
     return {"frame": spread(times[5:])}
+
+
+def plain(setup: Setup, _seconds: float) -> Figures:
+    """What anyone would write: the ordinary network in eager PyTorch, behind the same tracker, with no sensing."""
+    import torch
+
+    from splitface_gui.model.architectures import architecture_of
+    from splitface_gui.model.inputs import full_input
+    from splitface_gui.model.weights import load_network
+
+    torch.set_num_threads(os.cpu_count() or 1)
+    model = open_model(RIVAL)
+    network = load_network(model)
+    sequence = replace(setup, sense_occlusion=False).sequences()()
+    moments = [time.perf_counter()]
+    with torch.inference_mode():
+        for frame in file_frames(MOVING_SAMPLE):
+            for face in sequence.observe(frame.image, frame.time):
+                network.full(torch.tensor(full_input(face.aligned.image, architecture_of(model).full_size)[None]))
+            moments.append(time.perf_counter())
+    times = np.diff(moments)[5:]
+    return {"mean_ms": round(1000 * float(times.mean()), 2), "frame": spread(times.tolist())}
 
 
 @contextmanager

@@ -14,8 +14,12 @@ from typing import Any
 
 from splitface_gui.cli import options
 
-_PARTS = dict.fromkeys(("stages", "baseline", "predict"), "pipeline")
-_PARTS |= dict.fromkeys(("stream", "stroke", "launch"), "on_screen")
+_MODULES = {
+    "pipeline": ("stages", "baseline", "plain", "predict"),
+    "networks": ("peak", "check"),
+    "on_screen": ("stream", "one_core", "crowd", "stroke", "launch"),
+}
+_PARTS = {part: module for module, parts in _MODULES.items() for part in parts}
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -59,6 +63,10 @@ def run(arguments: argparse.Namespace) -> int:
     if "baseline" in results and "predict" in results:
         results["predict"]["times_the_baseline"] = round(
             results["baseline"]["frame"]["median_ms"] / results["predict"]["mean_ms"], 2
+        )
+    if "plain" in results and "predict" in results:
+        results["predict"]["times_the_plain_way"] = round(
+            results["plain"]["mean_ms"] / results["predict"]["mean_ms"], 2
         )
     print(json.dumps(results, indent=1) if arguments.format == "json" else "\n".join(_lines(results)))
     return 0

@@ -70,7 +70,7 @@ class ExploreTab(QWidget):
         action(
             self,
             "Pin the attribute",
-            lambda: session.attribute and session.workspace.toggle_pin(session.attribute),
+            self._pin,
             "P",
         )
         action(self, "Search attributes", self.panel.search.setFocus, "Ctrl+F")
