@@ -12,8 +12,11 @@ class Selector(QComboBox):
         self.setAccessibleName(title)
         self.setToolTip(title)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.setMinimumContentsLength(13)
         for name, text in texts.items():
             self.addItem(text, name)
+        self.view().setMinimumWidth(self.view().sizeHintForColumn(0) + 24)
         self.activated.connect(lambda index: choose(self.itemData(index)))
 
     def show_choice(self, name: str) -> None:

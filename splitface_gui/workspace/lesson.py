@@ -32,7 +32,7 @@ STEPS = (
         lambda session: session.picked is not None,
     ),
     Step(
-        "SplitFace learned from partly hidden faces, so it infers from what is left. Such answers are striped.",
+        "SplitFace learned from partly hidden faces. It infers from what is left (striped), or says “can't tell”.",
         f"Press “{WHO_VOTED}”, under the picture.",
         lambda session: session.tool == WHO_VOTED,
         WHO_VOTED,

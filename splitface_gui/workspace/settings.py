@@ -25,7 +25,7 @@ class Settings:
     show_segments: bool = False
     show_heatmap: bool = True
     heatmap_opacity: int = 75  # percent
-    brush: int = 60  # its width on screen
+    brush: int = 48  # its width on screen
     compare: bool = True
     lesson_done: bool = False  # or skipped
 

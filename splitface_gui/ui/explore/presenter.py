@@ -30,7 +30,7 @@ class Presenter(QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         scores = self._session.comparison
-        unit = min(self.width() / 28, self.height() / 23)
+        unit = min(self.width() / 29, self.height() / 23)
         page = QRectF(self.rect()).adjusted(unit, unit, -0.6 * unit, -0.4 * unit)
         with QPainter(self) as painter:
             painter.fillRect(self.rect(), colour("panel"))

@@ -15,6 +15,7 @@ LEFT = Qt.AlignmentFlag.AlignVCenter | Qt.AlignmentFlag.AlignLeft
 RIGHT = Qt.AlignmentFlag.AlignVCenter | Qt.AlignmentFlag.AlignRight
 CAVEAT = "Labellers' impressions, not facts about a person."
 _LONGEST = "yes, inferred"
+_LONGEST_NAME = "Receding hairline "
 
 
 def row_height(metrics: QFontMetrics) -> int:
@@ -86,7 +87,7 @@ def _draw_entry(painter: QPainter, cell: QRectF, entry: Entry) -> None:
 
 def _cells(painter: QPainter, box: QRectF, compared: bool) -> list[QRectF]:
     """For the name, our answer and, if `compared`, the rival's."""
-    name = min(8 * painter.fontMetrics().height(), (0.29 if compared else 0.42) * box.width())
+    name = min(painter.fontMetrics().horizontalAdvance(_LONGEST_NAME), (0.38 if compared else 0.5) * box.width())
     width = (box.width() - name) / (1 + compared)
     answers = [QRectF(box.x() + name + place * width, box.y(), width, box.height()) for place in range(1 + compared)]
     return [QRectF(box.x(), box.y(), name - 2, box.height()), *answers]

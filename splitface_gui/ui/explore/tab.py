@@ -93,7 +93,6 @@ class ExploreTab(QWidget):
         levels = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False, handleWidth=4)
         levels.addWidget(holding(picture))
         levels.addWidget(self.drawer)
-        levels.setStretchFactor(0, 1)
         self._halves = QSplitter(Qt.Orientation.Horizontal, childrenCollapsible=False, handleWidth=1)
         self._halves.addWidget(levels)
         self._halves.addWidget(holding(column(self.panel, self.presenter)))

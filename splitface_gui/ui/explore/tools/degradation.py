@@ -33,7 +33,7 @@ if TYPE_CHECKING:
 _MEASURED = json.loads((RESOURCES / "degradation.json").read_bytes())
 _GREY = "#8a94a3"
 _PENS = {"committee": (LINES[0], 3), "full": (LINES[2], 1.5), RIVAL: (LINES[1], 3)}
-_CAUSE = "Most of the gain is from training on partly hidden faces; the vote adds a little."
+_CAUSE = "Along the bottom is the share of the head hidden. Most of the gain is from training on partly hidden faces; the vote adds a little."
 
 
 def _curves(plot: Plot) -> dict[str, pg.PlotCurveItem]:
@@ -66,7 +66,7 @@ class Degradation(Tool):
         self.side = Selector("Where the cover comes from", {side: f"from the {side}" for side in SIDES}, self._turn)
         self.freeze = push_button("Freeze and sweep", session.freeze_wanted.emit)
         self.title = label(role="heading", wrap=True)
-        many = label(f"Answers right on {_MEASURED['faces']:,} CelebA test faces", "heading", wrap=True)
+        many = label(f"Right on {_MEASURED['faces']:,} CelebA test faces", "heading", wrap=True)
         self._key = label(wrap=True)
         self._key.setTextFormat(self._key.textFormat().RichText)
         left = column(row(self.title, self.freeze, self.side, grows=self.title), self.plot, grows=self.plot, spacing=0)
@@ -99,7 +99,7 @@ class Degradation(Tool):
             if subject:
                 self.job.start(lambda progress: self._sweep(*subject, progress))
         self.freeze.setVisible(session.playing)
-        self.title.setText(f"{view.label}, as this head is hidden")
+        self.title.setText(f"{view.label}, on this face")
         self._draw(view, side)
         names = session.comparison.title, "its whole-face network alone", "ordinary network"
         keys = [

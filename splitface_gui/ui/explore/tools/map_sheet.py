@@ -21,8 +21,8 @@ from splitface_gui.workspace.settings import RANGES
 _KINDS = {"detail": "Detail map", "cam": "The paper's CAM"}
 _DIFFERENCE = "A detail map traces the evidence to a fine layer; the paper's CAM is exact, but coarse."
 _SHAPE = 0.8  # a card's picture: its width over its height
-_NARROWEST, _GAP = 6.2, 8  # in lines of text, and in pixels
-_SUGGESTED = 5  # cards, while nothing is pinned
+_NARROWEST, _GAP = 6.5, 8  # in lines of text, and in pixels
+_SUGGESTED = 4  # cards, while nothing is pinned
 
 
 class MapSheet(QWidget):
@@ -84,9 +84,10 @@ class WhereItLooked(Tool):
         self.source = Selector("Whose heatmap", sources, lambda name: session.select(heatmap=name))
         share = session.settings.heatmap_opacity
         opacity = slider("Opacity", RANGES["heatmap_opacity"], share, lambda new: session.prefer(heatmap_opacity=new))
-        words = label(f"{_DIFFERENCE} P pins more.", "muted", wrap=True)
-        header = row(words, self.kind, self.source, opacity, grows=words)
-        self.set_content(column(header, self.sheet, grows=self.sheet, margin=6, spacing=4))
+        words = label(f"{_DIFFERENCE} P pins an attribute here.", "muted", wrap=True)
+        choices = column(self.kind, self.source, row(label("Opacity", "muted"), opacity), None)
+        cards = row(self.sheet, choices, grows=self.sheet)
+        self.set_content(column(cards, words, grows=cards, margin=6, spacing=2))
 
     def show_face(self, view: AttributeView) -> None:
         session = self.session
