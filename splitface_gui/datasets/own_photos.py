@@ -1,7 +1,6 @@
 """A user's own photos, with a CSV file of binary labels."""
 
 import contextlib
-import csv
 import logging
 import re
 from collections import Counter
@@ -14,7 +13,7 @@ from splitface_gui.datasets.class_folders import photos_in
 from splitface_gui.datasets.splits import SPLIT_NAMES, Dataset, assemble, attribute_key, split_by_name
 from splitface_gui.errors import SplitFaceError
 from splitface_gui.sources.photo import PHOTO_SUFFIXES
-from splitface_gui.sources.table import Table, _lines, _wide_lines
+from splitface_gui.sources.table import Table, read_rows
 
 log = logging.getLogger(__name__)
 _WORDS = {"true": True, "yes": True, "y": True, "false": False, "no": False, "n": False}
@@ -31,16 +30,6 @@ def _label(cell: str) -> bool | None:
 
 def _is_photo(cell: str) -> bool:
     return Path(cell).suffix.lower() in PHOTO_SUFFIXES
-
-
-def read_rows(path: Path) -> dict[int, list[str]]:
-    try:
-        text = path.read_text(encoding="utf-8-sig")
-        return max((_lines(text, delimiter) for delimiter in ",;\t"), key=_wide_lines)
-    except UnicodeDecodeError:
-        raise SplitFaceError(f"{path}: not UTF-8 text; save it as “CSV UTF-8”") from None
-    except csv.Error as error:
-        raise SplitFaceError(f"{path}: not a CSV file ({error})") from None
 
 
 def _table(path: Path) -> Table:

@@ -14,15 +14,20 @@ class Table:
     rows: dict[int, list[str]]  # by line number, each as long as the header
 
 
-def read_table(path: Path) -> Table:
-    """UTF-8 with commas, semicolons or tabs. Cells are trimmed; empty rows and titles above the header are skipped."""
+def read_rows(path: Path) -> dict[int, list[str]]:
+    """UTF-8 with commas, semicolons or tabs, by line number. Cells are trimmed, and empty rows are skipped."""
     try:
         text = path.read_text(encoding="utf-8-sig")
-        lines = max((_lines(text, delimiter) for delimiter in ",;\t"), key=_wide_lines)
+        return max((_lines(text, delimiter) for delimiter in ",;\t"), key=_wide_lines)
     except UnicodeDecodeError:
         raise SplitFaceError(f"{path}: not UTF-8 text; save it as “CSV UTF-8”") from None
     except csv.Error as error:
         raise SplitFaceError(f"{path}: not a CSV file ({error})") from None
+
+
+def read_table(path: Path) -> Table:
+    """The rows under a header. Titles above it are skipped."""
+    lines = read_rows(path)
     start = next((number for number, cells in lines.items() if sum(map(bool, cells)) > 1), None)
     if start is None:
         raise SplitFaceError(f"{path}: found no header with columns between commas, semicolons or tabs")

@@ -33,12 +33,12 @@ if TYPE_CHECKING:
 _MEASURED = json.loads((RESOURCES / "degradation.json").read_bytes())
 _GREY = "#8a94a3"
 _PENS = {"committee": (LINES[0], 3), "full": (LINES[2], 1.5), RIVAL: (LINES[1], 3)}
-_CAUSE = "Along the bottom is the share of the head hidden. Most of the gain is from training on partly hidden faces; the vote adds a little."
+_CAUSE = "Most of the gain is from training on partly hidden faces; the vote adds a little."
 
 
 def _curves(plot: Plot) -> dict[str, pg.PlotCurveItem]:
     plot.setXRange(0, 100, padding=0.02)
-    plot.getAxis("bottom").setTicks([[(share, f"{share}%") for share in (0, 25, 50, 75)]])
+    plot.getAxis("bottom").setTicks([[(25, "25%"), (50, "50% hidden"), (75, "75%")]])
     plot.setMinimumHeight(90)
     curves = {name: pg.PlotCurveItem(pen=pg.mkPen(ink, width=width)) for name, (ink, width) in _PENS.items()}
     for curve in curves.values():
