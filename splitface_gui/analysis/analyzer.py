@@ -1,20 +1,27 @@
 """Both halves of analysis behind one call."""
 
 import os
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
+from typing import TYPE_CHECKING
 
 import numpy as np
+from PIL import Image, ImageOps
 
 from splitface_gui.analysis.masks import PictureMask
 from splitface_gui.analysis.observer import Observer
 from splitface_gui.analysis.reader import Reader
-from splitface_gui.analysis.reading import Reading
+from splitface_gui.analysis.reading import FaceReading, Reading, check_frame
 from splitface_gui.analysis.sequence import FrameSequence
+from splitface_gui.analysis.sweep import sweep
 from splitface_gui.choices import DEFAULT_COMMITTEE
 from splitface_gui.errors import SplitFaceError
 from splitface_gui.face.affine import size_of
 from splitface_gui.model.committees import check_committee
+from splitface_gui.sources.photo import read_photo, upright_rgb
 from splitface_gui.zoo.models import DEFAULT_MODEL, OCCLUSION
+
+if TYPE_CHECKING:
+    import torch
 
 
 class Analyzer:
@@ -29,30 +36,50 @@ class Analyzer:
         landmarks: str = "mesh",
         sense_occlusion: bool = True,
         sensor: str | os.PathLike[str] = OCCLUSION,
+        taught: Sequence[str | os.PathLike[str]] = (),
     ) -> None:
         check_committee(committee)
         self._committee = committee
-        self._reader = Reader(model, device)
+        self._reader = Reader(model, device, [taught] if isinstance(taught, str | os.PathLike) else taught)
         self._sequence = FrameSequence(Observer(landmarks, sensor), sense_occlusion)
 
     def read(
         self,
-        frame: np.ndarray,
+        frame: np.ndarray | Image.Image | str | os.PathLike[str],
         mask: np.ndarray | None = None,
         *,
-        drop: Collection[str] = (),
+        drop: str | Collection[str] = (),
         time: float | None = None,
     ) -> Reading:
-        """Read a (height, width, 3) array of 8-bit RGB.
+        """Read a (height, width, 3) array of 8-bit RGB, a PIL image or a photo's path.
 
         `mask` is a 2D array of any size, stretched over the frame, and hides where it is not zero.
-        `drop` names segments that must not vote. For video, give each frame's `time` in seconds,
-        and faces are tracked from one call to the next.
+        `drop` names segments that must not vote, as a list or as "EP,NS". For video, give each frame's `time` in
+        seconds, and faces are tracked from one call to the next.
         """
-        if not isinstance(frame, np.ndarray) or frame.dtype != np.uint8 or frame.shape[2:] != (3,) or not frame.size:
-            raise SplitFaceError("a frame must be a (height, width, 3) array of uint8 RGB, as read_photo returns")
+        if isinstance(frame, str | os.PathLike):
+            frame = read_photo(frame)
+        elif isinstance(frame, Image.Image):
+            frame = upright_rgb(ImageOps.exif_transpose(frame))  # a copy, so that the caller's stays as it is
+        check_frame(frame)
+        if isinstance(drop, str):
+            drop = drop.replace(",", " ").split()
         if mask is not None and (np.ndim(mask) != 2 or not np.size(mask)):
             raise SplitFaceError("a mask must be a (height, width) array, as read_mask returns")
         stretched = None if mask is None else PictureMask(np.ascontiguousarray(mask, bool), size_of(frame))
         self._sequence.observe(np.ascontiguousarray(frame), time)
         return self._sequence.answer(self._reader, self._sequence.masked(stretched, drop), self._committee)
+
+    def sweep(self, face: FaceReading, side: str = "bottom") -> tuple[np.ndarray, dict[str, np.ndarray]]:
+        """Slide a cover over a face from the bottom, top, left or right, and read it at each step.
+
+        It returns the share of the head hidden at each step, and each attribute's scores.
+        """
+        swept = sweep(self._reader, face.evidence.sighting, self._committee, side)
+        return swept.shares.copy(), dict(zip(self._reader.attributes, swept.scores.T, strict=True))
+
+    def module(self) -> "torch.nn.Module":
+        """A new copy of the model, with its preprocessing and the `weighted` committee. See `FaceReading.inputs`."""
+        from splitface_gui.model.whole import WholeModel
+
+        return WholeModel(self._reader.model)

@@ -1,6 +1,7 @@
 """Everything behind a face's answers, as arrays."""
 
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import numpy as np
 
@@ -8,7 +9,16 @@ from splitface_gui.analysis.sighting import Sighting
 from splitface_gui.model.architectures import Architecture
 from splitface_gui.model.calibration import Calibration
 from splitface_gui.model.runtime import Prediction
+from splitface_gui.model.taught_head import TaughtHead
 from splitface_gui.zoo.models import ModelFolder
+
+
+class TaughtVote(NamedTuple):
+    """What one taught attribute's heads made of a face."""
+
+    maps: dict[int, np.ndarray]  # by predictor, on the grid of its detail layer; each sums to the logit
+    in_view: float  # of the attribute's place
+    hidden: np.ndarray  # from these heads: the face's, or without what was sensed if that is the attribute itself
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,4 +38,17 @@ class Evidence:
     shares: np.ndarray  # (16, attributes): each predictor's part in the vote
     doubts: np.ndarray  # (attributes,) of Doubt
     seen: np.ndarray  # (attributes,): whether each one's part of the face is in view
+    masked: np.ndarray  # the part of `hidden` that is masked or outside the frame, even if it is also covered
+    taught: tuple[TaughtHead, ...] = ()  # of the last few attributes
+    taught_votes: tuple[TaughtVote, ...] = ()
     maps: dict[tuple[int, str, str], np.ndarray | None] = field(default_factory=dict)  # those that `heatmap` has made
+
+    def taught_at(self, attribute: int) -> tuple[TaughtHead, TaughtVote] | None:
+        """None for one of the model's own attributes."""
+        place = attribute - len(self.model.attributes)
+        return (self.taught[place], self.taught_votes[place]) if place >= 0 else None
+
+    def hidden_from(self, attribute: int) -> np.ndarray:
+        """A taught occluder, such as a mask, is read with what was sensed left in."""
+        taught = self.taught_at(attribute)
+        return taught[1].hidden if taught else self.hidden

@@ -27,6 +27,8 @@ REGIONS = {  # each predictor's plain name
     "B34": "below the eyes",
     "B12": "mouth and chin",
 }
+TAUGHT = "Taught"
+_taught: set[str] = set()  # widgets and writers have only an attribute's name to go by
 
 
 class Naming(NamedTuple):
@@ -41,21 +43,29 @@ def _known() -> dict[str, Naming]:
     return {name: Naming(**entry) for name, entry in json.loads((RESOURCES / "attributes.json").read_bytes()).items()}
 
 
-@functools.cache
+def is_built_in(name: str) -> bool:
+    """Whether it is the name of one of the 40, in any letter case."""
+    return name.casefold() in map(str.casefold, _known())
+
+
+def note_taught(names: Iterable[str]) -> None:
+    """From now on these stand in the group of taught attributes. Any thread may call it."""
+    _taught.update(names)
+
+
 def naming(attribute: str) -> Naming:
     """An attribute of the user's own keeps its name."""
-    return _known().get(attribute, Naming(attribute, "Other", "face", False))
+    return _known().get(attribute) or Naming(attribute, TAUGHT if attribute in _taught else "Other", "face", False)
 
 
-@functools.cache
 def shown(attributes: tuple[str, ...], judgemental: bool) -> tuple[str, ...]:
     return tuple(name for name in in_groups(attributes) if judgemental or not naming(name).judgemental)
 
 
 def in_groups(attributes: Iterable[str]) -> list[str]:
-    """Ordered so that each group's attributes stand together."""
+    """Ordered so that each group's attributes stand together, the taught ones first."""
     places = {name: place for place, name in enumerate(_known())}
-    return sorted(attributes, key=lambda name: places.get(name, len(places)))
+    return sorted(attributes, key=lambda name: places.get(name, -1 if name in _taught else len(places)))
 
 
 def check_attributes(names: Iterable[str], known: Sequence[str]) -> None:

@@ -5,10 +5,12 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from splitface_gui.analysis.evidence import Evidence
+from splitface_gui.analysis.evidence import Evidence, TaughtVote
 from splitface_gui.analysis.lighting import in_this_light
+from splitface_gui.analysis.names import note_taught
 from splitface_gui.analysis.parts import seen
 from splitface_gui.analysis.reading import FaceReading, Reading
+from splitface_gui.analysis.taught_votes import judged, taught_votes, with_votes
 from splitface_gui.analysis.visibility import MaskedFace
 from splitface_gui.model.architectures import architecture_of
 from splitface_gui.model.calibration import Calibration
@@ -16,6 +18,7 @@ from splitface_gui.model.committees import vote
 from splitface_gui.model.devices import open_runtime
 from splitface_gui.model.reliability import doubts
 from splitface_gui.model.runtime import CropCache, Prediction
+from splitface_gui.model.taught_head import load_taught, with_taught
 from splitface_gui.zoo.models import open_model
 
 _BATCH = 8
@@ -40,12 +43,17 @@ def _steadied(now: Prediction, visible: np.ndarray, read: np.ndarray, before: Ev
 class Reader:
     """It keeps nothing between calls, so threads may share it."""
 
-    def __init__(self, model: str | os.PathLike[str], device: str) -> None:
+    def __init__(
+        self, model: str | os.PathLike[str], device: str, taught: Sequence[str | os.PathLike[str]] = ()
+    ) -> None:
+        """`taught` attributes, given by name or file, follow the model's own."""
         self.model = open_model(model)
         self.architecture = architecture_of(self.model)
-        self.attributes = self.model.attributes
+        self.taught = load_taught(taught, self.model)
+        self.attributes = (*self.model.attributes, *(head.name for head in self.taught))
+        note_taught(head.name for head in self.taught)
         self.runtime = open_runtime(self.model, device)
-        self.calibration = Calibration.of(self.model)
+        self.calibration = with_taught(Calibration.of(self.model), self.taught)
 
     def answer(
         self,
@@ -75,10 +83,22 @@ class Reader:
         faces = []
         for face, prediction, before, read in zip(masked, predictions, befores, reads, strict=True):
             sighting, hidden, image, visible, intact = face[:5]
+            votes: tuple[TaughtVote, ...] = ()
+            if self.taught:
+                votes = taught_votes(self.taught, self.model, face, prediction, read)
+                prediction = with_votes(prediction, votes, self.model)
             if before:
                 prediction = _steadied(prediction, visible, read, before, memory)
+                votes = tuple(
+                    now._replace(maps=old.maps | now.maps) for now, old in zip(votes, before.taught_votes, strict=True)
+                )
             scores, shares = vote(committee, prediction.logits, visible, self.calibration)
             doubted = doubts(scores, prediction.logits, visible, intact, self.calibration)
+            in_view = seen(self.attributes, sighting.aligned.points, hidden)
+            if self.taught:  # each knows its own place, which is finer than any segment
+                own = slice(len(self.model.attributes), None)
+                close_calls = doubts(scores, prediction.logits, visible, np.ones_like(intact), self.calibration)
+                in_view[own], doubted[own] = judged(votes, scores[own], close_calls[own])
             evidence = Evidence(
                 sighting=sighting,
                 model=self.model,
@@ -94,7 +114,10 @@ class Reader:
                 scores=scores,
                 shares=shares,
                 doubts=in_this_light(doubted, scores, self.attributes, sighting),
-                seen=seen(self.attributes, sighting.aligned.points, hidden),
+                seen=in_view,
+                masked=face.masked,
+                taught=self.taught,
+                taught_votes=votes,
             )
             left, top, right, bottom = sighting.landmarks.box.round().astype(int).tolist()
             faces.append(FaceReading(sighting.id, (left, top, right, bottom), sighting.landmarks.points, evidence))

@@ -52,13 +52,16 @@ class AttributeView:
     @property
     def reason(self) -> str:
         """Why it cannot tell, or why the answer is only inferred. It is empty for one that is seen."""
+        if self.evidence.taught_at(self.index) and not self.seen:
+            ending = ", so this is inferred from the rest." if self.reliable else "."
+            return f"The place where its examples differed cannot be seen{ending}"
         if self.reliable and not self.seen:
             return f"The {naming(self.name).part} cannot be seen, so this is inferred from the rest."
         return REASONS.get(self.evidence.doubts[self.index], "")
 
     @property
     def accuracy(self) -> tuple[float, float]:
-        """On whole validation faces: the weighted committee's, and guessing's."""
+        """The weighted committee's and guessing's, on whole validation faces or a taught one's held-out examples."""
         calibration = self.evidence.calibration
         return float(calibration.committee_accuracy[self.index]), float(calibration.guessing[self.index])
 

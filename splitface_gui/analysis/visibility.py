@@ -23,6 +23,7 @@ class MaskedFace(NamedTuple):
     image: np.ndarray  # the aligned face with those pixels filled
     visible: np.ndarray  # (14,)
     intact: np.ndarray  # (14,): visible, with nearly all of its box and of its part of the inner face
+    masked: np.ndarray  # the part of `hidden` that is masked or outside the frame, even if it is also covered
 
 
 def _within_frame(sighting: Sighting, shares: np.ndarray) -> np.ndarray:
@@ -57,4 +58,6 @@ def masked_face(
     # Nor does one whose hair is beyond the frame.
     lost = hidden_shares(sighting.boxes, hidden & INNER_FACE) > _MAX_LOST * hidden_shares(sighting.boxes, INNER_FACE)
     lost[_EP] = False  # its box is all face, so the rule above has judged it
-    return MaskedFace(sighting, hidden, filled(sighting.aligned.image, hidden), visible, visible & whole & ~lost)
+    return MaskedFace(
+        sighting, hidden, filled(sighting.aligned.image, hidden), visible, visible & whole & ~lost, masked
+    )

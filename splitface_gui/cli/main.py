@@ -1,10 +1,12 @@
 """`splitface`: picks the command, and turns failures into one line and an exit status."""
 
 import argparse
+import difflib
 import importlib
 import io
 import logging
 import os
+import re
 import sys
 from collections.abc import Sequence
 from typing import NoReturn
@@ -14,10 +16,12 @@ from splitface_gui.passwords import without_password
 
 COMMANDS = {
     "predict": "read the attributes in photos, videos, folders and streams",
+    "teach": "teach an attribute of your own from a few examples",
+    "taught": "list, rename, share and forget taught attributes",
     "train": "train a model",
     "evaluate": "measure a model on a data set's test images",
     "bench": "measure speed and memory on this machine",
-    "models": "list, verify and fetch models",
+    "models": "list, verify, fetch and export models",
     "lineup": "build a gallery and search it by comparisons",
 }
 
@@ -40,9 +44,19 @@ def _parser(command: str) -> argparse.ArgumentParser:
     )
 
 
+def _refuse_mistyped(word: str) -> None:
+    """A bare word that names no file was meant as a command. Anything like a path is left for the window to report."""
+    if re.fullmatch(r"\w[\w-]*", word) and not os.path.lexists(word):
+        close = difflib.get_close_matches(word.casefold(), COMMANDS, 1)
+        advice = f"did you mean {close[0]}?" if close else f"the commands are {', '.join(COMMANDS)}"
+        _parser("window").error(f"no command or file named {word!r}; {advice}")
+
+
 def main(argv: Sequence[str] | None = None) -> int:
     words = list(sys.argv[1:] if argv is None else argv)
     name = words.pop(0) if words and words[0] in COMMANDS else "window"
+    if name == "window" and words:  # before parsing too, which would stumble on the command's own arguments
+        _refuse_mistyped(words[0])
     # Our matrices are tiny; BLAS threads would only spin on the cores that the networks need.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     if isinstance(sys.stdout, io.TextIOWrapper):
@@ -52,6 +66,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     command, parser = importlib.import_module(f"splitface_gui.cli.{name}"), _parser(name)
     command.configure(parser)
     arguments = parser.parse_args(words)
+    if name == "window":
+        _refuse_mistyped(arguments.source or "")
     try:
         return command.run(arguments)
     except (argparse.ArgumentError, WouldOverwriteError) as error:

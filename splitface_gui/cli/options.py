@@ -18,13 +18,17 @@ def add_model(parser: argparse.ArgumentParser) -> None:
     add_device(parser)
 
 
+def add_sensor(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--sensor", default=OCCLUSION, metavar="NAME|DIR", help="the occlusion sensor; default: %(default)s"
+    )
+
+
 def add_analysis(parser: argparse.ArgumentParser) -> None:
     add_model(parser)
     parser.add_argument("--committee", choices=COMMITTEES, default=DEFAULT_COMMITTEE, help="default: %(default)s")
     parser.add_argument("--landmarks", choices=LANDMARKS, default=LANDMARKS[0], help="default: %(default)s")
-    parser.add_argument(
-        "--sensor", default=OCCLUSION, metavar="NAME|DIR", help="the occlusion sensor; default: %(default)s"
-    )
+    add_sensor(parser)
     parser.add_argument(
         "--no-occlusion-sensing",
         dest="sense_occlusion",

@@ -30,6 +30,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
     options.add_analysis(parser)
     parser.add_argument(
+        "--taught", action="append", default=[], metavar="NAME|FILE", help="add a taught attribute; may be repeated"
+    )
+    parser.add_argument(
         "--format", choices=("table", "jsonl", "csv"), help="default: by the output's extension, or table"
     )
     parser.add_argument("--inferred", action="store_true", help="in CSV, list the inferred answers in a further column")
@@ -66,7 +69,7 @@ def run(arguments: argparse.Namespace) -> int:
     if output:
         check_table_output(output, [*sources, arguments.mask])
     mask = read_mask(arguments.mask) if arguments.mask else None
-    reader = Reader(arguments.model, arguments.device)
+    reader = Reader(arguments.model, arguments.device, arguments.taught)
     if arguments.attributes and not arguments.heatmaps:
         raise argparse.ArgumentError(None, "--attributes chooses the pictures of --heatmaps FOLDER, so give that too")
     try:

@@ -16,6 +16,10 @@ from splitface_gui.export.cells import as_text
 from splitface_gui.model.reliability import MIN_CHANCE
 from splitface_gui.sources.frame import Frame
 
+# In CSV: those of a frame, then those of a face. The attributes' follow.
+_FRAME_COLUMNS = ("source", "frame", "time", "error")
+_FACE_COLUMNS = ("id", "left", "top", "right", "bottom", "dropped")
+FIXED_COLUMNS = (*_FRAME_COLUMNS, *_FACE_COLUMNS, "inferred", "unreliable")
 _DIGITS = 4
 _CLOSE = MIN_CHANCE - 0.5
 
@@ -75,8 +79,8 @@ def _jsonl(file: TextIO, attributes: Sequence[str]) -> Writer:
 def _csv(file: TextIO, attributes: Sequence[str], inferred: bool = False) -> Writer:
     """The column of `inferred` answers stands before `unreliable`, since all that follows that is a score."""
     rows = csv.writer(file)
-    columns = ["id", "left", "top", "right", "bottom", "dropped", *["inferred"] * inferred, "unreliable", *attributes]
-    rows.writerow(["source", "frame", "time", "error", *map(as_text, columns)])
+    columns = [*_FACE_COLUMNS, *["inferred"] * inferred, "unreliable", *attributes]
+    rows.writerow([*_FRAME_COLUMNS, *map(as_text, columns)])
 
     def cells(face: FaceReading) -> list[Any]:
         answers = face.attributes

@@ -16,7 +16,7 @@ from splitface_gui.model.runtime import CropCache, Prediction
 _MAX_GRAPHED_FACES = 8  # each number of faces needs a CUDA graph, with memory of its own
 
 
-def _cut(faces: Tensor, boxes: Tensor, size: tuple[int, int]) -> Tensor:
+def cut(faces: Tensor, boxes: Tensor, size: tuple[int, int]) -> Tensor:
     """Bilinear crops (N × B, 3, height, width) from (N, 3, H, W) faces and (N, B, 4) boxes, as cv2.resize makes."""
 
     def axis(index: int) -> Tensor:
@@ -63,12 +63,12 @@ class TorchRuntime:
     def _forward(self, faces: Tensor, boxes: Tensor, visible: Tensor) -> Tensor:
         """One row for each face. No shape or branch depends on a value, which a CUDA graph could not replay."""
         planes, count = faces.permute(0, 3, 1, 2).float(), len(faces)
-        whole = _cut(planes, self._full_box.expand(count, 1, 4), self._architecture.full_size)
+        whole = cut(planes, self._full_box.expand(count, 1, 4), self._architecture.full_size)
         with torch.autocast("cuda" if self._half else "cpu", torch.float16, enabled=self._half, cache_enabled=False):
             full = self._network.full(whole.permute(0, 2, 3, 1))
             parts: tuple[Tensor, ...] = full.logits, full.maps.float()
             if side := self._architecture.segment_side:
-                crops = functional.avg_pool2d(_cut(planes, boxes, (2 * side, 2 * side)), 2).permute(0, 2, 3, 1)
+                crops = functional.avg_pool2d(cut(planes, boxes, (2 * side, 2 * side)), 2).permute(0, 2, 3, 1)
                 features, maps, logits = (part.unflatten(0, (count, -1)) for part in self._network.segments(crops))
                 fused = self._network.fuse(full.features, features, visible)
                 logits = torch.cat([full.logits[:, None], fused[:, None], logits * visible[:, :, None]], dim=1)

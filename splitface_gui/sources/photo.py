@@ -58,16 +58,21 @@ def opened(path: Path) -> Iterator[Image.Image]:
         ) from error
 
 
+def upright_rgb(picture: Image.Image) -> np.ndarray:
+    """As `read_photo`. It turns the picture in place."""
+    ImageOps.exif_transpose(picture, in_place=True)
+    flat: Image.Image = picture
+    if flat.mode.startswith("I"):  # Pillow would clip 16-bit grey where it should scale
+        flat = Image.fromarray((np.asarray(flat).clip(0, 65535) >> 8).astype(np.uint8))
+    if flat.has_transparency_data:
+        flat = Image.alpha_composite(Image.new("RGBA", flat.size, "white"), flat.convert("RGBA"))
+    return np.asarray(flat if flat.mode == "RGB" else flat.convert("RGB"))
+
+
 def read_photo(path: str | os.PathLike[str]) -> np.ndarray:
     """The upright picture as a (height, width, 3) array of 8-bit RGB, on white where it is transparent."""
     with opened(Path(path)) as picture:
-        ImageOps.exif_transpose(picture, in_place=True)
-        flat: Image.Image = picture
-        if flat.mode.startswith("I"):  # Pillow would clip 16-bit grey where it should scale
-            flat = Image.fromarray((np.asarray(flat).clip(0, 65535) >> 8).astype(np.uint8))
-        if flat.has_transparency_data:
-            flat = Image.alpha_composite(Image.new("RGBA", flat.size, "white"), flat.convert("RGBA"))
-        return np.asarray(flat if flat.mode == "RGB" else flat.convert("RGB"))
+        return upright_rgb(picture)
 
 
 def read_mask(path: str | os.PathLike[str]) -> np.ndarray:

@@ -1,0 +1,43 @@
+"""A taught attribute's detail map. Its head is linear, so it needs no gradient."""
+
+import cv2
+import numpy as np
+
+from splitface_gui.analysis.cam import activation_map, predictor_box, stretching
+from splitface_gui.analysis.evidence import Evidence
+from splitface_gui.choices import ALL_VOTERS
+from splitface_gui.face.alignment import ALIGNED_SIZE
+from splitface_gui.model.inputs import FULL, PREDICTORS
+from splitface_gui.model.spots import contrasts
+
+_BLUR = 2  # pixels
+
+
+def _sharpened(
+    heat: np.ndarray, spot_weights: np.ndarray, pictures: np.ndarray, down: np.ndarray, across: np.ndarray
+) -> np.ndarray:
+    """A cell knows only that a spot is near. This moves the heat that spots account for onto the spots themselves."""
+    weights = down @ spot_weights.transpose(2, 0, 1) @ across.T
+    pushes = cv2.GaussianBlur((weights * pictures.transpose(2, 0, 1)).sum(axis=0).clip(0), (0, 0), _BLUR)
+    share = min(pushes.max() / max(heat.max(), 1e-9), 0.75)
+    return np.where(heat > 0, heat * (1 - share + share * pushes / max(pushes.max(), 1e-9)), heat)
+
+
+def taught_map(evidence: Evidence, attribute: int, source: str) -> np.ndarray | None:
+    """As for the model's own attributes, all voters' map is FULL's."""
+    row = FULL if source == ALL_VOTERS else PREDICTORS.index(source)
+    taught = evidence.taught_at(attribute)
+    if taught is None or activation_map(evidence, attribute, row) is None:
+        return None
+    head, vote = taught
+    grid = vote.maps[row]
+    left, top, right, bottom = predictor_box(evidence, row).tolist()
+    down = stretching(grid.shape[0], bottom - top, evidence.architecture.detail_offset)
+    across = stretching(grid.shape[1], right - left, evidence.architecture.detail_offset)
+    inside = down @ grid @ across.T
+    if row == FULL:
+        pictures = np.concatenate(contrasts(evidence.sighting.aligned.image, evidence.hidden_from(attribute)), axis=2)
+        inside = _sharpened(inside, head.heads[FULL].weights[..., -pictures.shape[2] :], pictures, down, across)
+    heat = np.zeros(ALIGNED_SIZE[::-1], np.float32)
+    heat[top:bottom, left:right] = inside * grid.size
+    return heat

@@ -1,0 +1,87 @@
+"""From photos, folders and videos to examples. A picture's largest face is the example."""
+
+import hashlib
+import os
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from splitface_gui.analysis.observer import Observer
+from splitface_gui.analysis.sighting import Sighting
+from splitface_gui.errors import SplitFaceError, describe
+from splitface_gui.sources.files import is_video, sources_in
+from splitface_gui.sources.frame import Frame
+from splitface_gui.sources.photo import read_photo
+from splitface_gui.sources.video import Video
+from splitface_gui.teaching.examples import MAX_EXAMPLES, Example, spread
+
+FRAME_SECONDS = 0.2  # between a recording's examples; nearer frames add nothing
+_PER_VIDEO = 40
+
+
+class Gathered(NamedTuple):
+    examples: list[Example]
+    notes: list[str]  # what was left out, and why
+
+
+def largest_face(observer: Observer, image: np.ndarray) -> Sighting | None:
+    faces = observer.finder.find(image)
+    return observer.sight(image, 0, faces[0], True, None, 0)[0] if faces else None
+
+
+def _frames(path: Path, limit: int) -> Iterator[Frame]:
+    if not is_video(path):
+        yield Frame(read_photo(path))
+        return
+    with Video(path) as video:
+        gap = max(FRAME_SECONDS, video.duration / limit)
+        if gap > 2:  # seeking is then quicker than decoding all that lies between
+            for time in video.start + gap * np.arange(limit):
+                if frame := next(video.frames_from(time), None):
+                    yield frame
+            return
+        due = -np.inf
+        for frame in video.frames():
+            if (frame.time or 0) >= due:
+                due = (frame.time or 0) + gap - 1e-3
+                yield frame
+
+
+def _take_of(image: np.ndarray) -> int:
+    """From the first picture, so that copies of a file are one take, and none is tested on its twin."""
+    return int.from_bytes(hashlib.sha256(image[::4, ::4].tobytes()).digest()[:7])
+
+
+def gather(
+    observer: Observer,
+    inputs: Sequence[str],
+    present: bool,
+    progress: Callable[[float], None] = lambda _: None,
+    limit: int = MAX_EXAMPLES,
+) -> Gathered:
+    """A file that fails costs a note, and not the rest."""
+    sources = sources_in(inputs)
+    chosen = spread(sources, limit)
+    notes = [f"Only {len(chosen)} of the {len(sources)} files are used."] if len(chosen) < len(sources) else []
+    examples: list[Example] = []
+    faceless = []
+    for done, source in enumerate(chosen):
+        before = len(examples)
+        take = None
+        try:
+            for frame in _frames(Path(source), min(_PER_VIDEO, limit // len(chosen))):
+                progress(done / len(chosen))
+                take = take or _take_of(frame.image)
+                if sighting := largest_face(observer, frame.image):
+                    examples.append(Example.of(sighting, present, take, from_file=True))
+        except (SplitFaceError, OSError) as error:
+            notes.append(f"{describe(error)}.")
+        else:
+            if len(examples) == before:
+                faceless.append(os.path.basename(source))
+    if faceless:
+        more = f" and {len(faceless) - 3} more" if len(faceless) > 3 else ""
+        notes.append(f"No face was found in {', '.join(faceless[:3])}{more}.")
+    return Gathered(spread(examples, limit), notes)

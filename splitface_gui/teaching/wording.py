@@ -1,0 +1,24 @@
+"""How well an attribute was learnt, in words for the window and the command line."""
+
+import math
+
+from splitface_gui.zoo.taught import TaughtRecord
+
+
+def accuracy_in_words(record: TaughtRecord) -> str:
+    """The interval is rounded outwards, so that it never claims more than was measured."""
+    if not record.tested:
+        return "not tested"
+    low = math.floor(100 * record.interval[0])
+    high = math.ceil(100 * record.interval[1])
+    return f"{record.right} of {record.tested} right (95% interval: {low}% to {high}%)"
+
+
+def report_lines(record: TaughtRecord) -> list[str]:
+    """All but the warnings."""
+    lines = ["Taught from {} faces with it and {} without.".format(*record.examples)]
+    if record.tested:
+        lines.append(f"On examples that it was not shown: {accuracy_in_words(record)}.")
+    if record.occluder:
+        lines.append("It covers part of the face, so it is read with that cover left in.")
+    return lines

@@ -1,0 +1,58 @@
+"""Pieces of work that run one after another, off the window's thread."""
+
+from collections import deque
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from PySide6.QtCore import QObject, Signal
+
+from splitface_gui.ui.job import Job, Progress
+
+
+class Errand(NamedTuple):
+    title: str  # empty for one too short to show
+    prepare: Callable[[], Callable[[Progress], Any]]  # called in the window's thread when its turn comes
+    done: Callable[[Any], None]
+    failed: Callable[[str], None]
+
+
+class Errands(QObject):
+    """Each sees all that the earlier ones did. The owner calls `shut_down` before it goes."""
+
+    changed = Signal()
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self.job = Job(self)
+        self._queue: deque[Errand] = deque()  # the first is running
+        self.job.succeeded.connect(lambda outcome: self._end(self._queue[0].done, outcome))
+        self.job.failed.connect(lambda cause: self._end(self._queue[0].failed, cause))
+
+    @property
+    def busy(self) -> bool:
+        return bool(self._queue)
+
+    @property
+    def title(self) -> str:
+        return self._queue[0].title if self._queue else ""
+
+    def add(self, errand: Errand) -> None:
+        self._queue.append(errand)
+        if len(self._queue) == 1:
+            self._start()
+
+    def shut_down(self) -> None:
+        self._queue.clear()
+        self.job.shut_down()
+
+    def _start(self) -> None:
+        if self._queue:
+            self.job.start(self._queue[0].prepare())
+        self.changed.emit()
+
+    def _end(self, handler: Callable[[Any], None], outcome: Any) -> None:
+        try:
+            handler(outcome)
+        finally:
+            self._queue.popleft()
+            self._start()
