@@ -78,7 +78,7 @@ def resample(
     border: int = cv2.BORDER_CONSTANT,
 ) -> np.ndarray:
     """cv2.warpAffine for our coordinates; OpenCV puts pixel centres on whole numbers."""
-    centred = compose(scaling(1, 1, -0.5, -0.5), compose(matrix, scaling(1, 1, 0.5, 0.5)))
+    centred = np.array([[a, b, (a + b) / 2 + shift - 0.5] for a, b, shift in matrix.tolist()])
     return cv2.warpAffine(image, centred, size, flags=interpolation, borderMode=border)
 
 

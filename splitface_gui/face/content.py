@@ -19,7 +19,11 @@ class Content(NamedTuple):
 
 def _stretched(image: np.ndarray) -> np.ndarray:
     """A very dark or washed-out picture over all the levels. Any other stays as it is."""
-    step = max(1, min(image.shape[:2]) // 48)
+    height, width = image.shape[:2]
+    glance = image[:: 1 + height // 4, :: 1 + width // 4, 1].ravel().tolist()
+    if max(glance) - min(glance) >= _DULL:
+        return image
+    step = max(1, min(height, width) // 48)
     sample = cv2.resize(image, None, fx=1 / step, fy=1 / step, interpolation=cv2.INTER_NEAREST)
     darkest = int(sample.min())
     span = int(sample.max()) - darkest
@@ -33,6 +37,9 @@ def _stretched(image: np.ndarray) -> np.ndarray:
 def _flat_margin(image: np.ndarray) -> int:
     """How many columns at the left are all of one colour."""
     rows = image[:: max(1, len(image) // 128)]
+    glance = rows[::16, 0, 1].tolist()
+    if max(glance) - min(glance) > 2 * _FLAT:
+        return 0
     colour = rows[0, 0].astype(np.int16)
     if np.abs(rows[:, 0] - colour).max() > _FLAT:
         return 0

@@ -30,9 +30,10 @@ class Fit(NamedTuple):
 def near_edge(image: np.ndarray, face: Detection | Landmarks) -> bool:
     """Whether the picture's edge runs down the face, about through its nose."""
     across = quarters_of(face.eyes) % 2
-    middle = (face.box[across] + face.box[across + 2]) / 2
-    length = face.box[3 - across] - face.box[1 - across]
-    return bool(min(abs(middle), abs(affine.size_of(image)[across] - middle)) < _NEAR_EDGE * length)
+    box = face.box.tolist()
+    middle = (box[across] + box[across + 2]) / 2
+    length = box[3 - across] - box[1 - across]
+    return min(abs(middle), abs(affine.size_of(image)[across] - middle)) < _NEAR_EDGE * length
 
 
 class Fitter:
@@ -54,7 +55,7 @@ class Fitter:
     def odds(self, image: np.ndarray, fit: Fit, needed: float, plain: float = PLAIN) -> float:
         """As `Judge.odds`, but a whole face with a presence over `plain` is taken on trust."""
         face, presence = fit
-        if face.length < _MIN_LENGTH or overlap(face.box, (0, 0, *affine.size_of(image))) < _MIN_INSIDE:
+        if face.length < _MIN_LENGTH or overlap(face.box.tolist(), (0, 0, *affine.size_of(image))) < _MIN_INSIDE:
             return -math.inf
         if presence > plain and not near_edge(image, face):  # a mirror makes faces of many things
             return math.inf

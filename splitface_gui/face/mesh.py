@@ -30,10 +30,11 @@ class Mesh:
 
     def locate(self, image: np.ndarray, near: Detection | Landmarks, border: int) -> tuple[Landmarks, float]:
         """The face at a detection or at earlier landmarks, and the logit of there being one."""
-        box = near.box
-        factor = cmath.rect(SIDE / (_MARGIN * (box[2:] - box[:2]).max()), -tilt(near.eyes))
+        box = near.box.tolist()
+        side = _MARGIN * max(box[2] - box[0], box[3] - box[1])
+        factor = cmath.rect(SIDE / side, -tilt(near.eyes))
         matrix = affine.similarity(factor, affine.middle(box), complex(SIDE, SIDE) / 2)
         raw, presence = self._network(affine.warp(image, matrix, (SIDE, SIDE), border))
-        raw = raw.reshape(-1, 3)
-        mesh = np.column_stack([affine.apply(affine.invert(matrix), raw[:, :2]), raw[:, 2] / abs(factor)])
+        (a, b, x), (c, d, y) = affine.invert(matrix).tolist()
+        mesh = raw.reshape(-1, 3) @ np.array([[a, c, 0], [b, d, 0], [0, 0, side / SIDE]]) + (x, y, 0)
         return from_mesh(mesh), float(presence.item())

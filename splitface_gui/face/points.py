@@ -7,7 +7,13 @@ from dataclasses import dataclass
 import numpy as np
 
 # Indices count from 0, where the paper counts from 1.
-LEFT_EYE, RIGHT_EYE, NOSE, MOUTH_LEFT, MOUTH, MOUTH_RIGHT, CHIN = 7, 10, 14, 17, 18, 19, 20
+LEFT_EYE = 7
+RIGHT_EYE = 10
+NOSE = 14
+MOUTH_LEFT = 17
+MOUTH = 18
+MOUTH_RIGHT = 19
+CHIN = 20
 MIRRORED = [5, 4, 3, 2, 1, 0, 11, 10, 9, 8, 7, 6, 16, 15, 14, 13, 12, 19, 18, 17, 20]
 SAME_FACE = 0.45  # the `overlap` from which two boxes hold one face
 
@@ -35,7 +41,7 @@ class Landmarks:
 
     @property
     def eyes(self) -> np.ndarray:
-        return self.points[[LEFT_EYE, RIGHT_EYE]]
+        return self.points[LEFT_EYE : RIGHT_EYE + 1 : RIGHT_EYE - LEFT_EYE]
 
     def moved(self, x: float, y: float) -> "Landmarks":
         if not x and not y:
@@ -47,8 +53,8 @@ class Landmarks:
 
 def tilt(eyes: np.ndarray) -> float:
     """Clockwise from upright, in radians."""
-    x, y = eyes[1] - eyes[0]
-    return math.atan2(y, x)
+    left, right = eyes.tolist()
+    return math.atan2(right[1] - left[1], right[0] - left[0])
 
 
 def quarters_of(eyes: np.ndarray) -> int:

@@ -10,7 +10,7 @@ import numpy as np
 
 from splitface_gui.face import affine, windows
 from splitface_gui.face.detector import Detection, Detector
-from splitface_gui.face.fitting import PLAIN, PRESENT, Fitter, near_edge
+from splitface_gui.face.fitting import PLAIN, PRESENT, Fit, Fitter, near_edge
 from splitface_gui.face.points import SAME_FACE, Landmarks, overlap, quarters_of
 from splitface_gui.face.windows import Box
 
@@ -29,6 +29,10 @@ class _Found(NamedTuple):
     face: Landmarks
     presence: float
     odds: float
+
+    def yields_to(self, rival: Fit) -> bool:
+        """To a clearly better reading of the whole face. One eye and a brow can pass for a small face upside down."""
+        return rival.presence > self.presence + PRESENT and rival.face.length > 0.7 * self.face.length
 
 
 class Search:
@@ -165,7 +169,7 @@ class Search:
             if fit.presence <= PLAIN and not rival and detection.score >= _LIKELY:
                 self._hints.append(detection)
             earlier = self._at(fit.face.box)
-            if earlier and (not rival or any(found.presence + PRESENT > fit.presence for found in earlier)):
+            if not all(rival and found.yields_to(fit) for found in earlier):
                 continue
             agreed = detection.score >= _SURE and fit.presence > PRESENT and not near_edge(self._image, fit.face)
             needed = _NEEDED_TURNED if rival else _NEEDED_AGREED if agreed else _NEEDED

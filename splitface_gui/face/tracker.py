@@ -1,6 +1,7 @@
 """Following faces through video: each keeps its id, and its points stay steady."""
 
 import itertools
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -25,8 +26,10 @@ _NEARBY = 1.5
 _JITTER = 0.15  # the least blend
 
 
-def _distance(a: Landmarks, b: Landmarks) -> float:
-    return float(np.linalg.norm(a.points - b.points) / len(a.points) ** 0.5 / b.length)
+def _distance(a: Landmarks, b: Landmarks, step: complex = 0) -> float:
+    """Between their points, with `a` moved by `step`."""
+    gaps = a.points - b.points + (step.real, step.imag)
+    return math.sqrt(np.vdot(gaps, gaps) / len(gaps)) / b.length
 
 
 def steadied(before: Landmarks, now: Landmarks) -> Landmarks:
@@ -43,17 +46,17 @@ class _Track:
     surprise: float = 0  # how far it has lately been from where it was expected
     crowded: bool = False
 
-    def expected(self, time: float, share: float = 1) -> Landmarks:
-        step = self.velocity * share * (time - self.seen)
+    def expected(self, time: float) -> Landmarks:
+        step = self.velocity * (time - self.seen)
         return self.face.moved(step.real, step.imag)
 
     def strangeness(self, face: Landmarks, time: float) -> float:
         """How badly a face continues this track."""
-        return _distance(self.expected(time), face) + self.surprise
+        return _distance(self.face, face, self.velocity * (time - self.seen)) + self.surprise
 
     def distance_from_path(self, face: Landmarks, time: float) -> float:
         """A hidden face may have gone on, slowed down or stopped."""
-        return min(_distance(self.expected(time, share), face) for share in (0, 0.5, 1))
+        return min(_distance(self.face, face, share * self.velocity * (time - self.seen)) for share in (0, 0.5, 1))
 
     def move_to(self, face: Landmarks, time: float) -> None:
         elapsed = time - self.seen
