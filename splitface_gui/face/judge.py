@@ -21,8 +21,8 @@ _PER_PRESENCE = 0.36
 _PER_SCORE = 2.5
 _PER_MISS = 1.3
 # Blurred by enlarging, any round thing looks a little like a face.
-_ENOUGH_LENGTH = 64  # pixels
-_PER_HALVING = 2.5
+_ENOUGH_LENGTH = 96  # pixels
+_PER_HALVING = 2
 # The occlusion sensor can only speak against a face, since a real one may be mostly covered.
 _ENOUGH_SHARE = 0.35
 _PER_LACKING_SHARE = 12

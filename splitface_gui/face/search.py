@@ -18,8 +18,9 @@ from splitface_gui.face.windows import Box
 _SURE = 0.58
 _LIKELY = 0.3
 _FAINT = 0.12
-# The judge's log odds. A turned face needs more: it is rarer, and has three tries.
+# The judge's log odds. More is needed where there are many tries: in each frame of a video, and in three turns.
 _NEEDED = 0.5
+_NEEDED_ON_VIDEO = 1.5
 _NEEDED_TURNED = 2.5
 _NEEDED_AGREED = -1  # where the detector is sure and the mesh sees a face too, as in most profiles
 _ROOM = 0.75  # of a face's length: with less beside it, no other face is looked for at that edge
@@ -44,6 +45,7 @@ class Search:
         self._image = image
         self._size = affine.size_of(image)
         self._followed = followed
+        self._needed = _NEEDED
         self._found: list[_Found] = []
         self._hints: list[Detection] = []  # those that gave no plain face
         turns = {quarters_of(face.eyes) for face in followed}
@@ -71,6 +73,7 @@ class Search:
 
     def in_part(self, turn: int) -> None:
         """For a video, which spreads the costlier looks over its frames."""
+        self._needed = _NEEDED_ON_VIDEO
         if self._followed and turn % 2:
             self._take(self._detect(_SURE, windows.both_sides_window(self._size), cv2.BORDER_REFLECT, self._quarters))
         else:
@@ -172,7 +175,7 @@ class Search:
             if not all(rival and found.yields_to(fit) for found in earlier):
                 continue
             agreed = detection.score >= _SURE and fit.presence > PRESENT and not near_edge(self._image, fit.face)
-            needed = _NEEDED_TURNED if rival else _NEEDED_AGREED if agreed else _NEEDED
+            needed = _NEEDED_TURNED if rival else _NEEDED_AGREED if agreed else self._needed
             if (odds := self._fitter.odds(self._image, fit, needed)) >= needed:
                 self._found = [found for found in self._found if found not in earlier] + [_Found(*fit, odds)]
 
