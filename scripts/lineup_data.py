@@ -7,6 +7,7 @@ import zipfile
 from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from tqdm import tqdm
@@ -16,7 +17,8 @@ from splitface_gui.atomic import write_text
 from splitface_gui.datasets.celeba import load_celeba
 from splitface_gui.lineup.attributes import COUNT, NAMES
 from splitface_gui.lineup.automatic.cues import read_cues
-from splitface_gui.lineup.build import subject
+from splitface_gui.lineup.build import read_look, subject
+from splitface_gui.lineup.gallery import UNREAD, Look
 from splitface_gui.zoo.models import DEFAULT_MODEL, open_model
 
 # The attributes that CelebA's labels cover: the label, and whether it means more or less.
@@ -36,22 +38,33 @@ LABELS = {
 }
 
 
-class CueReader:
-    """Reads each photo once for each set of weights. Empty the cache after a change to the cues."""
+class PhotoReader:
+    """Reads each photo once for each set of weights. Empty the cache after a change to what is read."""
 
     def __init__(self, cache: Path) -> None:
-        self._path = cache / f"cues-{open_model(DEFAULT_MODEL).sha256[:12]}.json"
+        self._path = cache / f"photos-{open_model(DEFAULT_MODEL).sha256[:12]}.json"
         self._known = json.loads(self._path.read_bytes()) if self._path.exists() else {}
 
-    def read(self, photos: Sequence[Path]) -> list[dict[str, float]]:
-        """A photo in which no face is found has no cues."""
+    def _read(self, photos: Sequence[Path]) -> list[dict[str, Any]]:
         if missing := [photo for photo in photos if photo.name not in self._known]:
             analyzer = Analyzer(device="cpu")
             for photo in tqdm(missing, unit=" photos", disable=None):
                 faces = analyzer.read(image := read_photo(photo)).faces
-                self._known[photo.name] = read_cues(subject(faces, image).evidence) if faces else {}
+                evidence = subject(faces, image).evidence if faces else None
+                self._known[photo.name] = {
+                    "cues": read_cues(evidence) if evidence else {},
+                    "look": [part.tolist() for part in (read_look(evidence) if evidence else UNREAD)],
+                }
             write_text(self._path, json.dumps(self._known))
         return [self._known[photo.name] for photo in photos]
+
+    def cues(self, photos: Sequence[Path]) -> list[dict[str, float]]:
+        """A photo in which no face is found has none."""
+        return [photo["cues"] for photo in self._read(photos)]
+
+    def looks(self, photos: Sequence[Path]) -> Look:
+        """With a row for each photo."""
+        return Look(*map(np.array, zip(*(photo["look"] for photo in self._read(photos)), strict=True)))
 
 
 def lfw_people(folder: Path, listing: str) -> dict[str, list[Path]]:

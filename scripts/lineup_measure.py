@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from lineup_data import CelebA, CueReader, lfw_people, ms4_labels, ms4_names
+from lineup_data import CelebA, PhotoReader, lfw_people, ms4_labels, ms4_names
 from scipy.optimize import minimize
 from scipy.special import log_ndtr
 
@@ -46,8 +46,8 @@ def sorting(ratings: np.ndarray, levels: np.ndarray) -> tuple[float, float]:
     return -bias / slope, 1 / slope
 
 
-def fit(reader: CueReader, people: Sequence[Sequence[Path]], labelled: Sequence[Path], levels: np.ndarray) -> Fitted:
-    photos = reader.read([photo for person in people for photo in person])
+def fit(reader: PhotoReader, people: Sequence[Sequence[Path]], labelled: Sequence[Path], levels: np.ndarray) -> Fitted:
+    photos = reader.cues([photo for person in people for photo in person])
     owners = np.repeat(np.arange(len(people)), [len(person) for person in people])
     found = [[row for row in np.flatnonzero(owners == owner) if photos[row]] for owner in range(len(people))]
     pairs = np.array([pair for rows in found for pair in itertools.permutations(rows, 2)])
@@ -58,7 +58,7 @@ def fit(reader: CueReader, people: Sequence[Sequence[Path]], labelled: Sequence[
         k: np.mean(Witnesses(first, second).parade_ranks(EloSearch(first, None, k).scores, 10) <= 10)
         for k in (*K_CHOICES, 800)
     }
-    sorted_by = np.array([*map(sorting, rater.rate(reader.read(labelled)).T, levels.T)]).T
+    sorted_by = np.array([*map(sorting, rater.rate(reader.cues(labelled)).T, levels.T)]).T
     return Fitted(rater, Stability.fit(ratings, pairs), max(found_by, key=found_by.__getitem__), sorted_by)
 
 
@@ -175,7 +175,7 @@ def main() -> None:
     for name in ("lfw", "celeba", "ms4", "cache"):
         parser.add_argument(name, type=Path, metavar=name.upper())
     arguments = parser.parse_args()
-    reader, celeba = CueReader(arguments.cache), CelebA(arguments.celeba)
+    reader, celeba = PhotoReader(arguments.cache), CelebA(arguments.celeba)
 
     strangers = [photos[:4] for photos in lfw_people(arguments.lfw, "peopleDevTest.txt").values() if len(photos) > 1]
     validation = [photos[:2] for photos in celeba.people("validation")[:300]]
@@ -183,7 +183,7 @@ def main() -> None:
     write_text(FITTED, fit(reader, strangers, labelled, celeba.levels(labelled)).to_json())
 
     def rated(photos: Sequence[Path]) -> np.ndarray:
-        return shipped().rater.rate(reader.read(photos))
+        return shipped().rater.rate(reader.cues(photos))
 
     lfw = lfw_people(arguments.lfw, "peopleDevTrain.txt")
     gallery, seen = (rated([lfw[name][number] for name in ms4_names(arguments.ms4)]) for number in (0, 1))

@@ -1,4 +1,4 @@
-"""The 24 comparative attributes of Almudhahka, Nixon and Hare's Table 2.3, and the answers to a comparison."""
+"""The 24 comparative attributes of Almudhahka, Nixon and Hare's Table 2.3, the 40 traits, and the answers."""
 
 from typing import NamedTuple
 
@@ -10,37 +10,73 @@ class Attribute(NamedTuple):
     title: str
     less: str
     more: str
+    part: str  # of the face, as in analysis/parts.py
+    who_has_more: str
     judgemental: bool = False
 
 
 ATTRIBUTES = (
-    Attribute("chin_height", "Chin height", "smaller", "larger"),
-    Attribute("eyebrow_colour", "Eyebrow colour", "lighter", "darker"),
-    Attribute("eyebrow_length", "Eyebrow length", "shorter", "longer"),
-    Attribute("eyebrow_shape", "Eyebrow shape", "lower", "more raised"),
-    Attribute("eyebrow_thickness", "Eyebrow thickness", "thinner", "thicker"),
-    Attribute("eye_to_eyebrow", "Eye-to-eyebrow distance", "smaller", "larger"),
-    Attribute("eye_size", "Eye size", "smaller", "larger"),
-    Attribute("face_length", "Face length", "shorter", "longer"),
-    Attribute("face_width", "Face width", "narrower", "wider"),
-    Attribute("facial_hair", "Facial hair", "less hair", "more hair"),
-    Attribute("forehead_hair", "Forehead hair", "less hair", "more hair"),
-    Attribute("inter_eyebrow", "Gap between eyebrows", "smaller", "larger"),
-    Attribute("inter_pupil", "Pupil distance", "smaller", "larger"),
-    Attribute("lip_thickness", "Lip thickness", "thinner", "thicker"),
-    Attribute("mouth_width", "Mouth width", "narrower", "wider"),
-    Attribute("nose_length", "Nose length", "shorter", "longer"),
-    Attribute("nose_septum", "Nose septum", "shorter", "longer"),
-    Attribute("nose_to_mouth", "Nose-to-mouth distance", "shorter", "longer"),
-    Attribute("nose_width", "Nose width", "narrower", "wider"),
-    Attribute("spectacles", "Spectacles", "less covered", "more covered"),
-    Attribute("age", "Age", "younger", "older"),
-    Attribute("figure", "Figure", "thinner", "thicker", judgemental=True),
-    Attribute("gender", "Gender", "more feminine", "more masculine"),
-    Attribute("skin_colour", "Skin colour", "lighter", "darker"),
+    Attribute("chin_height", "Chin height", "smaller", "larger", "chin", "Whose chin is taller?"),
+    Attribute("eyebrow_colour", "Eyebrow colour", "lighter", "darker", "eyebrows", "Whose eyebrows are darker?"),
+    Attribute("eyebrow_length", "Eyebrow length", "shorter", "longer", "eyebrows", "Whose eyebrows are longer?"),
+    Attribute("eyebrow_shape", "Eyebrow shape", "lower", "more raised", "eyebrows", "Whose eyebrows are more raised?"),
+    Attribute(
+        "eyebrow_thickness", "Eyebrow thickness", "thinner", "thicker", "eyebrows", "Whose eyebrows are thicker?"
+    ),
+    Attribute(
+        "eye_to_eyebrow",
+        "Eye-to-eyebrow distance",
+        "smaller",
+        "larger",
+        "eyebrows",
+        "Whose eyebrows are further from the eyes?",
+    ),
+    Attribute("eye_size", "Eye size", "smaller", "larger", "eyes", "Whose eyes are larger?"),
+    Attribute("face_length", "Face length", "shorter", "longer", "face", "Whose face is longer?"),
+    Attribute("face_width", "Face width", "narrower", "wider", "face", "Whose face is wider?"),
+    Attribute("facial_hair", "Facial hair", "less hair", "more hair", "chin", "Who has more facial hair?"),
+    Attribute(
+        "forehead_hair", "Forehead hair", "less hair", "more hair", "forehead", "Who has more hair on the forehead?"
+    ),
+    Attribute(
+        "inter_eyebrow", "Gap between eyebrows", "smaller", "larger", "eyebrows", "Whose eyebrows are further apart?"
+    ),
+    Attribute("inter_pupil", "Pupil distance", "smaller", "larger", "eyes", "Whose eyes are further apart?"),
+    Attribute("lip_thickness", "Lip thickness", "thinner", "thicker", "mouth", "Whose lips are thicker?"),
+    Attribute("mouth_width", "Mouth width", "narrower", "wider", "mouth", "Whose mouth is wider?"),
+    Attribute("nose_length", "Nose length", "shorter", "longer", "nose", "Whose nose is longer?"),
+    Attribute(
+        "nose_septum", "Nose septum", "shorter", "longer", "nose", "Whose nose hangs lower between the nostrils?"
+    ),
+    Attribute(
+        "nose_to_mouth",
+        "Nose-to-mouth distance",
+        "shorter",
+        "longer",
+        "upper lip",
+        "Whose mouth is further from the nose?",
+    ),
+    Attribute("nose_width", "Nose width", "narrower", "wider", "nose", "Whose nose is wider?"),
+    Attribute(
+        "spectacles", "Spectacles", "less covered", "more covered", "eyes", "Whose eyes are more covered by spectacles?"
+    ),
+    Attribute("age", "Age", "younger", "older", "face", "Who looks older?"),
+    Attribute("figure", "Figure", "thinner", "thicker", "face", "Who looks heavier?", judgemental=True),
+    Attribute("gender", "Gender", "more feminine", "more masculine", "face", "Who looks more masculine?"),
+    Attribute("skin_colour", "Skin colour", "lighter", "darker", "face", "Whose skin is darker?"),
 )
 NAMES = tuple(attribute.name for attribute in ATTRIBUTES)
 COUNT = len(ATTRIBUTES)
+
+# SplitFace's own attributes, which a face has or has not. Galleries store their scores in this order.
+_TRAITS = """
+    5_o_Clock_Shadow Arched_Eyebrows Attractive Bags_Under_Eyes Bald Bangs Big_Lips Big_Nose Black_Hair Blond_Hair
+    Blurry Brown_Hair Bushy_Eyebrows Chubby Double_Chin Eyeglasses Goatee Gray_Hair Heavy_Makeup High_Cheekbones Male
+    Mouth_Slightly_Open Mustache Narrow_Eyes No_Beard Oval_Face Pale_Skin Pointy_Nose Receding_Hairline Rosy_Cheeks
+    Sideburns Smiling Straight_Hair Wavy_Hair Wearing_Earrings Wearing_Hat Wearing_Lipstick Wearing_Necklace
+    Wearing_Necktie Young
+"""
+TRAITS = tuple(_TRAITS.split())
 
 LESS, SAME, MORE, UNKNOWN = -1, 0, 1, 2
 ANSWERS = {"less": LESS, "same": SAME, "more": MORE, "unknown": UNKNOWN}

@@ -9,14 +9,18 @@ from pathlib import Path
 import numpy as np
 
 from splitface_gui.analysis.analyzer import Analyzer
+from splitface_gui.analysis.evidence import Evidence
 from splitface_gui.analysis.reading import FaceReading
 from splitface_gui.errors import SplitFaceError, describe
 from splitface_gui.lineup.albums import Album
+from splitface_gui.lineup.attributes import TRAITS
+from splitface_gui.lineup.automatic.clarity import read_clarity
 from splitface_gui.lineup.automatic.cues import read_cues
 from splitface_gui.lineup.fitted import shipped
-from splitface_gui.lineup.gallery import Gallery
+from splitface_gui.lineup.gallery import Gallery, Look
 from splitface_gui.lineup.portrait import portrait
 from splitface_gui.lineup.roster import name_key
+from splitface_gui.model.calibration import logit
 from splitface_gui.sources.photo import read_photo
 
 
@@ -36,6 +40,11 @@ def subject(faces: Sequence[FaceReading], image: np.ndarray) -> FaceReading:
     return next(
         (face for face in faces if face.box[0] <= x <= face.box[2] and face.box[1] <= y <= face.box[3]), faces[0]
     )
+
+
+def read_look(evidence: Evidence) -> Look:
+    scores = evidence.scores[[evidence.attributes.index(name) for name in TRAITS]]
+    return Look(logit(scores), read_clarity(evidence))
 
 
 @dataclass
@@ -82,7 +91,9 @@ class Builder:
             return f"{path}: no face found"
         evidence = subject(faces, image).evidence
         (ratings,) = shipped().rater.rate([read_cues(evidence)])
-        self.gallery.add_photo(name, checksum, ratings, portrait(image, evidence.sighting.landmarks.mesh))
+        self.gallery.add_photo(
+            name, checksum, ratings, portrait(image, evidence.sighting.landmarks.mesh), read_look(evidence)
+        )
         self.added += 1
         self.crowded += len(faces) > 1
         return None

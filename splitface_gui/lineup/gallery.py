@@ -2,7 +2,7 @@
 
 import os
 import sqlite3
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path, PurePath
 from typing import NamedTuple
@@ -12,15 +12,22 @@ import numpy as np
 
 from splitface_gui.atomic import replacing
 from splitface_gui.errors import SplitFaceError
-from splitface_gui.lineup.attributes import COUNT, UNKNOWN
+from splitface_gui.lineup.attributes import COUNT, TRAITS, UNKNOWN
 from splitface_gui.lineup.comparisons import Comparisons
 from splitface_gui.lineup.graph import missing_pairs
 from splitface_gui.lineup.roster import Roster, name_key
 
-FORMAT = 1
+FORMAT = 2
 SUFFIX = ".lineup"
 _APPLICATION_ID = int.from_bytes(b"SFLU")
-_RATING = "<f4"
+_FLOAT = "<f4"
+# Format 2 is format 1 and this table.
+_LOOKS = """looks (
+    photo INTEGER PRIMARY KEY REFERENCES photos ON DELETE CASCADE,
+    scores BLOB NOT NULL,  -- 40 little-endian float32 logits, NaN if no face was found
+    clarity BLOB NOT NULL,  -- 24 of them
+    jpeg BLOB  -- the portrait of a person's second photo, for trials
+)"""
 _SCHEMA = f"""
 BEGIN;
 PRAGMA application_id = {_APPLICATION_ID};
@@ -49,6 +56,7 @@ CREATE TABLE comparisons (  -- only what people gave; what follows from it is ne
     PRIMARY KEY (first, second, annotator, attribute),
     FOREIGN KEY (first, second) REFERENCES pairs ON DELETE CASCADE
 ) WITHOUT ROWID;
+CREATE TABLE {_LOOKS};
 COMMIT;
 """
 
@@ -70,6 +78,41 @@ class Ballot(NamedTuple):
         return Ballot(self.second, self.first, self.annotator, self.attribute, answer)
 
 
+class Look(NamedTuple):
+    """What a photo gives beside its ratings. See Roster."""
+
+    scores: np.ndarray
+    clarity: np.ndarray
+
+
+UNREAD = Look(np.full(len(TRAITS), np.nan), np.full(COUNT, np.nan))
+
+
+def _blob(numbers: np.ndarray) -> bytes:
+    return numbers.astype(_FLOAT).tobytes()
+
+
+def _stacked(blobs: Sequence[bytes | None], missing: np.ndarray) -> np.ndarray:
+    return np.frombuffer(b"".join(blob or _blob(missing) for blob in blobs), _FLOAT).reshape(-1, len(missing))
+
+
+def _version(database: sqlite3.Connection) -> int:
+    return database.execute("PRAGMA user_version").fetchone()[0]
+
+
+def _migrate(database: sqlite3.Connection) -> None:
+    """Inside the transaction of the first write that needs format 2."""
+    if _version(database) == 1:
+        database.execute(f"CREATE TABLE {_LOOKS}")
+        database.execute(f"PRAGMA user_version = {FORMAT}")
+
+
+def _stand_in(database: sqlite3.Connection) -> None:
+    """Lets a gallery of format 1 be read as it is, even from a disk that is read-only."""
+    if _version(database) == 1:
+        database.execute(f"CREATE TEMP TABLE {_LOOKS}")
+
+
 def sqlite_address(path: PurePath) -> str:
     """Separators are escaped too, or SQLite would take a UNC path's server for a host, and refuse it."""
     return f"file:{quote(os.fsencode(path), safe='')}?mode=rw"  # rw: never make a new, empty file
@@ -88,9 +131,8 @@ class Gallery:
         if not path.is_file():
             raise SplitFaceError(f"{path}: {'a folder, not a gallery' if path.is_dir() else 'no such gallery'}")
         with self._transaction() as database:
-            (kind,), (version,) = (
-                database.execute(f"PRAGMA {name}").fetchone() for name in ("application_id", "user_version")
-            )
+            (kind,) = database.execute("PRAGMA application_id").fetchone()
+            version = _version(database)
         if kind != _APPLICATION_ID:
             raise SplitFaceError(f"{path}: not a Line-up gallery")
         if version > FORMAT:
@@ -121,8 +163,12 @@ class Gallery:
 
     def roster(self) -> Roster:
         with self._transaction() as database:
+            _stand_in(database)
             people = database.execute("SELECT id, name FROM people ORDER BY id").fetchall()
-            photos = database.execute("SELECT person, model_ratings FROM photos ORDER BY person, id").fetchall()
+            photos = database.execute(
+                "SELECT id, person, model_ratings, scores, clarity"
+                " FROM photos LEFT JOIN looks ON photo = id ORDER BY person, id"
+            ).fetchall()
             votes = database.execute("SELECT * FROM comparisons ORDER BY first, second, annotator").fetchall()
         ids = np.array([person for person, _ in people], int)
         sittings: dict[tuple[int, int, str], int] = {}
@@ -131,11 +177,15 @@ class Gallery:
         pairs = np.searchsorted(ids, np.array([sitting[:2] for sitting in sittings], int).reshape(-1, 2))
         asked = np.zeros((len(sittings), COUNT), bool)
         asked[rows, attributes] = True
+        photo_ids, owners, ratings, scores, clarity = zip(*photos, strict=True) if photos else [()] * 5
         return Roster(
             ids=ids,
             names=[name for _, name in people],
-            photos=np.frombuffer(b"".join(ratings for _, ratings in photos), _RATING).reshape(-1, COUNT),
-            owners=np.searchsorted(ids, [person for person, _ in photos]),
+            photos=_stacked(ratings, np.full(COUNT, np.nan)),
+            owners=np.searchsorted(ids, owners),
+            photo_ids=np.array(photo_ids, int),
+            scores=_stacked(scores, UNREAD.scores),
+            clarity=_stacked(clarity, UNREAD.clarity),
             given=Comparisons.gather(pairs, rows, attributes, answers),
             annotators=np.array([sitting[2] for sitting in sittings], str),
             asked=asked,
@@ -147,6 +197,29 @@ class Gallery:
             row = database.execute("SELECT jpeg FROM portraits WHERE person = ?", (int(person),)).fetchone()
         return row[0] if row else b""
 
+    def second_portrait(self, person: int) -> tuple[int, bytes] | None:
+        """Another photo's id and portrait, if the person has one."""
+        with self._transaction() as database:
+            _stand_in(database)
+            query = "SELECT id, jpeg FROM looks JOIN photos ON photo = id WHERE person = ? AND jpeg NOT NULL"
+            return database.execute(query, (int(person),)).fetchone()
+
+    def unread_portraits(self) -> list[int]:
+        """The ids of people who came from format 1, and whose portraits are still to be scored."""
+        with self._transaction() as database:
+            _stand_in(database)
+            query = "SELECT person FROM photos GROUP BY person HAVING min(id) NOT IN (SELECT photo FROM looks)"
+            return [person for (person,) in database.execute(query)]
+
+    def add_looks(self, looks: Mapping[int, Look]) -> None:
+        """Of portraits, by their person's id."""
+        with self._transaction(write=True) as database:
+            _migrate(database)
+            database.executemany(
+                "INSERT OR IGNORE INTO looks SELECT id, ?, ?, NULL FROM photos WHERE person = ? ORDER BY id LIMIT 1",
+                [(*map(_blob, look), person) for person, look in looks.items()],
+            )
+
     def checksums(self) -> dict[str, set[str]]:
         """Of each person's photos, by the key of their name."""
         people: dict[str, set[str]] = {}
@@ -155,14 +228,21 @@ class Gallery:
                 people.setdefault(key, set()).add(sha256)
         return people
 
-    def add_photo(self, name: str, sha256: str, ratings: np.ndarray, portrait: bytes) -> None:
-        """A person's first photo gives their portrait."""
+    def add_photo(self, name: str, sha256: str, ratings: np.ndarray, portrait: bytes, look: Look = UNREAD) -> None:
+        """A person's first photo gives their portrait. One more is kept, and no others."""
         with self._transaction(write=True) as database:
+            _migrate(database)
             database.execute("INSERT OR IGNORE INTO people (name, key) VALUES (?, ?)", (name, name_key(name)))
             (person,) = database.execute("SELECT id FROM people WHERE key = ?", (name_key(name),)).fetchone()
             database.execute("INSERT OR IGNORE INTO portraits VALUES (?, ?)", (person, portrait))
-            row = person, sha256, ratings.astype(_RATING).tobytes()
-            database.execute("INSERT OR IGNORE INTO photos VALUES (NULL, ?, ?, ?)", row)
+            query = "SELECT count(*), count(jpeg) FROM photos LEFT JOIN looks ON photo = id WHERE person = ?"
+            photos, second_portraits = database.execute(query, (person,)).fetchone()
+            added = database.execute(
+                "INSERT OR IGNORE INTO photos VALUES (NULL, ?, ?, ?)", (person, sha256, _blob(ratings))
+            )
+            if added.rowcount:
+                row = added.lastrowid, *map(_blob, look), portrait if photos and not second_portraits else None
+                database.execute("INSERT INTO looks VALUES (?, ?, ?, ?)", row)
 
     def plan(self) -> np.ndarray:
         """(pairs, 2) ids: the comparison graph, first extended to anyone who is short of comparisons."""

@@ -15,10 +15,16 @@ _BETWEEN_EYES = complex(132, 146)
 _EYES = [[33, 160, 158, 133, 153, 144], [362, 385, 387, 263, 373, 380]]  # on the mesh
 
 
-def framing(mesh: np.ndarray) -> np.ndarray:
-    """The map from a photo to its portrait. The distance counts depth, or a turned head would come out huge."""
+def pupil_distance(mesh: np.ndarray) -> float:
+    """It counts depth, or a turned head would come out huge."""
     left, right = mesh[_EYES].mean(axis=1)
-    factor = cmath.rect(PUPIL_DISTANCE / np.linalg.norm(right - left), -cmath.phase(complex(*(right - left)[:2])))
+    return float(np.linalg.norm(right - left))
+
+
+def framing(mesh: np.ndarray) -> np.ndarray:
+    """The map from a photo to its portrait."""
+    left, right = mesh[_EYES].mean(axis=1)
+    factor = cmath.rect(PUPIL_DISTANCE / pupil_distance(mesh), -cmath.phase(complex(*(right - left)[:2])))
     return affine.similarity(factor, complex(*(left + right)[:2]) / 2, _BETWEEN_EYES)
 
 

@@ -23,6 +23,9 @@ class Roster:
     names: list[str]
     photos: np.ndarray  # (photos, 24): automatic ratings, NaN where hidden
     owners: np.ndarray  # (photos,): whom each shows, in order
+    photo_ids: np.ndarray  # (photos,): the gallery's own numbers
+    scores: np.ndarray  # (photos, 40): the traits' logits, NaN where unread
+    clarity: np.ndarray  # (photos, 24): how plainly each attribute shows, from 0 to 1; NaN where unread
     given: Comparisons
     annotators: np.ndarray  # who gave each row of comparisons
     asked: np.ndarray  # (rows, 24): true where they answered, if only with "don't know"
@@ -30,13 +33,32 @@ class Roster:
     def __len__(self) -> int:
         return len(self.names)
 
+    def _means(self, table: np.ndarray) -> np.ndarray:
+        sums, counts = np.zeros((2, len(self), table.shape[1]))
+        np.add.at(sums, self.owners, np.nan_to_num(table))
+        np.add.at(counts, self.owners, ~np.isnan(table))
+        return np.where(counts > 0, sums / counts.clip(1), np.nan)
+
     @functools.cached_property
     def automatic(self) -> np.ndarray:
         """(people, 24): the mean over the photos in which the attribute is in view."""
-        sums, counts = np.zeros((2, len(self), COUNT))
-        np.add.at(sums, self.owners, np.nan_to_num(self.photos))
-        np.add.at(counts, self.owners, ~np.isnan(self.photos))
-        return np.where(counts > 0, sums / counts.clip(1), np.nan)
+        return self._means(self.photos)
+
+    @property
+    def traits(self) -> np.ndarray:
+        """(people, 40): the mean logits."""
+        return self._means(self.scores)
+
+    @property
+    def first_photos(self) -> np.ndarray:
+        """(people,): the row of the photo that gave each their portrait."""
+        return np.searchsorted(self.owners, np.arange(len(self)))
+
+    @property
+    def portrait_clarity(self) -> np.ndarray:
+        """(people, 24): it is the portrait that people are shown, whatever the other photos had in view."""
+        rows = self.first_photos
+        return np.nan_to_num(self.clarity[rows], nan=0.5) * ~np.isnan(self.photos[rows])
 
     def spellings(self) -> dict[str, str]:
         """Each annotator's name by its key, so that Sam and SAM stay one annotator."""

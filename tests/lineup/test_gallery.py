@@ -1,4 +1,3 @@
-import shutil
 import sqlite3
 import subprocess
 import sys
@@ -11,22 +10,10 @@ import pytest
 from splitface_gui.errors import SplitFaceError
 from splitface_gui.lineup.annotation import Annotation
 from splitface_gui.lineup.attributes import COUNT, LESS, MORE, UNKNOWN
-from splitface_gui.lineup.gallery import Ballot, Gallery, sqlite_address
+from splitface_gui.lineup.gallery import Ballot, Gallery, Look, sqlite_address
 from tests.lineup.made_up import make_gallery
 
 ROOT = Path(__file__).parents[2]
-
-
-def test_a_gallery_of_format_1_opens(tmp_path):
-    gallery = Gallery(Path(shutil.copy(ROOT / "tests/fixtures/lineup/format-1.lineup", tmp_path)))
-    roster = gallery.roster()
-    assert roster.names == ["Oval", "Round", "Éclair"]
-    assert roster.automatic[:, 1].tolist() == [0.5, -1, 2]
-    assert np.isnan(roster.automatic[2, 0])
-    assert (roster.given.pairs.tolist(), roster.annotators.tolist()) == ([[0, 1]], ["tester"])
-    assert roster.given.answers[0, 20] == MORE
-    assert roster.asked[0].nonzero()[0].tolist() == [3, 20]
-    assert gallery.portrait(roster.ids[0]).startswith(b"\xff\xd8")
 
 
 def test_a_persons_photos_are_averaged_where_each_shows_the_attribute(tmp_path):
@@ -50,14 +37,15 @@ def test_sqlite_is_handed_a_unc_path_whole(tmp_path, monkeypatch):
 
 def test_forgetting_leaves_no_byte_of_the_person(tmp_path):
     gallery, ratings = make_gallery(tmp_path / "g.lineup", 5), np.arange(COUNT, dtype="<f4")
-    gallery.add_photo("Quentin", "their-checksum", ratings, b"their portrait" * 2000)
+    look = Look(np.arange(40, dtype="<f4") / 3, ratings / 30)
+    for number in range(2):
+        gallery.add_photo("Quentin", f"their-checksum {number}", ratings, b"their portrait" * 2000, look)
     gallery.plan()
     gallery.record([Ballot(6, 1, "me", 0, MORE), Ballot(1, 2, "me", 0, MORE)])
     gallery.forget([6])
     content = gallery.path.read_bytes()
-    assert not [
-        trace for trace in (b"uentin", b"their-checksum", b"their portrait", ratings.tobytes()) if trace in content
-    ]
+    traces = b"uentin", b"their-checksum", b"their portrait", ratings.tobytes(), *(part.tobytes() for part in look)
+    assert not [trace for trace in traces if trace in content]
     assert gallery.roster().given.pairs.tolist() == [[0, 1]]
     assert 6 not in gallery.plan()
     assert list(tmp_path.iterdir()) == [gallery.path]
