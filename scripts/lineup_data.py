@@ -5,7 +5,7 @@ import io
 import json
 import zipfile
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -15,7 +15,7 @@ from tqdm import tqdm
 from splitface_gui import Analyzer, read_photo
 from splitface_gui.atomic import write_text
 from splitface_gui.datasets.celeba import load_celeba
-from splitface_gui.lineup.attributes import COUNT, NAMES
+from splitface_gui.lineup.attributes import COUNT, NAMES, TRAITS
 from splitface_gui.lineup.automatic.cues import read_cues
 from splitface_gui.lineup.build import read_look, subject
 from splitface_gui.lineup.gallery import UNREAD, Look
@@ -87,11 +87,15 @@ def ms4_labels(folder: Path) -> np.ndarray:
 class CelebA:
     def __init__(self, folder: Path) -> None:
         self._dataset = load_celeba(folder)
-        self._identities = dict(
-            map(str.split, (folder / "identity_CelebA.txt").read_text(encoding="utf-8").splitlines())
-        )
-        splits = self._dataset.splits.values()
-        self._labels = {photo: row for split in splits for photo, row in zip(split.photos, split.labels, strict=True)}
+        lines = (folder / "identity_CelebA.txt").read_text(encoding="utf-8").splitlines()
+        self._identities = dict(map(str.split, lines))
+        # The label file lists every photo of a person, even those whose picture is not here.
+        _, header, *lines = (folder / "list_attr_celeba.txt").read_text(encoding="utf-8").splitlines()
+        assert tuple(header.split()) == TRAITS
+        self._labels = dict(line.split(maxsplit=1) for line in lines)
+        self._albums = defaultdict(list)
+        for name, person in self._identities.items():
+            self._albums[person].append(name)
 
     def people(self, split: str) -> list[list[Path]]:
         """The photos of each person who has two or more."""
@@ -100,9 +104,18 @@ class CelebA:
             people[int(self._identities[photo.name])].append(photo)
         return [photos for _, photos in sorted(people.items()) if len(photos) > 1]
 
+    def labels(self, names: Iterable[str]) -> np.ndarray:
+        """(photos, 40), of 0 and 1."""
+        return np.array([[cell == "1" for cell in self._labels[name].split()] for name in names], float)
+
+    def other_labels(self, photo: Path) -> np.ndarray:
+        """Of the same person's other photos."""
+        return self.labels(name for name in self._albums[self._identities[photo.name]] if name != photo.name)
+
     def levels(self, photos: Sequence[Path]) -> np.ndarray:
         """(photos, 24): the labels as ratings a whole step apart, and NaN for the attributes that have none."""
-        labels, levels = np.array([self._labels[photo] for photo in photos]), np.full((len(photos), COUNT), np.nan)
+        labels = self.labels(photo.name for photo in photos)
+        levels = np.full((len(photos), COUNT), np.nan)
         for name, (label, sign) in LABELS.items():
-            levels[:, NAMES.index(name)] = sign * labels[:, self._dataset.attributes.index(label)]
+            levels[:, NAMES.index(name)] = sign * labels[:, TRAITS.index(label)]
         return levels

@@ -1,7 +1,8 @@
 """Refits the Line-up's automatic ratings to the shipped weights, and measures every figure in docs/lineup.md.
 
 It writes resources/lineup/fitted.json and measured.json. The fit uses LFW's test people and CelebA's validation
-people; the measurements use LFW's training people, among whom are LFW-MS4's, and CelebA's test people.
+people, and takes from LFW-MS4 only how often its crowd agrees with each rating. The measurements use LFW's training
+people, among whom are LFW-MS4's, and CelebA's test people.
 """
 
 import argparse
@@ -14,26 +15,33 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from lineup_crowd import CrowdWitness, agreement, correlations
 from lineup_data import CelebA, PhotoReader, lfw_people, ms4_labels, ms4_names
 from scipy.optimize import minimize
 from scipy.special import log_ndtr
 
 from splitface_gui.atomic import write_text
-from splitface_gui.lineup.attributes import NAMES, answers_to
+from splitface_gui.lineup.attributes import COUNT, NAMES, answers_to
 from splitface_gui.lineup.automatic.rater import Rater
+from splitface_gui.lineup.clues import NO, NOBODY, TOPICS, YES, Clue, topics_shown
 from splitface_gui.lineup.elo import K_CHOICES, EloSearch
 from splitface_gui.lineup.experiments.protocol import Protocol
 from splitface_gui.lineup.experiments.report import retrieval
-from splitface_gui.lineup.experiments.simulation import Witnesses, clue_table, parade, rank_of, simulated_votes
+from splitface_gui.lineup.experiments.simulation import Witnesses, clue_table, parade, simulated_votes
 from splitface_gui.lineup.fitted import FITTED, MEASURED, Fitted, shipped
 from splitface_gui.lineup.gallery import Ballot, Gallery
-from splitface_gui.lineup.likelihood import LikelihoodSearch
-from splitface_gui.lineup.search import METHODS, best_first, likelihood_search
+from splitface_gui.lineup.interview import Interview
+from splitface_gui.lineup.search import LikelihoodSearch, best_first, elo_search, rank_of
 from splitface_gui.lineup.stability import Stability
+from splitface_gui.lineup.traits import TraitModel
+from splitface_gui.lineup.trial import MODES
 from splitface_gui.zoo.models import DEFAULT_MODEL, open_model
 
 Figures = dict[str, Any]
 PARADES = 3  # searches for each person, each with other references
+SOUGHT = 200  # people who are interviewed for
+METHODS: dict[str, Callable[..., LikelihoodSearch | EloSearch]] = {"likelihood": LikelihoodSearch, "elo": elo_search}
+DESCRIPTION = "Male Young Eyeglasses Black_Hair Blond_Hair Brown_Hair Gray_Hair Bald Bangs No_Beard Mustache Wavy_Hair"
 
 
 def sorting(ratings: np.ndarray, levels: np.ndarray) -> tuple[float, float]:
@@ -46,7 +54,17 @@ def sorting(ratings: np.ndarray, levels: np.ndarray) -> tuple[float, float]:
     return -bias / slope, 1 / slope
 
 
-def fit(reader: PhotoReader, people: Sequence[Sequence[Path]], labelled: Sequence[Path], levels: np.ndarray) -> Fitted:
+def fit_traits(reader: PhotoReader, celeba: CelebA) -> TraitModel:
+    photos = [photo for photos in celeba.people("validation") for photo in photos[:3]]
+    scores = reader.looks(photos).scores
+    found = np.flatnonzero(~np.isnan(scores[:, 0]))
+    return TraitModel.fit(scores[found], [celeba.other_labels(photos[row]) for row in found])
+
+
+def fit(
+    reader: PhotoReader, celeba: CelebA, people: Sequence[Sequence[Path]], ms4: Sequence[Path], told: np.ndarray
+) -> Fitted:
+    """`told` has the crowd's comparisons of each photo in `ms4` with the next."""
     photos = reader.cues([photo for person in people for photo in person])
     owners = np.repeat(np.arange(len(people)), [len(person) for person in people])
     found = [[row for row in np.flatnonzero(owners == owner) if photos[row]] for owner in range(len(people))]
@@ -58,8 +76,15 @@ def fit(reader: PhotoReader, people: Sequence[Sequence[Path]], labelled: Sequenc
         k: np.mean(Witnesses(first, second).parade_ranks(EloSearch(first, None, k).scores, 10) <= 10)
         for k in (*K_CHOICES, 800)
     }
-    sorted_by = np.array([*map(sorting, rater.rate(reader.cues(labelled)).T, levels.T)]).T
-    return Fitted(rater, Stability.fit(ratings, pairs), max(found_by, key=found_by.__getitem__), sorted_by)
+    labelled = [photo for photos in celeba.people("validation")[:300] for photo in photos[:2]]
+    return Fitted(
+        rater=rater,
+        stability=Stability.fit(ratings, pairs),
+        probe_k=max(found_by, key=found_by.__getitem__),
+        sorting=np.array([*map(sorting, rater.rate(reader.cues(labelled)).T, celeba.levels(labelled).T)]).T,
+        crowd=correlations(-np.diff(rater.rate(reader.cues(ms4)), axis=0), told),
+        traits=fit_traits(reader, celeba),
+    )
 
 
 def other_photo(gallery: np.ndarray, seen: np.ndarray, wrong: float = 0) -> Figures:
@@ -75,33 +100,62 @@ def other_photo(gallery: np.ndarray, seen: np.ndarray, wrong: float = 0) -> Figu
     return figures
 
 
-def questions(gallery: np.ndarray, seen: np.ndarray) -> Figures:
-    witnesses, search = Witnesses(gallery, seen, wrong=0.1), likelihood_search(gallery)
-    counts = [5, 10, 20, 30]
-    doubled = [2 * count for count in counts]
-    runs = {
-        "chosen": (counts, witnesses.chosen_ranks(search, counts)),
-        "random": (doubled, witnesses.random_ranks(search, doubled)),
-    }
-    return {
-        name: {count: retrieval(column, len(gallery)) for count, column in zip(asked, ranks.T, strict=True)}
-        for name, (asked, ranks) in runs.items()
+def described(search: LikelihoodSearch, answers: np.ndarray) -> Figures:
+    """`answers` has each person's yes or no to the 40 traits, from the labels of another photo."""
+    topics = [TOPICS.index(trait) for trait in DESCRIPTION.split()]
+    ranks = [
+        rank_of(person, search.scores([Clue(NOBODY, topic, row[topic - COUNT]) for topic in topics]))
+        for person, row in enumerate(answers)
+    ]
+    return retrieval(np.array(ranks), len(answers))
+
+
+def interviewed(search: LikelihoodSearch, topics: list[int], seen: np.ndarray, answers: np.ndarray) -> Figures:
+    """The ranks after 10, 20 and 30 chosen questions, and at the point where more are said to be of no use."""
+    people = len(search.ratings.values)
+    ranks = np.zeros((len(answers), 30), int)
+    stops = np.full(len(answers), 30)
+    shortlisted = []
+    for person, row in enumerate(answers):
+        witness = CrowdWitness(search.ratings.values, seen[person], shipped().crowd, person)
+        interview = Interview(search, topics, unshown=person)
+        while (count := len(interview.clues)) < 30 and interview.question:
+            reference, topic, _ = interview.question
+            interview.answer(witness.answer(reference, topic) if topic < COUNT else row[topic - COUNT])
+            ranks[person, count:] = rank_of(person, interview.belief.chances)
+            if interview.exhausted:
+                stops[person] = min(stops[person], count + 1)
+        shortlisted.append(ranks[person, -1] <= interview.shortlist())
+    return {str(count): retrieval(ranks[:, count - 1], people) for count in (10, 20, 30)} | {
+        "stopped": retrieval(ranks[np.arange(len(answers)), stops - 1], people),
+        "stopped_after": np.median(stops),
+        "in_shortlist": np.mean(shortlisted),
     }
 
 
-def crowd_agreement(gallery: np.ndarray, seen: np.ndarray, labels: np.ndarray) -> Figures:
+def interviews(search: LikelihoodSearch, seen: np.ndarray, answers: np.ndarray) -> Figures:
+    """With the questions that the window asks at first, so none that is judgemental."""
+    figures: Figures = {"people": len(seen), "sought": SOUGHT}
+    for mode, asked in MODES.items():
+        topics = [topic for topic in topics_shown(False) if topic in asked]
+        figures[mode] = interviewed(search, topics, seen[:SOUGHT], answers[:SOUGHT])
+    return figures
+
+
+def crowd_agreement(gallery: np.ndarray, seen: np.ndarray, told: np.ndarray) -> Figures:
     """How often the ratings put two neighbouring rows in the crowd's order, where it said less or more."""
-    figures, told = {}, labels.diagonal(1, 1, 2).T
-    order = np.sign(gallery[:-1] - gallery[1:])
-    counted = np.isin(told, (-1, 1)) & ~np.isnan(order)
+    differences = -np.diff(gallery, axis=0)
+    counts = (np.isin(told, (-1, 1)) & ~np.isnan(differences)).sum(axis=0)
+    agreeing = agreement(differences, told)
+    figures = {}
     for attribute, name in enumerate(NAMES):
         both = ~np.isnan(gallery[:, attribute] + seen[:, attribute])
         figures[name] = {
-            "labels": int(counted[:, attribute].sum()),
-            "agreement": np.mean((order == told)[counted[:, attribute], attribute]),
+            "labels": int(counts[attribute]),
+            "agreement": agreeing[attribute],
             "between_photos": np.corrcoef(gallery[both, attribute], seen[both, attribute])[0, 1],
         }
-    return {"labels": int(counted.sum()), "agreement": np.mean((order == told)[counted]), "attributes": figures}
+    return {"labels": int(counts.sum()), "agreement": np.average(agreeing, weights=counts), "attributes": figures}
 
 
 def labelled_witness(gallery: np.ndarray, labels: np.ndarray, seen: np.ndarray) -> Figures:
@@ -136,14 +190,14 @@ def same_photo(ratings: np.ndarray) -> Figures:
 
 
 def speed(ratings: np.ndarray) -> Figures:
-    """Median milliseconds, on a real gallery file, for 240 answers."""
+    """Median milliseconds of CPU time, on a real gallery file, for 240 answers."""
 
     def timed(work: Callable[[], object], times: int) -> float:
         spans = []
         for _ in range(times):
-            start = time.perf_counter()
+            start = time.process_time()
             work()
-            spans.append(time.perf_counter() - start)
+            spans.append(time.process_time() - start)
         return 1000 * float(np.median(spans))
 
     references = np.arange(1, 11)
@@ -152,8 +206,7 @@ def speed(ratings: np.ndarray) -> Figures:
         gallery = Gallery(Path(folder) / "speed.lineup", create=True)
 
         def opened() -> LikelihoodSearch:
-            roster = gallery.roster()
-            return likelihood_search(roster.automatic, roster.given)
+            return LikelihoodSearch.of(gallery.roster())
 
         for person, row in enumerate(ratings):
             gallery.add_photo(str(person), "", row, b"")
@@ -175,27 +228,34 @@ def main() -> None:
     for name in ("lfw", "celeba", "ms4", "cache"):
         parser.add_argument(name, type=Path, metavar=name.upper())
     arguments = parser.parse_args()
-    reader, celeba = PhotoReader(arguments.cache), CelebA(arguments.celeba)
+    reader = PhotoReader(arguments.cache)
+    celeba = CelebA(arguments.celeba)
+    lfw = lfw_people(arguments.lfw, "peopleDevTrain.txt")
+    ms4 = [lfw[name] for name in ms4_names(arguments.ms4)]
+    told = ms4_labels(arguments.ms4).diagonal(1, 1, 2).T
 
     strangers = [photos[:4] for photos in lfw_people(arguments.lfw, "peopleDevTest.txt").values() if len(photos) > 1]
-    validation = [photos[:2] for photos in celeba.people("validation")[:300]]
-    strangers, labelled = strangers + validation, [photo for photos in validation for photo in photos]
-    write_text(FITTED, fit(reader, strangers, labelled, celeba.levels(labelled)).to_json())
+    strangers += [photos[:2] for photos in celeba.people("validation")[:300]]
+    write_text(FITTED, fit(reader, celeba, strangers, [photos[0] for photos in ms4], told).to_json())
 
     def rated(photos: Sequence[Path]) -> np.ndarray:
         return shipped().rater.rate(reader.cues(photos))
 
-    lfw = lfw_people(arguments.lfw, "peopleDevTrain.txt")
-    gallery, seen = (rated([lfw[name][number] for name in ms4_names(arguments.ms4)]) for number in (0, 1))
+    gallery = rated([photos[0] for photos in ms4])
+    seen = rated([photos[1] for photos in ms4])
     first, second = zip(*(photos[:2] for photos in celeba.people("test")[:400]), strict=True)
+    looks = reader.looks(first)
+    search = LikelihoodSearch(rated(first), None, looks.scores, np.nan_to_num(looks.clarity) * ~np.isnan(rated(first)))
+    answers = np.where(celeba.labels(photo.name for photo in second), YES, NO)
     everyone = rated([photos[0] for photos in lfw.values()])
     figures = {
         "weights": open_model(DEFAULT_MODEL).sha256,
         "fitted_on": {"people": len(strangers), "photos": sum(map(len, strangers))},
+        "interviews": interviews(search, rated(second), answers),
+        "described": described(search, answers),
         "other_photo": other_photo(gallery, seen),
         "other_photo_tenth_wrong": other_photo(gallery, seen, wrong=0.1),
-        "questions": questions(gallery, seen),
-        "crowd": crowd_agreement(gallery, seen, ms4_labels(arguments.ms4)),
+        "crowd": crowd_agreement(gallery, seen, told),
         "celeba": labelled_witness(rated(first), celeba.levels(first), celeba.levels(second)),
         "same_photo": same_photo(everyone) | {"no_face": int(np.isnan(everyone).all(axis=1).sum())},
         "speed": speed(everyone),

@@ -1,15 +1,17 @@
 """Makes docs/images/lineup.png: twenty questions in a gallery of drawn faces, since real galleries are private."""
 
 import io
+import os
 import tempfile
 from pathlib import Path
 
 import numpy as np
 from PIL import Image, ImageDraw
 
-from splitface_gui.lineup.attributes import COUNT, NAMES, answers_to
+from splitface_gui.lineup.attributes import COUNT, NAMES, TRAITS, answers_to
+from splitface_gui.lineup.clues import NO, NOBODY, TOPICS, YES
 from splitface_gui.lineup.fitted import shipped
-from splitface_gui.lineup.gallery import Gallery
+from splitface_gui.lineup.gallery import Gallery, Look
 from splitface_gui.lineup.portrait import SIZE
 from splitface_gui.ui.application import application
 from splitface_gui.ui.lineup.tab import LineupTab
@@ -68,33 +70,55 @@ def drawn(ratings: np.ndarray) -> bytes:
     return file.getvalue()
 
 
+def look(ratings: np.ndarray) -> Look:
+    """The scores of the traits that `drawn` shows. The others are absent."""
+    rated = dict(zip(NAMES, ratings, strict=True))
+    leanings = {
+        "Eyeglasses": rated["spectacles"] - 1,
+        "No_Beard": 0.7 - rated["facial_hair"],
+        "Gray_Hair": rated["age"] - 0.8,
+        "Bangs": rated["forehead_hair"] - 0.5,
+        "Male": rated["gender"],
+    }
+    return Look(np.array([6 * np.sign(leanings.get(trait, -1)) for trait in TRAITS]), np.ones(COUNT))
+
+
 def drawn_gallery(path: Path, people: int) -> Gallery:
     gallery = Gallery(path, create=True)
     everyone = np.random.default_rng(0).multivariate_normal(np.zeros(COUNT), shipped().stability.same_photo, people)
     for number, ratings in enumerate(everyone, 1):
-        gallery.add_photo(f"Drawing {number}", "", ratings, drawn(ratings))
+        gallery.add_photo(f"Drawing {number}", "", ratings, drawn(ratings), look(ratings))
     return gallery
 
 
 def main() -> None:
-    running = application()
-    apply_theme("light")
-    tab = LineupTab()
-    tab.resize(1200, 640)
-    tab.show()
     with tempfile.TemporaryDirectory() as folder:
-        gallery = drawn_gallery(Path(folder) / "drawings.lineup", 60)
+        os.environ["SPLITFACE_HOME"] = folder  # or this would become the user's last gallery
+        running = application()
+        apply_theme("light")
+        tab = LineupTab()
+        tab.resize(1200, 640)
+        tab.show()
+        gallery = drawn_gallery(Path(folder) / "Drawings.lineup", 60)
         tab.open_gallery(gallery.path)
         while tab.job.busy:
             running.processEvents()
         tab.page_buttons["Search"].click()
-        ratings = gallery.roster().automatic
-        while (interview := tab.search.interview) and interview.question and len(interview.clues) < 7:
-            reference, attribute = interview.question
-            tab.search.question.buttons[int(answers_to(ratings[7, attribute] - ratings[reference, attribute]))].click()
+        tab.search.steps.setCurrentIndex(1)
+        interview = tab.search.interview
+        assert interview
+        roster = gallery.roster()
+        sought = roster.automatic[:, NAMES.index("spectacles")].argmax()
+        for trait in ("Eyeglasses", "No_Beard", "Gray_Hair", "Bangs"):
+            interview.say(NOBODY, TOPICS.index(trait), YES if roster.traits[sought, TRAITS.index(trait)] > 0 else NO)
+        for name in ("age", "gender", "eyebrow_colour"):
+            reference, topic, _ = next(offer for offer in interview.offers if TOPICS[offer.topic] == name)
+            difference = roster.automatic[sought, topic] - roster.automatic[reference, topic]
+            interview.say(reference, topic, int(answers_to(difference)))
+        tab.search.attribute.activated.emit(tab.search.attribute.findText("Nose width"))
         running.processEvents()
         tab.grab().save(str(Path(__file__).parents[1] / "docs" / "images" / "lineup.png"))
-    tab.shut_down()
+        tab.shut_down()
 
 
 if __name__ == "__main__":

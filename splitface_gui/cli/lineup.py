@@ -1,4 +1,4 @@
-"""`splitface lineup`. Only `build` loads the networks."""
+"""`splitface lineup`. The networks load only to read photos, or the portraits of a format 1 gallery."""
 
 import argparse
 import csv
@@ -30,7 +30,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
     search = action(
         "search",
-        "list everyone, best match first, for the columns reference, attribute and answer",
+        "list everyone, best match first, for the columns reference, attribute and answer,"
+        " in rows such as Ann,age,more and ,Eyeglasses,yes",
         gallery="GALLERY",
         answers="ANSWERS.csv",
     )
@@ -82,15 +83,26 @@ def _build(arguments: argparse.Namespace) -> int:
 
 
 def _search(arguments: argparse.Namespace) -> int:
+    from splitface_gui.lineup.clues import COMPARED
     from splitface_gui.lineup.fitted import caution
     from splitface_gui.lineup.gallery import Gallery
-    from splitface_gui.lineup.search import METHODS, best_first
+    from splitface_gui.lineup.rescoring import scored_roster
+    from splitface_gui.lineup.search import LikelihoodSearch, best_first, elo_search
     from splitface_gui.lineup.sheets import read_clues
 
-    roster = Gallery(arguments.gallery).roster()
-    clues, rows = read_clues(arguments.answers, roster), []
+    gallery = Gallery(arguments.gallery)
+    roster = gallery.roster()
+    clues = read_clues(arguments.answers, roster)
+    if others := sum(clue.topic not in COMPARED for clue in clues):
+        if arguments.method == "elo":
+            print(f"splitface: elo uses only comparisons. Answers left out: {others:,}.", file=sys.stderr)
+        elif unread := gallery.unread_portraits():
+            print(f"Scoring the portraits of an older gallery: {len(unread):,}…", file=sys.stderr)
+            roster = scored_roster(gallery)
+    rows = []
     if len(roster):
-        scores = METHODS[arguments.method](roster.automatic, roster.given).scores(clues)
+        by_elo = arguments.method == "elo"
+        scores = (elo_search(roster.automatic, roster.given) if by_elo else LikelihoodSearch.of(roster)).scores(clues)
         rows = [
             (rank, roster.names[person], float(f"{scores[person]:.6g}"))
             for rank, person in enumerate(best_first(scores), 1)

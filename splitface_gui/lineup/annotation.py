@@ -1,67 +1,117 @@
-"""Working through the comparison graph's questions, with every answer saved as it is given."""
+"""Comparing a gallery's people in short rounds, with every answer saved as it is given."""
+
+from dataclasses import dataclass, field
 
 import numpy as np
 
-from splitface_gui.lineup.attributes import COUNT
+from splitface_gui.lineup.attributes import COUNT, LESS, MORE, UNKNOWN, answers_to
+from splitface_gui.lineup.fitted import shipped
 from splitface_gui.lineup.gallery import Ballot, Gallery
 from splitface_gui.lineup.roster import name_key
 
+ROUND = 10  # questions
+
+
+@dataclass
+class Round:
+    """A few pairs of the comparison graph, all on one attribute."""
+
+    attribute: int
+    annotator: str
+    rows: list[int]  # of the annotation's pairs
+    second_opinion: bool  # others have answered these
+    rated_before: int  # see Annotation.rated
+    answers: list[int] = field(default_factory=list)
+
+    @property
+    def finished(self) -> bool:
+        return len(self.answers) == len(self.rows)
+
 
 class Annotation:
-    """Questions that nobody has answered come first, then those that only others have."""
-
     def __init__(self, gallery: Gallery) -> None:
         self._gallery = gallery
         self.pairs = gallery.plan()
         roster = gallery.roster()
+        self.people = len(roster)
+        self._members = np.searchsorted(roster.ids, self.pairs)
+        self._clarity = roster.portrait_clarity[self._members].min(axis=1)
+        self._modelled = answers_to(np.subtract(*roster.automatic[self._members.T]))
         self._spellings = roster.spellings()
-        self._rows = {(first, second): row for row, (first, second) in enumerate(self.pairs.tolist())}
-        self._answered: dict[str, np.ndarray] = {}  # by annotator: (pairs, 24)
-        self._counts = np.zeros((len(self.pairs), COUNT), int)
+        self._asked: dict[str, np.ndarray] = {}  # by annotator: (pairs, 24)
+        self._known = np.zeros((self.people, COUNT), int)  # the answers about each person, but for "don't know"
+        np.add.at(self._known, roster.given.pairs, roster.given.known[:, None])
+        rows = {(first, second): row for row, (first, second) in enumerate(self.pairs.tolist())}
         sittings = roster.ids[roster.given.pairs].tolist(), roster.annotators.tolist(), roster.asked
         for (first, second), annotator, asked in zip(*sittings, strict=True):
-            if (row := self._rows.get((first, second))) is not None:
+            if (row := rows.get((first, second))) is not None:
                 self._by(annotator)[row] = asked
-                self._counts[row] += asked
-        self._history: list[Ballot] = []
 
     def _by(self, annotator: str) -> np.ndarray:
-        if annotator not in self._answered:
-            self._answered[annotator] = np.zeros(self._counts.shape, bool)
-        return self._answered[annotator]
+        return self._asked.setdefault(annotator, np.zeros(self._clarity.shape, bool))
 
-    def question(self, annotator: str, attributes: list[int]) -> tuple[int, int, int] | None:
-        """Two people's ids and an attribute, or None when this annotator has answered everything."""
-        waiting = self._counts[:, attributes] == 0
-        if not waiting.any():
-            known = self._spellings.get(name_key(annotator))
-            waiting = ~waiting if known is None else ~self._by(known)[:, attributes]
-        if not waiting.any():
-            return None
-        row, column = divmod(int(waiting.argmax()), len(attributes))
-        first, second = self.pairs[row].tolist()
-        return first, second, attributes[column]
+    def rated(self, attribute: int) -> int:
+        """How many people's ratings of it rest on people's answers."""
+        return int(np.count_nonzero(self._known[:, attribute]))
 
-    def progress(self, attributes: list[int]) -> tuple[int, int]:
-        """How many questions have an answer from anyone, and how many there are."""
-        return int(np.count_nonzero(self._counts[:, attributes])), len(self.pairs) * len(attributes)
+    def _choose(self, attribute: int, waiting: np.ndarray) -> list[int]:
+        """Pairs of those least asked about, and of these the clearest."""
+        rows = np.flatnonzero(waiting)
+        counts = self._known[:, attribute].copy()
+        chosen: list[int] = []
+        while len(rows) and len(chosen) < ROUND:
+            best = (counts[self._members[rows]].sum(axis=1) - self._clarity[rows, attribute]).argmin()
+            chosen.append(int(rows[best]))
+            counts[self._members[rows[best]]] += 1
+            rows = np.delete(rows, best)
+        return chosen
 
-    def answer(self, vote: Ballot) -> None:
-        vote = vote._replace(annotator=self._spellings.setdefault(name_key(vote.annotator), vote.annotator))
-        self._gallery.record([vote])
-        self._history.append(vote)
-        self._mark(vote, True)
+    def _usefulness(self) -> np.ndarray:
+        """(24,): high where people can see the attribute, the model misses much of what they see, these faces
+        differ in it, and few have been compared."""
+        crowd = shipped().crowd
+        differing = np.isin(self._modelled, (LESS, MORE)).sum(axis=0) / max(len(self.pairs), 1)
+        answers_each = self._known.sum(axis=0) / max(self.people, 1)
+        return (0.05 + crowd * (1 - crowd**2)) * (0.1 + differing) / (1 + 2 * answers_each)
 
-    @property
-    def can_undo(self) -> bool:
-        return bool(self._history)
+    def rounds(self, annotator: str, attributes: list[int]) -> list[Round]:
+        """One for each attribute that has questions left, the most useful first, and second opinions last."""
+        annotator = self._spellings.get(name_key(annotator), annotator)
+        clear = self._clarity > 0
+        fresh = clear & ~np.any([np.zeros_like(clear), *self._asked.values()], axis=0)
+        unseen = clear & ~self._asked.get(annotator, np.zeros_like(clear))
+        usefulness = self._usefulness()
+        rounds = []
+        for attribute in attributes:
+            again = not fresh[:, attribute].any()
+            if rows := self._choose(attribute, (unseen if again else fresh)[:, attribute]):
+                rounds.append(Round(attribute, annotator, rows, again, self.rated(attribute)))
+        return sorted(rounds, key=lambda each: (each.second_opinion, -usefulness[each.attribute]))
 
-    def undo(self) -> None:
-        if self._history:
-            self._gallery.retract(self._history[-1])
-            self._mark(self._history.pop(), False)
+    def pair(self, current: Round) -> tuple[int, int]:
+        """The ids of the two people to compare next."""
+        first, second = self.pairs[current.rows[len(current.answers)]].tolist()
+        return first, second
 
-    def _mark(self, vote: Ballot, answered: bool) -> None:
-        cell = self._rows[vote.first, vote.second], vote.attribute
-        self._by(vote.annotator)[cell] = answered
-        self._counts[cell] += 1 if answered else -1
+    def answer(self, current: Round, answer: int) -> None:
+        self._gallery.record([Ballot(*self.pair(current), current.annotator, current.attribute, answer)])
+        self._spellings.setdefault(name_key(current.annotator), current.annotator)
+        self._mark(current, current.rows[len(current.answers)], answer, True)
+        current.answers.append(answer)
+
+    def undo(self, current: Round) -> None:
+        if current.answers:
+            row = current.rows[len(current.answers) - 1]
+            first, second = self.pairs[row].tolist()
+            self._gallery.retract(Ballot(first, second, current.annotator, current.attribute, current.answers[-1]))
+            self._mark(current, row, current.answers.pop(), False)
+
+    def _mark(self, current: Round, row: int, answer: int, asked: bool) -> None:
+        self._by(current.annotator)[row, current.attribute] = asked
+        if answer != UNKNOWN:
+            self._known[self._members[row], current.attribute] += 1 if asked else -1
+
+    def corrections(self, current: Round) -> int:
+        """How many of the round's answers differ from the automatic ratings."""
+        modelled = self._modelled[current.rows, current.attribute]
+        return sum(answer not in (UNKNOWN, model) for answer, model in zip(current.answers, modelled, strict=False))

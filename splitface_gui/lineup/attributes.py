@@ -78,7 +78,10 @@ _TRAITS = """
 """
 TRAITS = tuple(_TRAITS.split())
 
-LESS, SAME, MORE, UNKNOWN = -1, 0, 1, 2
+LESS = -1
+SAME = 0
+MORE = 1
+UNKNOWN = 2
 ANSWERS = {"less": LESS, "same": SAME, "more": MORE, "unknown": UNKNOWN}
 WORDS = {answer: word for word, answer in ANSWERS.items()}
 

@@ -1,13 +1,11 @@
 """The paper's search: Elo ratings, signatures and Pearson distance."""
 
-from collections.abc import Sequence
-
 import numpy as np
 
 from splitface_gui.lineup.attributes import COUNT, UNKNOWN
+from splitface_gui.lineup.clues import COMPARED, Clues, known_about
 from splitface_gui.lineup.comparisons import Comparisons
 from splitface_gui.lineup.inference import infer
-from splitface_gui.lineup.witness import Clue
 
 # Only differences matter, so ratings here start from zero where chess starts from 1500.
 POINTS_PER_DEVIATION = 400  # where an automatic rating starts a person
@@ -94,10 +92,9 @@ class EloSearch:
             self.signatures = with_inferred(given, len(automatic)).play(self.signatures, k)
         self._probe_k = probe_k
 
-    def scores(self, clues: Sequence[Clue] | np.ndarray) -> np.ndarray:
-        """Pearson's r with each person, over the attributes that were answered."""
-        table = np.array(clues, int).reshape(-1, 3)
-        references, attributes, answers = table[table[:, 2] != UNKNOWN].T
+    def scores(self, clues: Clues) -> np.ndarray:
+        """Pearson's r with each person, over the attributes that were answered. Only comparisons count."""
+        references, attributes, answers = known_about(COMPARED, clues)
         asked = attributes[:, None] == np.arange(COUNT)
         turns = asked.cumsum(axis=0)[asked] - 1  # the attributes take their first answers together, and so on
         opponents = np.zeros((turns.max(initial=0) + 1, COUNT))

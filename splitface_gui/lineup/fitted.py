@@ -8,9 +8,11 @@ import numpy as np
 
 from splitface_gui.lineup.automatic.rater import Rater
 from splitface_gui.lineup.stability import Stability
+from splitface_gui.lineup.traits import TraitModel
 from splitface_gui.places import RESOURCES
 
-FITTED, MEASURED = RESOURCES / "lineup" / "fitted.json", RESOURCES / "lineup" / "measured.json"
+FITTED = RESOURCES / "lineup" / "fitted.json"
+MEASURED = RESOURCES / "lineup" / "measured.json"
 
 
 @dataclass(frozen=True, eq=False)
@@ -19,6 +21,8 @@ class Fitted:
     stability: Stability
     probe_k: float  # Elo's K for a witness's answers
     sorting: np.ndarray  # (2, 24): a Sorter's thresholds and spreads
+    crowd: np.ndarray  # (24,): a Layperson's correlations
+    traits: TraitModel
 
     def to_json(self) -> str:
         def listed(array: np.ndarray) -> list:
@@ -30,18 +34,25 @@ class Fitted:
 @functools.cache
 def shipped() -> Fitted:
     record = json.loads(FITTED.read_bytes())
-    rater, stability = (
-        {name: np.array(value) for name, value in record[part].items()} for part in ("rater", "stability")
+
+    def arrays(part: str) -> dict[str, np.ndarray]:
+        return {name: np.array(value) for name, value in record[part].items()}
+
+    return Fitted(
+        Rater(**arrays("rater")),
+        Stability(**arrays("stability")),
+        record["probe_k"],
+        np.array(record["sorting"]),
+        np.array(record["crowd"]),
+        TraitModel(**arrays("traits")),
     )
-    return Fitted(Rater(**rater), Stability(**stability), record["probe_k"], np.array(record["sorting"]))
 
 
 def caution() -> str:
     """What the Line-up is for, and how often it is wrong."""
-    test = json.loads(MEASURED.read_bytes())["other_photo"]
-    found = test["likelihood"]
+    measured = json.loads(MEASURED.read_bytes())["interviews"]
+    found = measured["both"]["20"]
     return (
-        f"For teaching and research, not for identifying anyone. Among {test['people']} people, after 240 answers"
-        f" from a simulated witness, first place was wrong {1 - found['rank_1']:.0%} of the time and the top ten"
-        f" missed {1 - found['rank_10']:.0%}. Expect worse from real witnesses."
+        f"For teaching and research, not for identifying anyone. After 20 answers from a simulated witness, the right"
+        f" one of {measured['people']} people was in the top ten only {found['rank_10']:.0%} of the time."
     )

@@ -5,42 +5,61 @@ from typing import NamedTuple
 
 import numpy as np
 
-from splitface_gui.lineup.attributes import COUNT
-from splitface_gui.lineup.likelihood import LikelihoodSearch
-from splitface_gui.lineup.questions import best_question
-from splitface_gui.lineup.witness import Clue
+from splitface_gui.lineup.clues import NOBODY, PERSON, Clue
+from splitface_gui.lineup.questions import Question, questions
+from splitface_gui.lineup.search import LikelihoodSearch
 
-_WORTH_SAYING = 1.25  # as a factor in the odds
+WORTH_SAYING = 1.1  # as a factor in the odds
+_WORTH_ASKING = 0.003  # bits
 
 
 class Reason(NamedTuple):
-    attribute: int
-    factor: float  # how much likelier the answers about it are for this person than for a stranger
+    topic: int
+    factor: float  # how much likelier the answers about it are for this person than for the gallery's average
 
 
 class Interview:
     def __init__(
-        self, search: LikelihoodSearch, attributes: Sequence[int] = range(COUNT), clues: Sequence[Clue] = ()
+        self,
+        search: LikelihoodSearch,
+        topics: Sequence[int] = range(PERSON),
+        clues: Sequence[Clue] = (),
+        unshown: int = NOBODY,
     ) -> None:
-        """Only `attributes` are asked about, or given as reasons."""
-        self.search, self.attributes = search, list(attributes)
-        self._history: list[tuple[list[Clue], tuple[int, int] | None]] = []
+        """Only `topics` are asked about, or given as reasons. The person `unshown` is never a reference."""
+        self.search = search
+        self.topics = list(topics)
+        self._unshown = unshown
+        self._history: list[tuple[list[Clue], Question | None]] = []
         self._hear(clues)
 
     def _hear(self, clues: Sequence[Clue]) -> None:
         self.clues = list(clues)
         self.belief = self.search.believe(self.clues)
-        # The reference and the attribute. A witness may set another, to say what they remember.
-        self.question = best_question(self.belief, self.search.ratings.values, self.clues, self.attributes)
+        self.offers = questions(self.search, self.belief, self.clues, self.topics, self._unshown)
+        # A witness may set another, to say what they remember.
+        self.question = self.offers[0] if self.offers else None
+
+    @property
+    def exhausted(self) -> bool:
+        """Whether no question is left that is likely to change the ranking much."""
+        return not self.offers or self.offers[0].worth < _WORTH_ASKING
 
     def replace(self, clues: Sequence[Clue]) -> None:
         self._history.append((self.clues, self.question))
         self._hear(clues)
 
+    def say(self, reference: int, topic: int, answer: int | None) -> None:
+        """It takes the place of any earlier answer to the same question. None only takes that back."""
+        kept = [clue for clue in self.clues if clue[:2] != (reference, topic)]
+        self.replace(kept if answer is None else [*kept, Clue(reference, topic, answer)])
+
+    def said(self, reference: int, topic: int) -> int | None:
+        return next((clue.answer for clue in reversed(self.clues) if clue[:2] == (reference, topic)), None)
+
     def answer(self, answer: int) -> None:
-        """An answer to a question that was asked before takes the old one's place."""
         if self.question is not None:
-            self.replace([*(clue for clue in self.clues if clue[:2] != self.question), Clue(*self.question, answer)])
+            self.say(self.question.reference, self.question.topic, answer)
 
     @property
     def can_undo(self) -> bool:
@@ -55,9 +74,9 @@ class Interview:
     def reasons(self, person: int) -> list[Reason]:
         """The weightiest first, whether for the person or against."""
         evidence = self.belief.evidence[person]
-        telling = [attribute for attribute in self.attributes if abs(evidence[attribute]) >= np.log(_WORTH_SAYING)]
-        telling.sort(key=lambda attribute: -abs(evidence[attribute]))
-        return [Reason(attribute, float(np.exp(evidence[attribute]))) for attribute in telling]
+        telling = [topic for topic in self.topics if abs(evidence[topic]) >= np.log(WORTH_SAYING)]
+        telling.sort(key=lambda topic: -abs(evidence[topic]))
+        return [Reason(topic, float(np.exp(evidence[topic]))) for topic in telling]
 
     def shortlist(self) -> int:
         """How many people it takes to hold nine tenths of the chance."""

@@ -2,7 +2,7 @@
 
 import functools
 import unicodedata
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -59,6 +59,11 @@ class Roster:
         """(people, 24): it is the portrait that people are shown, whatever the other photos had in view."""
         rows = self.first_photos
         return np.nan_to_num(self.clarity[rows], nan=0.5) * ~np.isnan(self.photos[rows])
+
+    def without_photo(self, photo_id: int) -> "Roster":
+        """As if nothing had been read from that photo."""
+        gone = (self.photo_ids == photo_id)[:, None]
+        return replace(self, photos=np.where(gone, np.nan, self.photos), scores=np.where(gone, np.nan, self.scores))
 
     def spellings(self) -> dict[str, str]:
         """Each annotator's name by its key, so that Sam and SAM stay one annotator."""

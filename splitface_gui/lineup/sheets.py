@@ -12,13 +12,13 @@ from splitface_gui.atomic import replacing
 from splitface_gui.errors import SplitFaceError
 from splitface_gui.export.cells import as_text
 from splitface_gui.lineup.attributes import NAMES, WORDS
+from splitface_gui.lineup.clues import NOBODY, TOPICS, Clue
 from splitface_gui.lineup.comparisons import Comparisons
 from splitface_gui.lineup.gallery import Ballot, Gallery
 from splitface_gui.lineup.inference import infer
 from splitface_gui.lineup.ratings import combined
 from splitface_gui.lineup.roster import Roster, name_key
-from splitface_gui.lineup.witness import Clue
-from splitface_gui.lineup.words import People, answer_named, attribute_named, plain
+from splitface_gui.lineup.words import People, answer_named, answers_about, attribute_named, clue_named, plain
 from splitface_gui.sources.table import read_table
 
 Row = Sequence[str | int | float]
@@ -58,17 +58,15 @@ def write_rows(path: Path, rows: Iterable[Row]) -> None:
 
 
 def read_clues(path: Path, roster: Roster) -> list[Clue]:
-    people = People(roster.names)
-
-    def clue(reference: str, attribute: str, answer: str) -> Clue:
-        return Clue(people.named(reference), attribute_named(attribute), answer_named(answer))
-
-    return list(_read(path, _CLUE, clue).values())
+    return list(_read(path, _CLUE, functools.partial(clue_named, People(roster.names))).values())
 
 
 def write_clues(path: Path, roster: Roster, clues: Sequence[Clue]) -> None:
-    rows = [(roster.names[clue.reference], NAMES[clue.attribute], WORDS[clue.answer]) for clue in clues]
-    write_rows(path, [_CLUE, *rows])
+    rows: list[Row] = [_CLUE]
+    for reference, topic, answer in clues:
+        word = next(word for word, each in answers_about(topic).items() if each == answer)
+        rows.append(("" if reference == NOBODY else roster.names[reference], TOPICS[topic], word))
+    write_rows(path, rows)
 
 
 def import_comparisons(path: Path, gallery: Gallery) -> str:

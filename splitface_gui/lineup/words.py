@@ -4,9 +4,11 @@ import difflib
 import re
 from collections.abc import Iterable
 
+from splitface_gui.analysis.names import naming
 from splitface_gui.errors import SplitFaceError
 from splitface_gui.export.cells import as_text
-from splitface_gui.lineup.attributes import ANSWERS, ATTRIBUTES, NAMES, UNKNOWN
+from splitface_gui.lineup.attributes import ANSWERS, ATTRIBUTES, COUNT, NAMES, TRAITS, UNKNOWN
+from splitface_gui.lineup.clues import NO, NOBODY, PERSON, SIMILAR, TOPICS, YES, Clue
 from splitface_gui.lineup.roster import name_key
 
 
@@ -20,7 +22,10 @@ _ATTRIBUTES = {
     for index, attribute in enumerate(ATTRIBUTES)
     for word in (attribute.name, attribute.title, attribute.name.replace("colour", "color"))
 }
-_ANSWERS = ANSWERS | {"dontknow": UNKNOWN}
+_TRAITS = {plain(word): topic for topic, name in enumerate(TRAITS, COUNT) for word in (name, naming(name).label)}
+_YES_OR_NO = {"yes": YES, "no": NO, "unknown": UNKNOWN}
+_VERDICTS = {"similar": SIMILAR, "no": NO, "unknown": UNKNOWN}
+_SYNONYMS = {"": "unknown", "dontknow": "unknown", "y": "yes", "true": "yes", "n": "no", "false": "no"}
 
 
 def _hint(word: str, choices: Iterable[str]) -> str:
@@ -35,11 +40,27 @@ def attribute_named(word: str) -> int:
     return attribute
 
 
-def answer_named(word: str) -> int:
+def answers_about(topic: int) -> dict[str, int]:
+    return ANSWERS if topic < COUNT else _VERDICTS if topic == PERSON else _YES_OR_NO
+
+
+def answer_named(word: str, topic: int = 0) -> int:
     """An empty cell is a question that went unanswered."""
-    if (answer := _ANSWERS.get(plain(word)) if word else UNKNOWN) is None:
-        raise SplitFaceError(f"the answer “{word}” is not less, same, more or unknown")
+    answers = answers_about(topic)
+    key = plain(word) or word
+    if (answer := answers.get(_SYNONYMS.get(key, key))) is None:
+        *others, last = answers
+        raise SplitFaceError(f"the answer “{word}” is not {', '.join(others)} or {last}")
     return answer
+
+
+def _trait_named(word: str) -> int:
+    if plain(word) in _ATTRIBUTES or plain(word) == TOPICS[PERSON]:
+        raise SplitFaceError(f"“{word}” needs a reference: the name of someone in the gallery")
+    if (topic := _TRAITS.get(plain(word))) is None:
+        hint = _hint(word, TRAITS) or f"; choose from {', '.join(TRAITS)}"
+        raise SplitFaceError(f"with no reference, “{word}” must be one of SplitFace's 40 attributes{hint}")
+    return topic
 
 
 class People:
@@ -59,3 +80,13 @@ class People:
         if not found:
             raise SplitFaceError(f"nobody in the gallery is named “{name}”{_hint(name, self._names)}")
         return found[0]
+
+
+def clue_named(people: People, reference: str, attribute: str, answer: str) -> Clue:
+    if not reference:
+        topic = _trait_named(attribute)
+    elif plain(attribute) in _TRAITS:
+        raise SplitFaceError(f"“{attribute}” is answered yes or no, so leave its reference empty")
+    else:
+        topic = PERSON if plain(attribute) == TOPICS[PERSON] else attribute_named(attribute)
+    return Clue(people.named(reference) if reference else NOBODY, topic, answer_named(answer, topic))

@@ -109,6 +109,26 @@ def test_search_as_csv_keeps_names_text_and_as_a_table_says_how_often_it_errs(sp
     assert "teaching and research" in errors
 
 
+def test_plain_words_find_the_one_with_glasses_and_elo_says_that_it_cannot_use_them(splitface, answers, tmp_path):
+    path = tmp_path / "samples.lineup"
+    for sample in (SMILING_SAMPLE, STILL_SAMPLE):
+        splitface("lineup", "build", sample, path, "--device", "cpu")
+    for word, name in (("yes", "grace-hopper"), ("no", "eileen-collins")):
+        answers.write_text(f"{HEADER},Eyeglasses,{word}\n")
+        assert splitface("lineup", "search", path, answers)[1].splitlines()[1].split()[:2] == ["1", name]
+    status, _, errors = splitface("lineup", "search", path, answers, "--method", "elo")
+    assert status == 0
+    assert "elo uses only comparisons. Answers left out: 1." in errors
+
+
+def test_a_gallery_of_format_1_is_scored_only_when_plain_words_need_it(splitface, answers, tmp_path):
+    path = Path(shutil.copy(Path(__file__).parents[1] / "fixtures/lineup/format-1.lineup", tmp_path))
+    for row, unread in (("Oval,age,more", 3), (",Bald,no", 0)):
+        answers.write_text(HEADER + row)
+        assert splitface("lineup", "search", path, answers)[0] == 0
+        assert len(Gallery(path).unread_portraits()) == unread
+
+
 def test_a_bad_cell_with_a_line_break_gets_a_one_line_message(splitface, gallery, answers):
     answers.write_text(HEADER + 'Person 1,"age\nor so",more\n')
     status, _, errors = splitface("lineup", "search", gallery.path, answers)
@@ -118,6 +138,7 @@ def test_a_bad_cell_with_a_line_break_gets_a_one_line_message(splitface, gallery
 
 
 def test_search_does_not_load_the_networks(gallery, answers):
+    answers.write_text(answers.read_text() + ",Bald,no\n")
     program = "import sys; from splitface_gui.cli.main import main; assert not main(sys.argv[1:]); print(*sys.modules)"
     words = [sys.executable, "-c", program, "lineup", "search", gallery.path, answers]
     loaded = subprocess.run(

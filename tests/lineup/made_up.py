@@ -5,11 +5,11 @@ import io
 import numpy as np
 from PIL import Image
 
-from splitface_gui.lineup.attributes import COUNT, UNKNOWN, answers_to
+from splitface_gui.lineup.attributes import COUNT, TRAITS, UNKNOWN, answers_to
 from splitface_gui.lineup.comparisons import Comparisons
 from splitface_gui.lineup.experiments.simulation import clue_table
 from splitface_gui.lineup.fitted import shipped
-from splitface_gui.lineup.gallery import Gallery
+from splitface_gui.lineup.gallery import Gallery, Look
 
 
 def two_photos(people, seed=0):
@@ -18,6 +18,10 @@ def two_photos(people, seed=0):
         np.zeros(2 * COUNT), np.block([[same, other], [other.T, same]]), people, check_valid="ignore"
     )
     return both[:, :COUNT], both[:, COUNT:]
+
+
+def trait_scores(people):
+    return np.random.default_rng(1).choice([-6.0, 6.0], (people, len(TRAITS)))
 
 
 def jpeg(shade):
@@ -29,9 +33,12 @@ def make_gallery(path, names, photos=1):
     """`names` may be a number of people."""
     names = [f"Person {number}" for number in range(names)] if isinstance(names, int) else names
     gallery = Gallery(path, create=True)
+    scores = trait_scores(len(names))
     for number, ratings in enumerate(two_photos(len(names))[:photos]):
         for person, name in enumerate(names):
-            gallery.add_photo(name, f"{person}-{number}", ratings[person], jpeg(20 * person))
+            gallery.add_photo(
+                name, f"{person}-{number}", ratings[person], jpeg(20 * person), Look(scores[person], np.ones(COUNT))
+            )
     return gallery
 
 

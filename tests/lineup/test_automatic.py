@@ -7,6 +7,7 @@ from scipy.spatial.transform import Rotation
 from splitface_gui import read_photo
 from splitface_gui.face import affine
 from splitface_gui.lineup.attributes import NAMES
+from splitface_gui.lineup.automatic.clarity import read_clarity
 from splitface_gui.lineup.automatic.cues import read_cues
 from splitface_gui.lineup.automatic.definitions import DEFINITIONS
 from splitface_gui.lineup.automatic.geometry import proportions
@@ -54,6 +55,21 @@ def test_the_sample_with_spectacles_is_rated_so(analyzer, face):
     with_spectacles, without = rated(analyzer.read(read_photo(STILL_SAMPLE)).faces[0]), rated(face)
     assert with_spectacles["spectacles"] > without["spectacles"] + 1
     assert with_spectacles["age"] > without["age"]
+
+
+def test_a_part_is_unclear_when_half_hidden_small_or_behind_glasses(analyzer, portrait, face):
+    def clarity(image, mask=None):
+        return dict(zip(NAMES, read_clarity(analyzer.read(image, mask).faces[0].evidence), strict=True))
+
+    mask = np.zeros(portrait.shape[:2], bool)
+    mask[round(face.points[14, 1]) :, : round(face.points[18, 0])] = True
+    whole = clarity(portrait)
+    half = clarity(portrait, mask)
+    assert half["mouth_width"] == 0 < whole["mouth_width"]
+    assert half["eye_size"] > 0.8 * whole["eye_size"]
+    assert clarity(portrait[::3, ::3])["age"] < 0.6 * whole["age"]
+    with_glasses = clarity(read_photo(STILL_SAMPLE))
+    assert with_glasses["eye_size"] < 0.5 * with_glasses["spectacles"]
 
 
 def test_a_hidden_mouth_is_not_rated(analyzer, portrait, face):

@@ -4,8 +4,9 @@ from scipy.special import ndtr
 
 from splitface_gui.lineup.attributes import COUNT
 from splitface_gui.lineup.experiments.attribute_analysis import entropy, semantic_stability, two_groups
+from splitface_gui.lineup.experiments.figures import basis
 from splitface_gui.lineup.experiments.protocol import Errors, Protocol, cmc, compression
-from splitface_gui.lineup.experiments.results import evaluate
+from splitface_gui.lineup.experiments.results import answers_missing, evaluate
 from splitface_gui.lineup.experiments.simulation import simulated_votes, spoiled
 from splitface_gui.lineup.gallery import Ballot
 from tests.lineup.made_up import make_gallery, two_photos
@@ -62,11 +63,25 @@ def test_a_tenth_wrong_means_a_tenth_changed():
     assert np.mean(spoiled(np.zeros(20_000, int), 0.1, np.random.default_rng(0)) != 0) == pytest.approx(0.1, abs=0.01)
 
 
-def test_peoples_answers_are_used_once_they_cover_six_people(tmp_path):
+def test_peoples_answers_are_used_once_there_are_enough_and_each_one_counts(tmp_path):
     gallery = make_gallery(tmp_path / "g.lineup", 9)
-    gallery.record([Ballot(person, person + 1, "me", each, 1) for person in range(1, 5) for each in range(COUNT)])
-    assert evaluate(gallery.roster()).simulated
-    gallery.record([Ballot(5, 9, "me", 0, 1)])
+    pairs = gallery.plan().tolist()[:18]
+    *most, last = [Ballot(first, second, "me", each, 1) for each in range(6) for first, second in pairs]
+    assert answers_missing(gallery.roster()) == len(most) + 1
+    gallery.record(most)
     results = evaluate(gallery.roster())
-    assert (results.simulated, results.given, results.names[-1], len(results.names)) == (False, 97, "Person 8", 6)
+    assert results.simulated
+    assert "need at least 1 more" in basis(results)
+    gallery.record([last])
+    results = evaluate(gallery.roster())
+    assert (results.simulated, results.given, len(results.names)) == (False, 108, 9)
     assert evaluate(gallery.roster(), simulate=True).simulated
+
+
+def test_many_answers_about_a_few_pairs_or_one_attribute_are_not_enough(tmp_path):
+    few_pairs = make_gallery(tmp_path / "pairs.lineup", 12)
+    few_pairs.record([Ballot(n, n + 1, who, each, 1) for n in range(1, 12) for each in range(COUNT) for who in "ab"])
+    one_attribute = make_gallery(tmp_path / "attribute.lineup", 30)
+    one_attribute.record([Ballot(first, second, "me", 0, 1) for first in range(1, 31) for second in range(1, first)])
+    assert answers_missing(few_pairs.roster()) > 0
+    assert answers_missing(one_attribute.roster()) > 0

@@ -8,8 +8,7 @@ import numpy as np
 import pytest
 
 from splitface_gui.errors import SplitFaceError
-from splitface_gui.lineup.annotation import Annotation
-from splitface_gui.lineup.attributes import COUNT, LESS, MORE, UNKNOWN
+from splitface_gui.lineup.attributes import COUNT, MORE
 from splitface_gui.lineup.gallery import Ballot, Gallery, Look, sqlite_address
 from tests.lineup.made_up import make_gallery
 
@@ -84,14 +83,3 @@ def test_a_file_that_is_no_gallery_is_named_and_left_alone(tmp_path):
     with pytest.raises(SplitFaceError, match="no such gallery"):
         Gallery(tmp_path / "missing")
     assert not (tmp_path / "missing").exists()
-
-
-def test_annotation_resumes_and_asks_others_for_a_second_opinion_only_at_the_end(tmp_path):
-    gallery = make_gallery(tmp_path / "g.lineup", 2)
-    Annotation(gallery).answer(Ballot(1, 2, "one", 0, UNKNOWN))
-    annotation = Annotation(gallery)
-    assert annotation.question("two", [0, 1]) == (1, 2, 1)
-    annotation.answer(Ballot(1, 2, "One", 1, LESS))
-    assert annotation.progress([0, 1]) == (2, 2)
-    assert annotation.question("ONE", [0, 1]) is None
-    assert annotation.question("two", [0, 1]) == (1, 2, 0)

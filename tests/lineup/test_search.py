@@ -3,56 +3,68 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from splitface_gui.lineup.attributes import COUNT, LESS, MORE, NAMES, SAME, UNKNOWN
+from splitface_gui.lineup.attributes import COUNT, LESS, MORE, NAMES, TRAITS, UNKNOWN
+from splitface_gui.lineup.clues import COMPARED, DESCRIBED, NO, NOBODY, PERSON, SIMILAR, TOPICS, YES, Clue
 from splitface_gui.lineup.elo import EloSearch
 from splitface_gui.lineup.experiments.simulation import Witnesses
 from splitface_gui.lineup.fitted import shipped
-from splitface_gui.lineup.interview import Interview
-from splitface_gui.lineup.likelihood import LikelihoodSearch
+from splitface_gui.lineup.likelihood import Listeners
 from splitface_gui.lineup.ratings import Ratings
-from splitface_gui.lineup.search import likelihood_search
+from splitface_gui.lineup.search import LikelihoodSearch
 from splitface_gui.lineup.stability import Stability
-from splitface_gui.lineup.witness import Clue, Sorter, kinds_of_witness
-from tests.lineup.made_up import described, two_photos
+from splitface_gui.lineup.witness import Sorter, Witness
+from tests.lineup.made_up import compared, described, trait_scores, two_photos
 
-CLUES = st.lists(st.builds(Clue, st.integers(0, 7), st.integers(0, COUNT - 1), st.integers(LESS, UNKNOWN)), max_size=60)
+CLUES = st.lists(
+    st.builds(Clue, st.integers(0, 7), st.sampled_from(COMPARED), st.integers(LESS, UNKNOWN))
+    | st.builds(Clue, st.just(NOBODY), st.sampled_from(DESCRIBED), st.sampled_from([YES, NO, UNKNOWN]))
+    | st.builds(Clue, st.integers(0, 7), st.just(PERSON), st.sampled_from([NO, SIMILAR])),
+    max_size=60,
+)
+
+
+def said(trait, answer):
+    return Clue(NOBODY, TOPICS.index(trait), answer)
 
 
 @given(CLUES)
 def test_any_answers_in_any_order_give_the_same_chances(clues):
     ratings = two_photos(8)[0]
-    ratings[0], ratings[1, :5] = np.nan, np.nan
-    chances = likelihood_search(ratings).scores(clues)
+    ratings[0] = np.nan
+    ratings[1, :5] = np.nan
+    scores = trait_scores(8)
+    scores[2] = np.nan
+    search = LikelihoodSearch(ratings, None, scores)
+    chances = search.scores(clues)
     assert chances.sum() == pytest.approx(1)
     assert chances.min() > 0
-    assert likelihood_search(ratings).scores([Clue(2, 3, UNKNOWN), *clues[::-1]]) == pytest.approx(chances)
+    assert search.scores([Clue(2, 3, UNKNOWN), *clues[::-1]]) == pytest.approx(chances)
     assert (np.abs(EloSearch(ratings, None, 200).scores(clues)) <= 1 + 1e-6).all()
 
 
 def test_with_no_answers_everyone_is_as_likely():
-    assert likelihood_search(two_photos(5)[0]).scores([]) == pytest.approx([0.2] * 5)
+    assert LikelihoodSearch(two_photos(5)[0]).scores([]) == pytest.approx([0.2] * 5)
 
 
 def test_a_stable_attribute_outweighs_an_unstable_one():
     stability = Stability(np.eye(COUNT), np.diag([0.9, 0.3] + [0.5] * (COUNT - 2)))
     ratings = np.zeros((3, COUNT))
     ratings[1, :2], ratings[2, :2] = (1, -1), (-1, 1)
-    chances = LikelihoodSearch(Ratings.unanswered(ratings), stability, kinds_of_witness(*shipped().sorting)).scores(
-        [Clue(0, 0, MORE), Clue(0, 1, MORE)]
-    )
-    assert chances[1] > 3 * chances[2]
+    listeners = Listeners(Ratings.unanswered(ratings), stability, [Witness(0.4, blur=0.1, drift=0.1, slips=0.03)])
+    heard, _ = listeners.hear([Clue(0, 0, MORE), Clue(0, 1, MORE)], np.zeros(3))
+    assert heard.log_likelihoods[1] > heard.log_likelihoods[2] + 1
 
 
 def test_a_flatly_wrong_answer_does_not_lose_the_person():
     ratings, gender = two_photos(100)[0], NAMES.index("gender")
     person, opposite = ratings[:, gender].argmax(), ratings[:, gender].argmin()
     clues = [*described(ratings[person], ratings, range(10)), (opposite, gender, LESS)]
-    assert likelihood_search(ratings).scores(clues).argmax() == person
+    assert LikelihoodSearch(ratings).scores(clues).argmax() == person
 
 
 def test_the_likelihood_search_beats_elo_which_beats_chance():
     gallery, seen = two_photos(120)
-    searches = likelihood_search(gallery), EloSearch(gallery, None, shipped().probe_k)
+    searches = LikelihoodSearch(gallery), EloSearch(gallery, None, shipped().probe_k)
     ours, elo = (Witnesses(gallery, seen).parade_ranks(search.scores, 10).mean() for search in searches)
     assert ours < elo < 30
 
@@ -61,39 +73,42 @@ def test_a_witness_who_only_sees_yes_or_no_is_recognised_as_one():
     ratings = two_photos(60)[0]
     thresholds, spreads = shipped().sorting
     has = 1.0 * (ratings + spreads * np.random.default_rng(0).normal(size=ratings.shape) > thresholds)
-    search = likelihood_search(ratings)
+    search = LikelihoodSearch(ratings)
     belief = search.believe(described(has[59], has, range(15)))
     assert isinstance(belief.witness, Sorter)
     assert belief.chances[59] > np.median(belief.chances)
     assert not isinstance(search.believe(described(ratings[59], ratings, range(15))).witness, Sorter)
 
 
-def test_chosen_questions_beat_as_many_random_ones():
-    gallery, seen = two_photos(100)  # all are sought: one unlucky search would swing the mean of a few
-    witnesses, search = Witnesses(gallery, seen, wrong=0.1), likelihood_search(gallery)
-    assert witnesses.chosen_ranks(search, [12]).mean() < 0.8 * witnesses.random_ranks(search, [12]).mean()
+def odds_from(trait):
+    """For someone who has the trait against someone who has not, after a yes."""
+    scores = np.full((2, len(TRAITS)), -4.0)
+    scores[0, TRAITS.index(trait)] = 6
+    has, has_not = LikelihoodSearch(np.zeros((2, COUNT)), None, scores).scores([said(trait, YES)])
+    return has / has_not
 
 
-def test_an_interview_asks_each_question_once_and_none_about_what_is_hidden():
-    ratings = two_photos(3)[0]
-    ratings[0, 4] = np.nan
-    interview = Interview(likelihood_search(ratings), [4, 7])
-    while interview.question:
-        interview.answer(SAME)
-    assert sorted(clue[:2] for clue in interview.clues) == [(0, 7), (1, 4), (1, 7), (2, 4), (2, 7)]
+def test_a_trait_that_holds_from_photo_to_photo_outweighs_one_that_does_not():
+    assert min(odds_from("Eyeglasses"), odds_from("Blond_Hair")) > 2 * odds_from("Mouth_Slightly_Open") > 2
 
 
-def test_an_interview_moves_on_from_what_the_witness_does_not_know():
-    interview = Interview(likelihood_search(two_photos(40)[0]))
-    _, forgotten = interview.question
-    interview.answer(UNKNOWN)
-    assert interview.question[1] != forgotten
+def test_saying_a_thing_twice_adds_nothing():
+    search = LikelihoodSearch(two_photos(9)[0], None, trait_scores(9))
+    assert search.scores([said("Bald", YES)] * 2) == pytest.approx(search.scores([said("Bald", YES)]))
 
 
-def test_reasons_are_for_those_who_fit_and_against_those_who_do_not():
-    ratings, age = two_photos(40)[0], NAMES.index("age")
-    youngest, middle, oldest = ratings[:, age].argsort()[[0, 20, -1]]
-    interview = Interview(likelihood_search(ratings), clues=[Clue(middle, age, MORE)])
-    (for_oldest,), (for_youngest,) = interview.reasons(oldest), interview.reasons(youngest)
-    assert for_oldest.attribute == for_youngest.attribute == age
-    assert for_youngest.factor < 1 < for_oldest.factor
+def test_not_this_one_sends_them_last_and_more_like_this_one_raises_their_double():
+    ratings = two_photos(30)[0]
+    scores = trait_scores(30)
+    ratings[7] = ratings[3] + 0.1
+    scores[7] = scores[3]
+    search = LikelihoodSearch(ratings, None, scores)
+    assert search.scores([Clue(3, PERSON, NO)]).argmin() == 3
+    assert set(search.scores([Clue(3, PERSON, SIMILAR)]).argsort()[-2:]) == {3, 7}
+
+
+def test_a_comparison_counts_where_people_have_set_the_ratings_that_the_model_could_not():
+    automatic = np.zeros((3, COUNT))  # the first attribute is one on which the model is at chance
+    clues = [Clue(1, 0, MORE)]
+    chances = LikelihoodSearch(automatic, compared((0, 1, MORE), (1, 2, MORE))).scores(clues)
+    assert chances[0] > 1.5 * chances[2]

@@ -5,14 +5,18 @@ import pytest
 
 from splitface_gui.errors import SplitFaceError
 from splitface_gui.lineup.attributes import LESS, MORE, NAMES, SAME, UNKNOWN
+from splitface_gui.lineup.clues import NO, NOBODY, PERSON, SIMILAR, TOPICS, YES, Clue
 from splitface_gui.lineup.gallery import Ballot
 from splitface_gui.lineup.sheets import export, import_comparisons, read_clues, write_clues
-from splitface_gui.lineup.witness import Clue
 from tests.lineup.made_up import make_gallery
 
 PEOPLE = ["Zoë", "=1+1", "007", 'Last, "First"']
-CLEAN = "reference,attribute,answer\nZoë,nose_width,more\n007,skin_colour,unknown\n"
-CLUES = [(0, NAMES.index("nose_width"), MORE), (2, NAMES.index("skin_colour"), UNKNOWN)]
+CLEAN = "reference,attribute,answer\nZoë,nose_width,more\n007,skin_colour,unknown\n,Gray_Hair,yes\n"
+CLUES = [
+    (0, NAMES.index("nose_width"), MORE),
+    (2, NAMES.index("skin_colour"), UNKNOWN),
+    (NOBODY, TOPICS.index("Gray_Hair"), YES),
+]
 
 
 @pytest.fixture
@@ -37,7 +41,7 @@ def rows_of(path):
         "\ufeff" + CLEAN.replace(",", ";").replace("\n", "\r\n"),
         CLEAN.replace(",", "\t").upper(),
         "Witness one\n\nAnswer,Note,Attribute,Reference\n"
-        " More ,sure,Nose width,zoe\u0308\n,,,\nDon’t know,,skin color,7\n",
+        " More ,sure,Nose width,zoe\u0308\n,,,\nDon’t know,,skin color,7\nTRUE,,grey hair\n",
     ],
 )
 def test_answers_read_alike_however_they_were_saved(tmp_path, gallery, text):
@@ -54,6 +58,12 @@ def test_answers_read_alike_however_they_were_saved(tmp_path, gallery, text):
         (CLEAN.replace("Zoë", "Zoe"), "utf-8", "line 2: nobody .* did you mean “Zoë”"),
         (CLEAN.replace("skin_colour", "skin_tone"), "utf-8", "line 3: “skin_tone” is not an attribute"),
         (CLEAN.replace("more", "-1"), "utf-8", "line 2: the answer “-1”"),
+        (CLEAN.replace("yes", "-1"), "utf-8", "line 4: the answer “-1” is not yes, no or unknown"),
+        (CLEAN.replace("yes", "more"), "utf-8", "line 4: the answer “more” is not yes"),
+        (CLEAN.replace("more", "yes"), "utf-8", "line 2: the answer “yes” is not less"),
+        (CLEAN.replace("Gray_Hair", "glasses"), "utf-8", "line 4: .* did you mean “Eyeglasses”"),
+        (CLEAN.replace(",Gray", "Zoë,Gray"), "utf-8", "line 4: .* leave its reference empty"),
+        (CLEAN.replace("Zoë", ""), "utf-8", "line 2: “nose_width” needs a reference"),
     ],
 )
 def test_a_bad_file_names_its_cause(tmp_path, gallery, text, encoding, cause):
@@ -69,6 +79,7 @@ def test_a_number_that_lost_its_zeros_is_not_guessed_between_two_people(tmp_path
 
 def test_saved_answers_come_back(tmp_path, gallery):
     clues = [Clue(person, person, person - 1) for person in range(4)]
+    clues += [Clue(NOBODY, 30, NO), Clue(NOBODY, 31, UNKNOWN), Clue(1, PERSON, NO), Clue(2, PERSON, SIMILAR)]
     write_clues(tmp_path / "answers.csv", gallery.roster(), clues)
     assert read_clues(tmp_path / "answers.csv", gallery.roster()) == clues
 

@@ -52,6 +52,10 @@ class Figure(NamedTuple):
     drawing: Lines | BarFigure | Boxes | GridFigure | Extremes
 
 
+def shortfall(missing: int) -> str:
+    return f"To run on people's comparisons, the experiments need at least {missing:,} more."
+
+
 def basis(results: Results) -> str:
     """Where the comparisons came from, which decides what the figures mean."""
     counts = (
@@ -59,7 +63,8 @@ def basis(results: Results) -> str:
         f" K = {results.k}."
     )
     if results.simulated:
-        return f"Simulated: the comparisons come from model-labelled ratings, not from people. {counts}"
+        more = f" {shortfall(results.missing)}" if results.missing else ""
+        return f"Simulated: the comparisons come from model-labelled ratings, not from people. {counts}{more}"
     return f"From people's answers: {counts}"
 
 
@@ -157,7 +162,7 @@ def _attributes(results: Results, attributes: list[int]) -> list[Figure]:
         ),
         Figure(
             "Correlations",
-            "Pearson's r between the attributes' ratings: blue is positive, orange negative.",
+            "Pearson's r between the attributes' ratings. It is positive where blue.",
             GridFigure(titles, attribute_analysis.correlations(ratings[:, attributes])),
         ),
         Figure(

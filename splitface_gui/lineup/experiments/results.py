@@ -6,21 +6,28 @@ from dataclasses import dataclass
 import numpy as np
 
 from splitface_gui.errors import SplitFaceError
+from splitface_gui.lineup.attributes import COUNT
 from splitface_gui.lineup.comparisons import Comparisons
 from splitface_gui.lineup.experiments.attribute_analysis import semantic_stability
 from splitface_gui.lineup.experiments.protocol import FOLDS, Errors, Protocol
 from splitface_gui.lineup.experiments.simulation import Witnesses, simulated_votes
+from splitface_gui.lineup.graph import MIN_COMPARISONS
 from splitface_gui.lineup.roster import Roster
-from splitface_gui.lineup.search import METHODS
+from splitface_gui.lineup.search import LikelihoodSearch, elo_search
 
 C_VALUES = (1, 2, 4, 6, 8, 10, 15, 20)
 PARADE = 10  # the references that a witness who saw another photo is shown
 _MAX_WITNESSES = 500
+# People's answers are enough when they would give everyone four pairs, each on six attributes.
+_ATTRIBUTES_NEEDED = 6
+_FROM_ONE_PAIR = 8  # at most: a few pairs on every attribute cannot rank people
+_PEOPLE_NEEDED = 100  # of a larger gallery, those who were compared take part alone
 
 
 @dataclass(frozen=True, eq=False)
 class Results:
     simulated: bool
+    missing: int  # see answers_missing
     ids: np.ndarray  # of the people who took part
     names: list[str]
     given: int  # comparisons of one attribute
@@ -41,23 +48,37 @@ def _other_photo(roster: Roster) -> dict[str, np.ndarray]:
     if not len(witnessed):
         return {}
     seen[witnessed[_MAX_WITNESSES:]] = np.nan
-    return {name: Witnesses(first, seen).parade_ranks(make(first).scores, PARADE) for name, make in METHODS.items()}
+    methods = {"likelihood": LikelihoodSearch(first).scores, "elo": elo_search(first).scores}
+    return {name: Witnesses(first, seen).parade_ranks(scores, PARADE) for name, scores in methods.items()}
+
+
+def answers_missing(roster: Roster) -> int:
+    """How many more comparisons people must give, at least, before the experiments can run on theirs."""
+    given = roster.given[np.flatnonzero(roster.given.known.any(axis=1))]
+    pairs, rows = np.unique(given.pairs, axis=0, return_inverse=True)
+    known = np.zeros((len(pairs), COUNT), bool)
+    np.logical_or.at(known, rows.ravel(), given.known)
+    people = len(np.unique(pairs))
+    pairs_needed = max(people, min(len(roster), _PEOPLE_NEEDED)) * MIN_COMPARISONS // 2
+    by_pair = known.sum(axis=1).clip(max=_FROM_ONE_PAIR).sum()
+    by_attribute = known.sum(axis=0).clip(max=pairs_needed).sum()
+    return int(max(pairs_needed * _ATTRIBUTES_NEEDED - min(by_pair, by_attribute), FOLDS - people, 0))
 
 
 def evaluate(roster: Roster, simulate: bool = False, progress: Callable[[float], object] = float) -> Results:
-    """On people's comparisons if they cover six people or more, and otherwise on simulated ones."""
+    """On people's comparisons if there are enough, and otherwise on simulated ones."""
     if len(roster) < FOLDS:
         raise SplitFaceError(f"six-fold cross-validation needs six people or more, and the gallery has {len(roster)}")
     answered = roster.given.known.any(axis=1)
     people, pairs = np.unique(roster.given.pairs[answered], return_inverse=True)
-    if simulate := simulate or len(people) < FOLDS:
-        people, given = np.arange(len(roster)), simulated_votes(roster.automatic)
+    missing = answers_missing(roster)
+    if simulate := simulate or missing > 0:
+        people = np.arange(len(roster))
+        given = simulated_votes(roster.automatic)
         annotators = np.zeros(len(given))
     else:
-        given, annotators = (
-            Comparisons(pairs.reshape(-1, 2), roster.given.answers[answered]),
-            roster.annotators[answered],
-        )
+        given = Comparisons(pairs.reshape(-1, 2), roster.given.answers[answered])
+        annotators = roster.annotators[answered]
     protocol = Protocol(given, len(people))
     values = [c for c in C_VALUES if c <= protocol.largest_c]
     ranks, errors = {}, {}
@@ -66,6 +87,7 @@ def evaluate(roster: Roster, simulate: bool = False, progress: Callable[[float],
         ranks[c], errors[c] = protocol.identification(c), protocol.verification(c)
     return Results(
         simulated=simulate,
+        missing=missing,
         ids=roster.ids[people],
         names=[roster.names[person] for person in people],
         given=int(given.known.sum()),

@@ -7,13 +7,7 @@ import numpy as np
 from splitface_gui.lineup.attributes import COUNT, LESS, UNKNOWN, answers_to
 from splitface_gui.lineup.comparisons import Comparisons
 from splitface_gui.lineup.graph import missing_pairs
-from splitface_gui.lineup.interview import Interview
-from splitface_gui.lineup.likelihood import LikelihoodSearch
-
-
-def rank_of(person: int, scores: np.ndarray) -> int:
-    """From 1. Ties count against the person."""
-    return int((scores >= scores[person]).sum())
+from splitface_gui.lineup.search import rank_of
 
 
 def spoiled(answers: np.ndarray, wrong: float, chance: np.random.Generator) -> np.ndarray:
@@ -64,24 +58,3 @@ class Witnesses:
             references = parade(person, len(self._gallery), count, self._chance)
             ranks.append(rank_of(person, scores(clue_table(references, self._answers(person, references)))))
         return np.array(ranks)
-
-    def random_ranks(self, search: LikelihoodSearch, counts: list[int]) -> np.ndarray:
-        """(people, counts): ranks after so many answers, each about any reference and attribute that can be asked."""
-        askable, ranks = np.argwhere(~np.isnan(self._gallery)), []
-        for person in self.people:
-            references, attributes = askable[self._chance.choice(len(askable), max(counts), replace=False)].T
-            answers = self._answers(person, references)[np.arange(len(references)), attributes]
-            clues = np.column_stack([references, attributes, answers])
-            ranks.append([rank_of(person, search.scores(clues[:count])) for count in counts])
-        return np.array(ranks)
-
-    def chosen_ranks(self, search: LikelihoodSearch, counts: list[int]) -> np.ndarray:
-        """The same, when each question is the one that tells most."""
-        ranks = np.zeros((len(self.people), max(counts)), int)
-        for row, person in enumerate(self.people):
-            interview = Interview(search)
-            while len(interview.clues) < max(counts) and interview.question:
-                reference, attribute = interview.question
-                interview.answer(self._answers(person, np.array([reference]))[0, attribute])
-                ranks[row, len(interview.clues) - 1 :] = rank_of(person, interview.belief.chances)
-        return ranks[:, np.subtract(counts, 1)]

@@ -1,18 +1,42 @@
-"""Answering the comparison graph's questions."""
+"""Short rounds of comparisons between the gallery's people."""
 
 from collections.abc import Callable
+from functools import partial
 
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QLineEdit, QProgressBar
+from PySide6.QtWidgets import QLineEdit, QProgressBar, QStackedLayout, QWidget
 
 from splitface_gui.errors import SplitFaceError
-from splitface_gui.lineup.annotation import Annotation
-from splitface_gui.lineup.gallery import Ballot
+from splitface_gui.lineup.annotation import Annotation, Round
+from splitface_gui.lineup.attributes import ATTRIBUTES, LESS, MORE, SAME, UNKNOWN
 from splitface_gui.ui.labels import label
-from splitface_gui.ui.layout import column, row
+from splitface_gui.ui.layout import column, holding, row
 from splitface_gui.ui.lineup.open_gallery import OpenGallery
 from splitface_gui.ui.lineup.page import GalleryPage
-from splitface_gui.ui.lineup.question import Question
+from splitface_gui.ui.lineup.parts import button, headline, in_the_middle, plain_list
+from splitface_gui.ui.lineup.phrases import counted
+from splitface_gui.ui.lineup.portraits import zoomed
+from splitface_gui.ui.lineup.question import LEFT, MIDDLE, RIGHT, QuestionCard
+
+_ANSWERS = {LEFT: MORE, MIDDLE: SAME, RIGHT: LESS, UNKNOWN: UNKNOWN}  # about the first person, who is on the left
+_INTRODUCTION = "Correct the model, a few pairs at a time", "People's answers overrule its ratings in every search."
+
+
+def _offer(annotation: Annotation, offered: Round) -> str:
+    words = ATTRIBUTES[offered.attribute]
+    state = (
+        "a second opinion" if offered.second_opinion else f"{offered.rated_before:,} of {annotation.people:,} compared"
+    )
+    return f"{words.who_has_more}   ·   {counted(len(offered.rows), 'pair')}   ·   {state}"
+
+
+def _achieved(annotation: Annotation, done: Round) -> tuple[str, str]:
+    corrections = annotation.corrections(done)
+    return (
+        f"{ATTRIBUTES[done.attribute].title}: {annotation.rated(done.attribute):,} of {annotation.people:,} compared",
+        f"Before this round it was {done.rated_before:,}. You corrected the model on {corrections} of"
+        f" {counted(len(done.answers), 'pair')}, and searches will use your answers.",
+    )
 
 
 class ComparePage(GalleryPage):
@@ -20,22 +44,43 @@ class ComparePage(GalleryPage):
         super().__init__()
         self.changed = False  # since the gallery was last read
         self._annotation: Annotation | None = None
-        self._asking: tuple[int, int, int] | None = None
-        self.annotator, self.question = QLineEdit(placeholderText="Your name", maxLength=80), Question()
-        self.annotator.setFixedWidth(220)
-        self.count, self._bar = label(role="muted"), QProgressBar(textVisible=False)
-        self.setLayout(
-            column(row(label("Answering as"), self.annotator, None, self.count), self._bar, self.question, margin=10)
+        self._offered: list[Round] = []
+        self._round: Round | None = None  # the one being played, or else the last
+
+        self.title = headline()
+        self.about = label(wrap=True)
+        self.annotator = QLineEdit(placeholderText="Your name, saved with each answer", maxLength=80)
+        self.offers = plain_list(selectable=True)
+        self.begin = button("Start the round", self._begin_round, primary=True)
+        self.undo = button("Undo the last answer", self._undo)
+        useful = label("Rounds, the most useful first", "heading")
+        menu = column(
+            self.title, self.about, useful, self.offers, row(self.annotator, self.begin, self.undo), spacing=10
         )
-        self.annotator.textChanged.connect(self.refresh)
-        self.annotator.returnPressed.connect(self.question.setFocus)
+        self._choosing = holding(in_the_middle(menu))
+
+        self.question = QuestionCard()
+        self.count = label(role="muted")
+        self._bar = QProgressBar(textVisible=False)
+        heading = row(self.count, self._bar, button("End the round", self.refresh), grows=self._bar)
+        self._playing = holding(column(heading, self.question, margin=10))
+        self._steps = QStackedLayout(self)
+        for step in (self._choosing, self._playing):
+            self._steps.addWidget(step)
+
+        self.annotator.textChanged.connect(self._offer_rounds)
+        self.annotator.returnPressed.connect(self.begin.click)
+        self.offers.activated.connect(self.begin.click)
         self.question.answered.connect(self._answer)
+        self.question.portraits.clicked.connect(lambda place: self._answer((LEFT, RIGHT)[place]))
         self.question.undone.connect(self._undo)
-        self.job.succeeded.connect(self._begin)
+        self.job.succeeded.connect(self._use)
 
     def show_gallery(self, opened: OpenGallery) -> None:
         self.job.cancel()
-        self._annotation, self.changed = None, False
+        self._annotation = None
+        self._round = None
+        self.changed = False
         super().show_gallery(opened)
         if self.isVisible():
             self._prepare()
@@ -49,48 +94,69 @@ class ComparePage(GalleryPage):
             gallery = self.opened.gallery
             self.job.start(lambda _: Annotation(gallery))
 
-    def _begin(self, annotation: Annotation) -> None:
+    def _use(self, annotation: Annotation) -> None:
         self._annotation = annotation
         self.refresh()
 
-    @property
-    def _name(self) -> str:
-        return " ".join(self.annotator.text().split())
+    def _go_to(self, step: QWidget, focus: QWidget) -> None:
+        self._steps.setCurrentWidget(step)
+        self.setFocusProxy(focus)
+        if self.isVisible():
+            self.setFocus()
 
     def refresh(self) -> None:
-        annotation, self._asking = self._annotation, None
-        self.setFocusProxy(self.question if self._name else self.annotator)
-        done, total = annotation.progress(self.attributes) if annotation else (0, 0)
-        self._bar.setRange(0, max(total, 1))
-        self._bar.setValue(done)
-        self.count.setText(f"{done:,} of {total:,} questions answered, and saved as you go" if total else "")
-        self.question.undo.setEnabled(bool(annotation and annotation.can_undo))
-        if annotation is None or self.opened is None:
-            self.question.rest("")
-        elif not total:
-            self.question.rest("A comparison needs two people", "Add more photos first.")
-        elif not self._name:
-            self.question.rest(
-                "Who is answering?", "Type your name above and press Enter. It is saved with each answer."
-            )
-        elif (asking := annotation.question(self._name, self.attributes)) is None:
-            self.question.rest(
-                "You have answered every question", "Someone else can answer them too, under their own name."
-            )
-        else:
-            first, second, attribute = self._asking = asking
-            faces = (self.opened.portrait(first), "Person A"), (self.opened.portrait(second), "Person B")
-            again = " Someone else has answered this; yours is a second opinion." if done == total else ""
-            self.question.ask(attribute, f"How does person A compare with person B?{again}", *faces)
+        """Shows the rounds on offer, under what the last one achieved."""
+        title, about = _INTRODUCTION
+        if self.opened and len(self.opened.roster) < 2:
+            title = "A comparison needs two people"
+            about = "Add more photos first."
+        elif self._annotation and self._round and self._round.answers:
+            title, about = _achieved(self._annotation, self._round)
+        self.title.setText(title)
+        self.about.setText(about)
+        self.undo.setVisible(bool(self._round and self._round.answers))
+        self.offers.clear()
+        self._offer_rounds()
+        self._go_to(self._choosing, self.annotator)  # where an arrow key too many does nothing, and Enter goes on
 
-    def _answer(self, answer: int) -> None:
-        if (annotation := self._annotation) and self._asking:
-            first, second, attribute = self._asking
-            self._save(lambda: annotation.answer(Ballot(first, second, self._name, attribute, answer)))
+    def _offer_rounds(self) -> None:
+        name = " ".join(self.annotator.text().split())
+        place = max(self.offers.currentRow(), 0)
+        self._offered = []
+        self.offers.clear()
+        if annotation := self._annotation:
+            self._offered = annotation.rounds(name, self.attributes)
+            lines = [_offer(annotation, each) for each in self._offered]
+            self.offers.addItems(lines or ["None is left for you. Someone else can answer, under their own name."])
+        self.offers.setCurrentRow(min(place, len(self._offered) - 1))
+        self.offers.setEnabled(bool(self._offered))
+        self.begin.setEnabled(bool(name and self._offered))
+
+    def _begin_round(self) -> None:
+        self._round = self._offered[self.offers.currentRow()]
+        self._ask()
+
+    def _ask(self) -> None:
+        current = self._round
+        if current is None or current.finished or self._annotation is None or self.opened is None:
+            self.refresh()
+            return
+        words = ATTRIBUTES[current.attribute]
+        faces = [(zoomed(self.opened.portrait(person), words.part), "") for person in self._annotation.pair(current)]
+        self.question.ask(words.who_has_more, "", {LEFT: "Left", MIDDLE: "Same", RIGHT: "Right"}, *faces)
+        self.question.undo.setEnabled(bool(current.answers))
+        self.count.setText(f"Pair {len(current.answers) + 1} of {len(current.rows)}, saved as you go")
+        self._bar.setRange(0, len(current.rows))
+        self._bar.setValue(len(current.answers))
+        self._go_to(self._playing, self.question)
+
+    def _answer(self, place: int) -> None:
+        if self._annotation and self._round and not self._round.finished:
+            self._save(partial(self._annotation.answer, self._round, _ANSWERS[place]))
 
     def _undo(self) -> None:
-        if self._annotation:
-            self._save(self._annotation.undo)
+        if self._annotation and self._round:
+            self._save(partial(self._annotation.undo, self._round))
 
     def _save(self, change: Callable[[], None]) -> None:
         try:
@@ -99,4 +165,4 @@ class ComparePage(GalleryPage):
             self.failed.emit(f"Not saved. {error}")
         else:
             self.changed = True
-            self.refresh()
+            self._ask()

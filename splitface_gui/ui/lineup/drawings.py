@@ -68,7 +68,7 @@ def plotted(drawing: Lines | BarFigure | Boxes | GridFigure) -> Plot:
             _name_rows(plot, names)
         case GridFigure(names, values):
             image = pg.ImageItem(values, levels=(-1, 1), rect=(-0.5, -0.5, len(names), len(names)))
-            shades = pg.ColorMap([0, 0.5, 1], [colour("yes"), colour("panel"), colour("no")])
+            shades = pg.ColorMap([0, 0.5, 1], [colour("muted"), colour("panel"), colour("accent")])
             plot.addItem(image)
             pg.ColorBarItem((-1, 1), colorMap=shades, interactive=False).setImageItem(image, plot.getPlotItem())
             plot.getAxis("bottom").setTicks([[(place, str(place + 1)) for place in range(len(names))]])

@@ -5,9 +5,9 @@ from pathlib import Path
 from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QListWidget, QProgressBar, QWidget
 
-from splitface_gui.lineup.experiments.figures import Extremes, Figure, basis, figures
+from splitface_gui.lineup.experiments.figures import Extremes, Figure, basis, figures, shortfall
 from splitface_gui.lineup.experiments.report import DATA, PAGE, write_report
-from splitface_gui.lineup.experiments.results import Results, evaluate
+from splitface_gui.lineup.experiments.results import Results, answers_missing, evaluate
 from splitface_gui.ui.dialogs import ask_folder
 from splitface_gui.ui.labels import label
 from splitface_gui.ui.layout import column, row
@@ -18,8 +18,7 @@ from splitface_gui.ui.lineup.parts import button, centred
 from splitface_gui.ui.lineup.people_list import Entry, PeopleList
 
 _INTRODUCTION = (
-    "Runs the paper's experiments on this gallery: identification, verification and the analysis of each attribute.\n"
-    "They use people's answers once those cover six people, and simulated ones until then."
+    "Runs the paper's experiments on this gallery: identification, verification and each attribute's analysis."
 )
 
 
@@ -71,11 +70,17 @@ class EvaluatePage(GalleryPage):
     def _draw(self) -> None:
         view: QWidget
         if not (self._figures and (opened := self.opened) and self.titles.currentRow() >= 0):
-            view, caption = centred(_INTRODUCTION, "muted"), ""
+            missing = answers_missing(self.opened.roster) if self.opened else 0
+            source = (
+                f"{shortfall(missing)} Until then they are simulated." if missing else "They use people's comparisons."
+            )
+            view = centred(f"{_INTRODUCTION}\n{source}", "muted")
+            caption = ""
         else:
             _, caption, drawing = self._figures[self.titles.currentRow()]
             if isinstance(drawing, Extremes):
-                ends, view = [end for pair in drawing.rows for end in pair], PeopleList(columns=4)
+                ends = [end for pair in drawing.rows for end in pair]
+                view = PeopleList(lines=2)
                 view.show_people(
                     list(range(len(ends))),
                     lambda n: Entry(opened.portrait(ends[n].id), ends[n].name, [ends[n].attribute, ends[n].word]),

@@ -6,15 +6,18 @@ from PySide6.QtGui import QImage
 
 from splitface_gui.errors import SplitFaceError
 from splitface_gui.lineup.gallery import Gallery
-from splitface_gui.lineup.search import likelihood_search
+from splitface_gui.lineup.rescoring import scored_roster
+from splitface_gui.lineup.search import LikelihoodSearch
+from splitface_gui.ui.job import Progress
 
 
 class OpenGallery:
-    """It can take a second to make, so make it in a job."""
+    """It can take a second to make, or longer for a gallery of format 1, so make it in a job."""
 
-    def __init__(self, gallery: Gallery) -> None:
-        self.gallery, self.roster = gallery, gallery.roster()
-        self.search = likelihood_search(self.roster.automatic, self.roster.given)
+    def __init__(self, gallery: Gallery, progress: Progress) -> None:
+        self.gallery = gallery
+        self.roster = scored_roster(gallery, progress)
+        self.search = LikelihoodSearch.of(self.roster) if len(self.roster) else None
         self._portraits = functools.lru_cache(200)(lambda person: QImage.fromData(gallery.portrait(person)))
 
     def portrait(self, person: int) -> QImage:

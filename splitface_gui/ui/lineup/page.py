@@ -3,7 +3,7 @@
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
-from splitface_gui.lineup.attributes import shown
+from splitface_gui.lineup.clues import COMPARED, topics_shown
 from splitface_gui.ui.job import Job
 from splitface_gui.ui.lineup.open_gallery import OpenGallery
 
@@ -15,7 +15,7 @@ class GalleryPage(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.opened: OpenGallery | None = None
-        self.attributes = shown(False)
+        self.topics = topics_shown(False)
         self.job = Job(self)
         self.job.failed.connect(self.failed)
 
@@ -24,8 +24,12 @@ class GalleryPage(QWidget):
         self.opened = opened
         self.refresh()
 
-    def show_attributes(self, attributes: list[int]) -> None:
-        self.attributes = attributes
+    @property
+    def attributes(self) -> list[int]:
+        return [topic for topic in self.topics if topic in COMPARED]
+
+    def show_topics(self, topics: list[int]) -> None:
+        self.topics = topics
         self.refresh()
 
     def refresh(self) -> None:

@@ -3,16 +3,13 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from PySide6.QtCore import QRectF, QSize, Qt
-from PySide6.QtGui import QImage, QPainter, QPainterPath, QPaintEvent
-from PySide6.QtWidgets import QLabel, QPushButton, QSizePolicy, QWidget
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QBoxLayout, QLabel, QListWidget, QPushButton, QSizePolicy, QWidget
 
 from splitface_gui.ui.actions import push_button
 from splitface_gui.ui.dialogs import ask_open
 from splitface_gui.ui.labels import label
-from splitface_gui.ui.theme import colour
-
-ASPECT = 0.8  # of a portrait
+from splitface_gui.ui.layout import column, holding, row
 
 
 def button(text: str, action: Callable[[], object], primary: bool = False) -> QPushButton:
@@ -38,52 +35,27 @@ def csv_to_open(parent: QWidget, title: str) -> Path | None:
     return next(map(Path, ask_open(parent, title, "CSV files", [".csv", ".tsv", ".txt"])), None)
 
 
-def draw_portrait(painter: QPainter, area: QRectF, image: QImage) -> None:
-    outline = QPainterPath()
-    outline.addRoundedRect(area, 6, 6)
-    painter.save()
-    painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform)
-    painter.fillPath(outline, colour("stage"))
-    painter.setClipPath(outline, Qt.ClipOperation.IntersectClip)
-    if not image.isNull():
-        size = (area.size() * painter.device().devicePixelRatio()).toSize()
-        painter.drawImage(area, image.scaled(size, mode=Qt.TransformationMode.SmoothTransformation))
-    painter.restore()
+def headline(text: str = "") -> QLabel:
+    widget = label(text, "heading", wrap=True)
+    widget.setStyleSheet("font-size: 22px")
+    return widget
 
 
-class Portraits(QWidget):
-    """Faces side by side at one size, each above its caption. One with no picture is a question mark."""
+def plain_list(selectable: bool = False) -> QListWidget:
+    widget = QListWidget()
+    widget.setFrameShape(QListWidget.Shape.NoFrame)
+    widget.setSpacing(2)
+    widget.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+    if not selectable:
+        widget.setSelectionMode(QListWidget.SelectionMode.NoSelection)
+        widget.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    return widget
 
-    def __init__(self) -> None:
-        super().__init__()
-        self.faces: list[tuple[QImage | None, str]] = []
-        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
-        self.setMinimumSize(160, 120)
 
-    def sizeHint(self) -> QSize:
-        return QSize(240, 240)
-
-    def show_faces(self, *faces: tuple[QImage | None, str]) -> None:
-        self.faces = list(faces)
-        self.setAccessibleName(", ".join(caption for _, caption in faces))
-        self.update()
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        count, gap, line = max(len(self.faces), 1), 24, self.fontMetrics().height() + 10
-        width = min((self.width() - gap * (count - 1)) / count, (self.height() - line) * ASPECT, 400)
-        left, top = (self.width() - count * (width + gap) + gap) / 2, (self.height() - width / ASPECT - line) / 2
-        with QPainter(self) as painter:
-            for place, (image, caption) in enumerate(self.faces):
-                area = QRectF(left + place * (width + gap), top, width, width / ASPECT)
-                draw_portrait(painter, area, QImage() if image is None else image)
-                if image is None:
-                    font = self.font()
-                    font.setPixelSize(max(1, round(width / 3)))
-                    painter.setFont(font)
-                    painter.setPen(colour("absent"))
-                    painter.drawText(area, Qt.AlignmentFlag.AlignCenter, "?")
-                painter.setFont(self.font())
-                painter.setPen(colour("text"))
-                text = self.fontMetrics().elidedText(caption, Qt.TextElideMode.ElideRight, int(width + gap))
-                below = QRectF(area.left() - gap / 2, area.bottom(), width + gap, line)
-                painter.drawText(below, Qt.AlignmentFlag.AlignCenter, text)
+def in_the_middle(content: QBoxLayout) -> QBoxLayout:
+    """At a width that is easy to read."""
+    held = holding(content)
+    held.setMaximumWidth(720)
+    middle = row(None, held, None, margin=10)
+    middle.setStretch(1, 20)
+    return column(None, middle, None)

@@ -1,4 +1,4 @@
-"""Lists of people, which load only the portraits in view."""
+"""Grids of people, which load only the portraits in view."""
 
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
@@ -8,7 +8,7 @@ from PySide6.QtGui import QImage, QPainter
 from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
 from splitface_gui.ui.labels import tooltip
-from splitface_gui.ui.lineup.parts import ASPECT, draw_portrait
+from splitface_gui.ui.lineup.portraits import ASPECT, draw_portrait
 from splitface_gui.ui.theme import colour
 
 Index = QModelIndex | QPersistentModelIndex
@@ -18,8 +18,6 @@ class Entry(NamedTuple):
     portrait: QImage
     title: str
     lines: Sequence[str] = ()
-    figure: str = ""
-    share: float | None = None  # the length of a bar under the figure
     details: Sequence[str] = ()  # for the tooltip
 
 
@@ -45,75 +43,50 @@ class _Model(QAbstractListModel):
 
 
 class _Painter(QStyledItemDelegate):
-    def __init__(self, view: "PeopleList", tiles: bool, columns: int) -> None:
+    def __init__(self, view: "PeopleList", lines: int) -> None:
         super().__init__(view)
-        self._view, self._tiles, self._columns = view, tiles, columns
+        self._view = view
+        self._lines = lines
 
     def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
         line = self._view.fontMetrics().height()
-        return (
-            QSize(116, 140 + line) if self._tiles else QSize((self._view.width() - 24) // self._columns, 3 * line + 24)
-        )
-
-    def _write(
-        self, painter: QPainter, area: QRectF, text: str, ink: str, side: Qt.AlignmentFlag = Qt.AlignmentFlag.AlignLeft
-    ) -> None:
-        painter.setPen(colour(ink))
-        painter.drawText(
-            area, side, self._view.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, int(area.width()))
-        )
+        width = max(116, 7 * line)
+        return QSize(width, round((width - 16) / ASPECT) + 14 + line * (1 + self._lines))
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
-        entry, metrics = self._view.entries.entry(index.row()), self._view.fontMetrics()
+        entry = self._view.entries.entry(index.row())
+        metrics = self._view.fontMetrics()
+        tile = QRectF(option.rect)
         if option.state & QStyle.StateFlag.State_Selected:
-            painter.fillRect(option.rect, colour("selected"))
-        area, line = QRectF(option.rect).adjusted(8, 5, -8, -5), metrics.height()
-        if self._tiles:
-            draw_portrait(
-                painter, QRectF(area.left(), area.top() + 2, area.width(), area.width() / ASPECT), entry.portrait
-            )
-            self._write(
-                painter,
-                area.adjusted(-6, area.height() - line, 6, 0),
-                entry.title,
-                "text",
-                Qt.AlignmentFlag.AlignHCenter,
-            )
-            return
-        width = round(area.height() * ASPECT)
-        draw_portrait(painter, QRectF(area.left(), area.top(), width, area.height()), entry.portrait)
-        area.adjust(width + 10, 5, 0, 0)
-        figure = metrics.horizontalAdvance("over 99% ") if entry.figure else 0
-        self._write(painter, area, entry.figure, "text", Qt.AlignmentFlag.AlignRight)
-        if entry.share is not None:
-            painter.fillRect(QRectF(area.right() - figure, area.top() + line + 4, figure, 5), colour("line"))
-            painter.fillRect(
-                QRectF(area.right() - figure, area.top() + line + 4, figure * entry.share, 5), colour("accent")
-            )
+            painter.fillRect(tile, colour("selected"))
+        picture = QRectF(tile.left() + 8, tile.top() + 7, tile.width() - 16, (tile.width() - 16) / ASPECT)
+        draw_portrait(painter, picture, entry.portrait)
         for number, text in enumerate([entry.title, *entry.lines]):
-            self._write(
-                painter, area.adjusted(0, number * (line + 2), -figure - 8, 0), text, "muted" if number else "text"
-            )
+            area = QRectF(tile.left(), picture.bottom() + 3 + number * metrics.height(), tile.width(), metrics.height())
+            painter.setPen(colour("muted" if number else "text"))
+            text = metrics.elidedText(text, Qt.TextElideMode.ElideMiddle, int(area.width()) - 2)
+            painter.drawText(area, Qt.AlignmentFlag.AlignHCenter, text)
 
 
 class PeopleList(QListView):
-    def __init__(self, tiles: bool = False, columns: int = 1) -> None:
+    def __init__(self, lines: int = 0) -> None:
+        """Each entry has so many lines under its title."""
         super().__init__()
         self.entries = _Model(self)
         self.setModel(self.entries)
-        self.setItemDelegate(_Painter(self, tiles, columns))
+        self.setItemDelegate(_Painter(self, lines))
         self.setUniformItemSizes(True)
         self.setVerticalScrollMode(QListView.ScrollMode.ScrollPerPixel)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setFrameShape(QListView.Shape.NoFrame)
-        if tiles or columns > 1:
-            self.setFlow(QListView.Flow.LeftToRight)
-            self.setWrapping(True)
-            self.setResizeMode(QListView.ResizeMode.Adjust)
+        self.setFlow(QListView.Flow.LeftToRight)
+        self.setWrapping(True)
+        self.setResizeMode(QListView.ResizeMode.Adjust)
 
     def show_people(self, people: list[int], describe: Callable[[int], Entry]) -> None:
         self.entries.beginResetModel()
-        self.entries.people, self.entries.describe = people, describe
+        self.entries.people = people
+        self.entries.describe = describe
         self.entries.endResetModel()
 
     @property

@@ -78,11 +78,11 @@ class PeoplePage(GalleryPage):
 
     def __init__(self) -> None:
         super().__init__()
-        self.filter, self.people = (
-            QLineEdit(placeholderText="Find a name", clearButtonEnabled=True),
-            PeopleList(tiles=True),
-        )
-        self.name, self.facts, self.scales = name_label("heading"), name_label("muted"), RatingScales()
+        self.filter = QLineEdit(placeholderText="Find a name", clearButtonEnabled=True)
+        self.people = PeopleList()
+        self.name = name_label("heading")
+        self.facts = name_label("muted")
+        self.scales = RatingScales()
         self.forget = button("Forget this person…", self._ask_to_forget)
         scroll = QScrollArea(widgetResizable=True)
         scroll.setWidget(self.scales)
@@ -110,12 +110,13 @@ class PeoplePage(GalleryPage):
     def _show_person(self) -> None:
         person = self.people.chosen
         self.forget.setEnabled(person is not None)
-        if person is None or self.opened is None:
+        if person is None or self.opened is None or self.opened.search is None:
             self.name.setText("Nobody by that name" if self.filter.text() else "Nobody here yet")
             self.facts.setText("" if self.filter.text() else "Add photos to begin.")
             self.scales.show_rows([])
             return
-        roster, ratings = self.opened.roster, self.opened.search.ratings
+        roster = self.opened.roster
+        ratings = self.opened.search.ratings
         answers = roster.asked[(roster.given.pairs == person).any(axis=1)].sum()
         self.name.setText(roster.names[person])
         self.facts.setText(f"Photos: {(roster.owners == person).sum():,}  ·  Answers about them: {answers:,}")

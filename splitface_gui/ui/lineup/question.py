@@ -1,76 +1,93 @@
-"""One comparison on screen, answered by key or by click."""
+"""One question on screen, answered by key or by click."""
 
+from collections.abc import Mapping
 from functools import partial
 
 from PySide6.QtCore import QEvent, Qt, Signal
-from PySide6.QtGui import QImage, QKeyEvent, QKeySequence
-from PySide6.QtWidgets import QWidget
+from PySide6.QtGui import QKeyEvent, QKeySequence
+from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from splitface_gui.lineup.attributes import ATTRIBUTES, LESS, MORE, SAME, UNKNOWN
-from splitface_gui.ui.layout import column, row
-from splitface_gui.ui.lineup.parts import Portraits, button, centred
+from splitface_gui.lineup.attributes import ATTRIBUTES, COUNT, UNKNOWN
+from splitface_gui.lineup.clues import NO, YES
+from splitface_gui.lineup.interview import Interview
+from splitface_gui.ui.layout import column, holding, row
+from splitface_gui.ui.lineup.open_gallery import OpenGallery
+from splitface_gui.ui.lineup.parts import button, centred
+from splitface_gui.ui.lineup.phrases import as_titled, title_of
+from splitface_gui.ui.lineup.portraits import Face, Portraits, zoomed
 
+# Where an answer's button stands. The first three equal LESS, SAME and MORE, and the outer two NO and YES.
+LEFT = -1
+MIDDLE = 0
+RIGHT = 1
+_ARROWS = {LEFT: "←", MIDDLE: "↓", RIGHT: "→", UNKNOWN: "↑"}
 _KEYS = {
-    LESS: (Qt.Key.Key_Left, Qt.Key.Key_1),
-    SAME: (Qt.Key.Key_Down, Qt.Key.Key_2),
-    MORE: (Qt.Key.Key_Right, Qt.Key.Key_3),
+    LEFT: (Qt.Key.Key_Left, Qt.Key.Key_1),
+    MIDDLE: (Qt.Key.Key_Down, Qt.Key.Key_2),
+    RIGHT: (Qt.Key.Key_Right, Qt.Key.Key_3),
     UNKNOWN: (Qt.Key.Key_Up, Qt.Key.Key_4),
 }
-_ANSWERS = {key.value: answer for answer, keys in _KEYS.items() for key in keys}
+_PLACES = {key.value: place for place, keys in _KEYS.items() for key in keys}
 
 
 def _is_undo(event: QKeyEvent) -> bool:
     return event.key() == Qt.Key.Key_Backspace or event.matches(QKeySequence.StandardKey.Undo)
 
 
-class Question(QWidget):
-    answered = Signal(int)
+class QuestionCard(QWidget):
+    answered = Signal(int)  # LEFT, MIDDLE, RIGHT or UNKNOWN
     undone = Signal()
 
     def __init__(self) -> None:
         super().__init__()
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
-        self.portraits, self.title, self.prompt = Portraits(), centred(role="heading"), centred(role="muted")
-        self.buttons = {answer: button("", partial(self._give, answer)) for answer in _KEYS}
+        self.portraits = Portraits()
+        self.title = centred(role="heading")
+        self.title.setStyleSheet("font-size: 20px")
+        self.prompt = centred(role="muted")
+        self.buttons = {place: button("", partial(self._give, place)) for place in _KEYS}
         self.undo = button("Undo", self.undone.emit)
         self.undo.setToolTip("Backspace")
         for number, widget in enumerate(self.buttons.values(), 1):
             widget.setToolTip(f"The arrow key, or {number}")
-        self.title.setStyleSheet("font-size: 20px")
-        self.setLayout(
-            column(self.portraits, self.title, self.prompt, row(None, *self.buttons.values(), self.undo, None))
-        )
+        *main, unknown = self.buttons.values()
+        for widget in main:  # equal in width, so that they stay under the pointer from one question to the next
+            policy = QSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+            policy.setRetainSizeWhenHidden(True)
+            widget.setSizePolicy(policy)
+        choices = row(*main)
+        for place, share in enumerate((3, 2, 3)):
+            choices.setStretch(place, share)
+        answers = holding(column(choices, row(None, unknown, self.undo, None)))
+        answers.setMaximumWidth(640)
+        middle = row(None, answers, None)
+        middle.setStretch(1, 100)
+        self.setLayout(column(self.portraits, self.title, self.prompt, middle))
         self.rest("")
 
-    def ask(self, attribute: int, prompt: str, *faces: tuple[QImage | None, str]) -> None:
-        words = ATTRIBUTES[attribute]
-        self._show(words.title, prompt, words.less, words.more, True)
+    def ask(self, title: str, prompt: str, choices: Mapping[int, str], *faces: Face) -> None:
+        self.title.setText(title)
+        self.prompt.setText(prompt)
         self.portraits.show_faces(*faces)
+        texts = {**choices, UNKNOWN: "Don't know"} if choices else {}
+        for place, widget in self.buttons.items():
+            widget.setText(f"{_ARROWS[place]}  {texts.get(place, '')}")
+            widget.setEnabled(place in texts)
+            widget.setVisible(place in texts)
 
     def rest(self, title: str, prompt: str = "") -> None:
         """There is nothing to answer."""
-        self._show(title, prompt, "less", "more", False)
-        self.portraits.show_faces()
+        self.ask(title, prompt, {})
 
-    def _show(self, title: str, prompt: str, less: str, more: str, enabled: bool) -> None:
-        self.title.setText(title)
-        self.prompt.setText(prompt)
-        texts = f"←  {less.capitalize()}", "↓  Same", f"→  {more.capitalize()}", "↑  Don't know"
-        for widget, text in zip(self.buttons.values(), texts, strict=True):
-            widget.setText(text)
-            widget.setEnabled(enabled)
-        for answer in (LESS, MORE):  # so that the buttons stay under the pointer from one question to the next
-            self.buttons[answer].setMinimumWidth(self.fontMetrics().horizontalAdvance("→  More masculine") + 28)
-
-    def _give(self, answer: int) -> None:
+    def _give(self, place: int) -> None:
         self.setFocus()
-        self.answered.emit(answer)
+        self.answered.emit(place)
 
     def event(self, event: QEvent) -> bool:
         """These keys are the question's, even where the window has a shortcut on them."""
         if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride:
             plain = not event.modifiers() & (Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.AltModifier)
-            if _is_undo(event) or (plain and event.key() in _ANSWERS):
+            if _is_undo(event) or (plain and event.key() in _PLACES):
                 event.accept()
                 return True
         return super().event(event)
@@ -80,7 +97,48 @@ class Question(QWidget):
             return
         if _is_undo(event):
             self.undo.click()
-        elif event.key() in _ANSWERS:
-            self.buttons[_ANSWERS[event.key()]].click()
+        elif event.key() in _PLACES:
+            self.buttons[_PLACES[event.key()]].click()
         else:
             super().keyPressEvent(event)
+
+
+class InterviewCard(QuestionCard):
+    """Puts an interview's question, and gives it the answer."""
+
+    changed = Signal()
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._interview: Interview | None = None
+        self.answered.connect(self._answer)
+        self.undone.connect(self._undo)
+
+    def show_interview(self, interview: Interview | None, opened: OpenGallery) -> None:
+        self._interview = interview
+        self.undo.setEnabled(bool(interview and interview.can_undo))
+        if interview is None:
+            self.rest("A search needs two people", "Add more photos first.")
+        elif interview.question is None:
+            self.rest("There is nothing left to ask")
+        elif (topic := interview.question.topic) >= COUNT:
+            self.ask(f"{title_of(topic)}?", "Is it true of the person you saw?", {NO: "No", YES: "Yes"}, (None, ""))
+        else:
+            words = ATTRIBUTES[topic]
+            reference = interview.question.reference
+            portrait = opened.portrait_of(reference)
+            faces = [(portrait, opened.roster.names[reference])]
+            if (part := zoomed(portrait, words.part)) is not portrait:
+                faces.append((part, ""))
+            choices = {LEFT: words.less.capitalize(), MIDDLE: "Same", RIGHT: words.more.capitalize()}
+            self.ask(words.title, "How did the person you saw compare with this face?", choices, *faces)
+
+    def _answer(self, place: int) -> None:
+        if self._interview and self._interview.question:
+            self._interview.answer(as_titled(self._interview.question.topic, place))
+            self.changed.emit()
+
+    def _undo(self) -> None:
+        if self._interview:
+            self._interview.undo()
+            self.changed.emit()

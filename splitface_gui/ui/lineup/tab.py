@@ -1,63 +1,108 @@
-"""The Line-up tab: the open gallery, changes to it, and the four pages that show it."""
+"""The Line-up tab: the open gallery, changes to it, and the pages that show it."""
 
 import threading
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
-from PySide6.QtWidgets import QButtonGroup, QFileDialog, QMenu, QPushButton, QStackedWidget, QWidget
+from PySide6.QtWidgets import QButtonGroup, QFileDialog, QMenu, QPushButton, QSizePolicy, QStackedWidget, QWidget
 
 from splitface_gui.errors import SplitFaceError, describe
-from splitface_gui.lineup.albums import albums_in
-from splitface_gui.lineup.attributes import shown
+from splitface_gui.lineup.albums import Album, albums_in
+from splitface_gui.lineup.clues import topics_shown
 from splitface_gui.lineup.fitted import caution
 from splitface_gui.lineup.gallery import SUFFIX, Gallery
+from splitface_gui.lineup.recent import last_gallery, remember_gallery
+from splitface_gui.lineup.sample import sample_albums, sample_path
 from splitface_gui.lineup.sheets import export, import_comparisons
 from splitface_gui.sources.photo import PHOTO_SUFFIXES
 from splitface_gui.ui.dialogs import ask_folder, ask_open, ask_save
 from splitface_gui.ui.job import Job, Progress
-from splitface_gui.ui.labels import label
+from splitface_gui.ui.labels import label, tooltip
 from splitface_gui.ui.layout import column, holding, row
-from splitface_gui.ui.lineup.banner import Banner
 from splitface_gui.ui.lineup.compare_page import ComparePage
 from splitface_gui.ui.lineup.evaluate_page import EvaluatePage
 from splitface_gui.ui.lineup.open_gallery import OpenGallery
 from splitface_gui.ui.lineup.parts import csv_to_open, name_label
 from splitface_gui.ui.lineup.people_page import PeoplePage
+from splitface_gui.ui.lineup.phrases import counted
 from splitface_gui.ui.lineup.search_page import SearchPage
+from splitface_gui.ui.lineup.trial_page import TrialPage
 from splitface_gui.ui.lineup.welcome import Welcome
+from splitface_gui.ui.notice import JobBar, Notice
 
 _EXPORTS = {"given": "Comparisons that people gave", "inferred": "Inferred comparisons", "ratings": "Ratings"}
-_Report = tuple[str, Sequence[str]]  # what was done, and what could not be
+_DOWNLOADING = 0.6  # of the time that the sample gallery takes, roughly
+
+
+class _Done(NamedTuple):
+    opened: OpenGallery
+    message: str = ""
+    problems: Sequence[str] = ()
+
+
+def _build(path: Path, albums: Sequence[Album], progress: Progress) -> _Done:
+    from splitface_gui.lineup.build import Builder  # loads the networks' libraries
+
+    builder = Builder(Gallery(path, create=True))
+    total = sum(len(album.photos) for album in albums)
+    try:
+        for done, _ in enumerate(builder.add(albums), 1):
+            progress(done / total)
+    except (SplitFaceError, OSError) as error:  # those added so far are saved, and must show
+        builder.failures.insert(0, f"Stopped early: {describe(error)}")
+    return _Done(OpenGallery(builder.gallery, progress), builder.summary(), builder.failures)
+
+
+def _build_sample(progress: Progress) -> _Done:
+    albums = sample_albums(lambda share: progress(_DOWNLOADING * share))
+    done = _build(sample_path(), albums, lambda share: progress(_DOWNLOADING + (1 - _DOWNLOADING) * share))
+    return done if done.problems else _Done(done.opened)
 
 
 class LineupTab(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.opened: OpenGallery | None = None
-        self.job, self._stop = Job(self), threading.Event()
-        self.people, self.compare, self.search, self.evaluate = (
-            PeoplePage(),
-            ComparePage(),
-            SearchPage(),
-            EvaluatePage(),
-        )
-        self._pages = {"People": self.people, "Compare": self.compare, "Search": self.search, "Evaluate": self.evaluate}
-        self.notice, self.title, self._stack = Banner(), name_label("heading"), QStackedWidget()
+        self.job = Job(self)
+        self._turns = threading.Lock()  # cancelled work may still be writing, and the next must see what it wrote
+        self._changing: Path | None = None
+        self.trial = TrialPage()
+        self.search = SearchPage()
+        self.people = PeoplePage()
+        self.compare = ComparePage()
+        self.evaluate = EvaluatePage()
+        self._pages = {
+            "Trial": self.trial,
+            "Search": self.search,
+            "People": self.people,
+            "Compare": self.compare,
+            "Evaluate": self.evaluate,
+        }
+        self.notice = Notice()
+        self.notice.text.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)  # for a long path
+        self.working = JobBar(self.job)
+        self.working.setContentsMargins(10, 4, 10, 0)
+        self.title = name_label("heading")
+        self.welcome = Welcome(self.get_sample, self._choose_new, self._choose_gallery)
+        self._stack = QStackedWidget()
 
-        self.page_buttons, self._switch = {}, QButtonGroup(self)
+        self.page_buttons = {}
+        self._switch = QButtonGroup(self)
         for number, (name, page) in enumerate(self._pages.items()):
             self.page_buttons[name] = QPushButton(name)
             self.page_buttons[name].setCheckable(True)
             self._switch.addButton(self.page_buttons[name], number)
             self._stack.addWidget(page)
-            page.told.connect(self.notice.tell)
-            page.failed.connect(self.notice.warn)
-        self._stack.setCurrentIndex(self._stack.addWidget(Welcome(self._choose_new, self._choose_gallery)))
+            page.told.connect(self._tell)
+            page.failed.connect(self._warn)
+        self._stack.setCurrentIndex(self._stack.addWidget(self.welcome))
 
         self.menu = QMenu(self)
         self.menu.addAction("New from a folder of photos…", self._choose_new)
         self.menu.addAction("Open…", self._choose_gallery)
+        self.menu.addAction("Get the sample gallery (49 MB)", self.get_sample)
         self.menu.addSeparator()
         self.menu.addAction("Add a folder of photos…", self._choose_folder)
         self.menu.addAction("Add photos…", self._choose_photos)
@@ -75,49 +120,38 @@ class LineupTab(QWidget):
         self._bar.hide()
         self.caution = label(caution(), "muted", wrap=True)
         self.caution.setContentsMargins(10, 0, 10, 8)
-        self.setLayout(column(self._bar, self.notice, self._stack, self.caution, grows=self._stack, spacing=4))
+        self.setLayout(
+            column(self._bar, self.working, self.notice, self._stack, self.caution, grows=self._stack, spacing=4)
+        )
 
         self._switch.idClicked.connect(self._turn_to)
         self.people.forget_asked.connect(self.forget)
-        self.notice.stop.clicked.connect(self._stop.set)
-        self.job.progressed.connect(self.notice.progress)
+        self.working.cancel.clicked.connect(self._show_what_was_saved)
         self.job.busy_changed.connect(self._show_busy)
         self.job.succeeded.connect(self._show_outcome)
-        self.job.failed.connect(self.notice.warn)
+        self.job.failed.connect(self._warn)
+        if path := last_gallery():
+            self.open_gallery(path)
 
     def set_show_judgemental(self, show: bool) -> None:
         for page in self._pages.values():
-            page.show_attributes(shown(show))
+            page.show_topics(topics_shown(show))
 
     def shut_down(self) -> None:
+        self.trial.countdown.stop()
         for job in (self.job, *(page.job for page in self._pages.values())):
             job.shut_down()
+        self.notice.shut_down()
 
-    def open_gallery(self, path: Path) -> None:
-        self.notice.work(f"Opening {path.name}…")
-        self.job.start(lambda _: (OpenGallery(Gallery(path)), ("", [])))
+    def open_gallery(self, path: Path, message: str = "") -> None:
+        self._start("Opening the gallery…", lambda progress: _Done(OpenGallery(Gallery(path), progress), message))
 
     def add_photos(self, path: Path, places: Sequence[Path]) -> None:
         """Makes the gallery at `path` if there is none."""
+        self._start("Reading photos…", lambda progress: _build(path, albums_in(places), progress), path)
 
-        def build(progress: Progress) -> tuple[OpenGallery, _Report]:
-            from splitface_gui.lineup.build import Builder  # loads the networks' libraries
-
-            albums = albums_in(places)
-            builder = Builder(Gallery(path, create=True))
-            try:
-                for done, _ in enumerate(builder.add(albums), 1):
-                    progress(done / sum(len(album.photos) for album in albums))
-                    if self._stop.is_set():
-                        break
-            except (SplitFaceError, OSError) as error:  # those added so far are saved, and must show
-                builder.failures.insert(0, f"Stopped early: {describe(error)}")
-            stopped = "Stopped; add the same photos again to go on. " if self._stop.is_set() else ""
-            return OpenGallery(builder.gallery), (stopped + builder.summary(), builder.failures)
-
-        self._stop.clear()
-        self.notice.work("Reading photos…", stoppable=True)
-        self.job.start(build)
+    def get_sample(self) -> None:
+        self._start("Getting the sample gallery…", _build_sample, sample_path())
 
     def forget(self, person: int) -> None:
         def change(gallery: Gallery) -> str:
@@ -129,33 +163,56 @@ class LineupTab(QWidget):
     def _change(self, doing: str, change: Callable[[Gallery], str], reload: bool = True) -> None:
         if opened := self.opened:
 
-            def work(_: Progress) -> tuple[OpenGallery, _Report]:
-                done = change(opened.gallery)
-                return OpenGallery(opened.gallery) if reload else opened, (done, [])
+            def work(progress: Progress) -> _Done:
+                message = change(opened.gallery)
+                return _Done(OpenGallery(opened.gallery, progress) if reload else opened, message)
 
-            self.notice.work(doing)
-            self.job.start(work)
+            self._start(doing, work, opened.gallery.path if reload else None)
+
+    def _start(self, doing: str, work: Callable[[Progress], _Done], changing: Path | None = None) -> None:
+        def in_turn(progress: Progress) -> _Done:
+            with self._turns:
+                return work(progress)
+
+        self._changing = changing
+        self._tell("")
+        self.working.text.setText(doing)
+        self.job.start(in_turn)
+
+    def _show_what_was_saved(self) -> None:
+        if self._changing and self._changing.is_file():
+            self.open_gallery(self._changing, "Stopped. What was done so far is saved; do the same again to go on.")
+
+    def _tell(self, message: str, problems: Sequence[str] = ()) -> None:
+        more = ["Point here for more."] * (len(problems) > 2)
+        self.notice.say("\n".join([message, *problems[:2], *more]))
+        self.notice.setToolTip(tooltip(*problems[:40]) if more else "")
+
+    def _warn(self, message: str) -> None:
+        self._tell(f"⚠  {message}")
 
     def _show_busy(self, busy: bool) -> None:
         for widget in (self._bar, self._stack):
             widget.setEnabled(not busy)
 
-    def _show_outcome(self, outcome: tuple[OpenGallery, _Report]) -> None:
-        opened, report = outcome
-        self.notice.tell(*report)
+    def _show_outcome(self, done: _Done) -> None:
+        opened = done.opened
+        self._tell(done.message, done.problems)
         if opened is not self.opened:
-            is_another = self.opened is None or self.opened.gallery.path != opened.gallery.path
-            self.opened, count = opened, len(opened.roster)
-            self.title.setText(f"{opened.gallery.path.name}  ·  {count:,} {'person' if count == 1 else 'people'}")
+            path = opened.gallery.path
+            is_another = self.opened is None or self.opened.gallery.path != path
+            self.opened = opened
+            self.title.setText(f"{path.stem}  ·  {counted(len(opened.roster), 'person', 'people')}")
             for page in self._pages.values():
                 page.show_gallery(opened)
             self._bar.show()
             if is_another:
-                self.page_buttons["People"].click()
+                remember_gallery(path)
+                self.page_buttons["Trial" if path == sample_path() else "People"].click()
         self._focus_page()
 
     def _focus_page(self) -> None:
-        if page := self._stack.currentWidget():
+        if self.isVisible() and (page := self._stack.currentWidget()):
             page.setFocus()
 
     def _turn_to(self, number: int) -> None:

@@ -1,16 +1,20 @@
 import shutil
+from pathlib import Path
 
 import pytest
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox
 
-from splitface_gui.lineup.attributes import LESS, MORE, NAMES, SAME, UNKNOWN, answers_to
+from splitface_gui.lineup.attributes import COUNT, LESS, MORE, NAMES, SAME, UNKNOWN, answers_to
+from splitface_gui.lineup.clues import NO, NOBODY, PERSON, TOPICS, YES, Clue
 from splitface_gui.lineup.gallery import Gallery
-from splitface_gui.lineup.witness import Clue
+from splitface_gui.lineup.recent import last_gallery
+from splitface_gui.lineup.trial_record import read_outcomes
 from splitface_gui.sources.samples import SMILING_SAMPLE, STILL_SAMPLE
 from splitface_gui.ui.lineup.tab import LineupTab
 from tests.lineup.made_up import make_gallery
+from tests.lineup.portrait_server import serving
 
 KEYS = {LESS: Qt.Key.Key_Left, SAME: Qt.Key.Key_Down, MORE: Qt.Key.Key_Right, UNKNOWN: Qt.Key.Key_Up}
 
@@ -27,7 +31,7 @@ def tab(qtbot):
 
 @pytest.fixture
 def settle(qtbot, tab):
-    jobs = [each.job for each in (tab, tab.compare, tab.search, tab.evaluate)]
+    jobs = [each.job for each in (tab, tab.trial, tab.compare, tab.search, tab.evaluate)]
     return lambda: qtbot.waitUntil(lambda: not any(job.busy for job in jobs), timeout=120_000)
 
 
@@ -66,6 +70,22 @@ def choose(monkeypatch):
     return choose
 
 
+@pytest.fixture
+def questions(tab, gallery, turn_to):
+    turn_to("Search")
+    tab.search.steps.setCurrentIndex(1)
+    return tab.search
+
+
+def truthfully(roster, person, question):
+    """The key that someone who knows the person's ratings and scores would press."""
+    reference, topic, _ = question
+    if topic < COUNT:
+        return KEYS[int(answers_to(roster.automatic[person, topic] - roster.automatic[reference, topic]))]
+    has = roster.traits[person, topic - COUNT] > 0
+    return KEYS[YES if has != (TOPICS[topic] == "No_Beard") else NO]  # the window asks "Beard?"
+
+
 def pick(tab, start):
     next(action for action in tab.menu.actions() if action.text().startswith(start)).trigger()
 
@@ -79,7 +99,7 @@ def test_making_a_gallery_from_a_folder_shows_its_people_and_what_was_left_out(t
     pick(tab, "New")
     settle()
     assert Gallery(tmp_path / "class.lineup").roster().names == ["eileen-collins", "grace-hopper"]
-    assert "empty.jpg: the file is empty" in tab.notice.problems.item(0).text()
+    assert "empty.jpg: the file is empty" in tab.notice.text.text()
     assert tab.people.isVisible()
     assert "model-labelled" in {source for _, _, source in tab.people.scales.rows}
     assert "teaching and research" in tab.caution.text()
@@ -93,60 +113,163 @@ def test_opening_the_wrong_file_keeps_the_open_gallery(tab, gallery, settle):
     assert tab.people.isEnabled()
 
 
-def test_answering_by_keyboard_saves_each_answer_with_a_name_and_undo_takes_it_back(
-    qtbot, tab, gallery, turn_to, press
-):
+def test_the_sample_gallery_downloads_on_request_and_opens_at_a_trial(tab, settle, tmp_path, monkeypatch):
+    with serving([SMILING_SAMPLE.read_bytes(), STILL_SAMPLE.read_bytes()], [], tmp_path, monkeypatch) as server:
+        second = server.files.pop("2.jpg")
+        assert not server.asked
+        tab.welcome.sample.click()
+        settle()
+        assert "Could not download" in tab.notice.text.text()
+        server.files["2.jpg"] = second
+        tab.welcome.sample.click()
+        settle()
+    assert tab.opened.roster.names == ["Portrait 001", "Portrait 002"]
+    assert tab.trial.start.begin.isVisible()
+
+
+def test_cancelling_a_build_shows_the_people_added_so_far(qtbot, tab, settle, tmp_path):
+    for number in range(60):
+        shutil.copy(STILL_SAMPLE, tmp_path / f"{number}.jpg")
+    with qtbot.waitSignal(tab.job.progressed, timeout=120_000):
+        tab.add_photos(tmp_path / "g.lineup", [tmp_path])
+    tab.working.cancel.click()
+    settle()
+    assert 0 < len(tab.opened.roster) == len(Gallery(tmp_path / "g.lineup").roster()) < 60
+
+
+def test_the_last_gallery_is_reopened(qtbot, gallery):
+    later = LineupTab()
+    qtbot.addWidget(later)
+    qtbot.waitUntil(lambda: later.opened is not None, timeout=60_000)
+    later.shut_down()
+    assert later.opened.gallery.path == gallery.path
+    gallery.path.unlink()
+    assert last_gallery() is None
+
+
+def test_the_note_of_the_last_gallery_in_format_1_is_read(home, monkeypatch):
+    fixtures = Path(__file__).parents[2] / "fixtures" / "lineup"
+    monkeypatch.chdir(fixtures)
+    (home / "settings").mkdir()
+    shutil.copy("recent-1.json", home / "settings" / "lineup.json")
+    assert last_gallery() == Path("format-1.lineup")
+
+
+def test_every_page_fits_a_small_window(tab, gallery):
+    assert tab.minimumSizeHint().width() <= 800
+    assert tab.minimumSizeHint().height() <= 510
+
+
+def test_in_a_round_each_arrow_chooses_the_face_on_its_side(qtbot, tab, gallery, turn_to, press):
     turn_to("Compare")
-    assert not tab.compare.question.buttons[MORE].isEnabled()
+    page = tab.compare
+    assert not page.begin.isEnabled()
     qtbot.keyClicks(tab.focusWidget(), "tester")
-    press(Qt.Key.Key_Return, KEYS[MORE], KEYS[UNKNOWN], Qt.Key.Key_1, KEYS[SAME], Qt.Key.Key_Backspace)
+    page.offers.setCurrentRow(next(n for n in range(9) if page.offers.item(n).text().startswith("Who looks older?")))
+    press(Qt.Key.Key_Return)
     roster = gallery.roster()
-    assert roster.annotators.tolist() == ["tester"]
-    assert roster.given.answers[roster.asked].tolist() == [MORE, UNKNOWN, LESS]
-    assert tab.compare.question.title.text() == "Eyebrow shape"
+    shades = [tab.opened.portrait_of(person).pixel(0, 0) for person in range(len(roster))]
+    for key, side in ((Qt.Key.Key_Right, 1), (Qt.Key.Key_Left, 0)):
+        shown = [shades.index(image.pixel(0, 0)) for image, _ in page.question.portraits.faces]
+        press(key)
+        given = gallery.roster().given
+        (answer,) = given.answers[(given.pairs == sorted(shown)).all(axis=1), NAMES.index("age")]
+        assert sorted(shown)[int(answer == LESS)] == shown[side]
+
+
+def test_a_round_saves_each_answer_with_a_name_and_says_what_it_achieved(tab, gallery, turn_to, press):
+    tab.compare.annotator.setText("tester")
+    turn_to("Compare")
+    press(Qt.Key.Key_Return, KEYS[MORE], KEYS[UNKNOWN], KEYS[SAME], Qt.Key.Key_Backspace)
+    assert gallery.roster().annotators.tolist() == ["tester"] * 2
+    press(*[Qt.Key.Key_1] * 8)
+    assert tab.compare.title.isVisible()
+    assert tab.compare.title.text().endswith("12 of 12 compared")
     turn_to("People")
-    assert tab.opened.search.ratings.answered.sum() == 4
+    assert tab.opened.search.ratings.answered.sum() == 12
 
 
-def test_holding_a_key_down_answers_nothing_more(tab, gallery, turn_to):
-    turn_to("Search")
+def test_holding_a_key_down_answers_nothing_more(questions):
     held = QKeyEvent(QEvent.Type.KeyPress, KEYS[MORE], Qt.KeyboardModifier.NoModifier, autorep=True)
-    QApplication.sendEvent(tab.search.question, held)
-    assert not tab.search.interview.clues
+    QApplication.sendEvent(questions.question, held)
+    assert not questions.interview.clues
 
 
 def test_an_answer_that_cannot_be_saved_says_so_and_is_asked_again(tab, gallery, turn_to, press):
     tab.compare.annotator.setText("tester")
     turn_to("Compare")
     gallery.path.unlink()
-    press(KEYS[MORE])
+    press(Qt.Key.Key_Return, KEYS[MORE])
     assert "Not saved" in tab.notice.text.text()
-    assert tab.compare.question.title.text() == "Chin height"
+    assert tab.compare.count.text().startswith("Pair 1 of 10")
 
 
-def test_twenty_questions_find_the_person_and_say_why(tab, gallery, turn_to, press, settle):
-    turn_to("Search")
-    ratings = gallery.roster().automatic
+def test_a_trial_takes_the_face_away_asks_reveals_and_is_recorded(
+    qtbot, tab, gallery, turn_to, press, choose, tmp_path
+):
+    turn_to("Trial")
+    page = tab.trial
+    page.chance.seed(1)
+    page.start.modes["words"].click()
+    page.start.begin.click()
+    qtbot.waitUntil(page.face.isVisible, timeout=60_000)
+    page.countdown.setCurrentTime(page.countdown.duration())
+    assert not page.face.isVisible()
     for _ in range(20):
-        reference, attribute = tab.search.interview.question
-        press(KEYS[int(answers_to(ratings[11, attribute] - ratings[reference, attribute]))])
-    best = tab.search.candidates.entries.entry(0)
-    assert best.title == "1.  <b>Bold</b>"
-    assert best.lines[0].startswith("For: ")
-    assert "<b>" not in tab.search.candidates.entries.index(0).data(Qt.ItemDataRole.ToolTipRole)
-    tab.search.method.setCurrentIndex(1)
-    settle()
-    assert tab.search.candidates.entries.entry(0).figure.startswith("r = ")
+        press(truthfully(tab.opened.roster, page.trial.person, page.trial.interview.question))
+    assert page.reveal.title.text() == "Your answers ranked them 1 of 12"
+    assert page.reveal.helped.item(0).text().startswith("×")
+    assert [outcome[1:] for outcome in read_outcomes()] == [("g", 12, "words", "another", 20, 0, 1)]
+    page.reveal.back.click()
+    assert page.start.records["words"].text() == "1 trial, median in the top 8%"
+    choose(tmp_path / "trials.csv")
+    page.start.export.click()
+    assert ",g,12,words,another,20,0,1" in (tmp_path / "trials.csv").read_text(encoding="utf-8")
 
 
-def test_a_witness_picks_a_question_saves_starts_again_and_reopens(tab, gallery, turn_to, press, choose, tmp_path):
+def test_marking_a_beard_and_unmarking_it(tab, gallery, turn_to):
     turn_to("Search")
-    search = tab.search
-    search.attribute.setCurrentText("Age")
-    search.reference.setCurrentIndex(3)
+    toggle = tab.search.description.toggles[TOPICS.index("No_Beard"), NO]
+    assert toggle.accessibleName() == "Beard: yes"
+    toggle.click()
+    assert tab.search.interview.clues == [(NOBODY, TOPICS.index("No_Beard"), NO)]
+    assert tab.search.answers.item(0).text() == "Beard: yes"
+    tab.search.description.grab()
+    toggle.click()
+    assert not tab.search.interview.clues
+
+
+def test_not_this_one_moves_on_to_the_next_candidate(questions):
+    candidates = questions.candidates
+    candidates.verdicts[NO].click()
+    assert questions.interview.clues == [(0, PERSON, NO)]
+    assert (candidates.people.chosen, candidates.people.entries.entry(11).lines) == (1, ["not this one"])
+
+
+def test_the_search_says_when_more_questions_will_not_help(questions, press):
+    assert not questions.enough.isVisible()
+    press(*[KEYS[UNKNOWN]] * 40)
+    assert questions.enough.isVisible()
+
+
+def test_twenty_questions_find_the_person_and_say_why(tab, questions, press, settle):
+    for _ in range(20):
+        press(truthfully(tab.opened.roster, 11, questions.interview.question))
+    people = questions.candidates.people
+    assert people.entries.entry(0).title == "1.  <b>Bold</b>"
+    assert questions.candidates.reasons["For"].text().startswith("For: ")
+    assert "<b>" not in people.entries.index(0).data(Qt.ItemDataRole.ToolTipRole)
+    questions.candidates.method.setCurrentIndex(1)
+    settle()
+    assert people.entries.entry(0).lines[0].startswith("r = ")
+
+
+def test_a_witness_picks_a_question_saves_starts_again_and_reopens(questions, press, choose, tmp_path):
+    search = questions
+    search.attribute.activated.emit(search.attribute.findText("Age"))
     search.reference.activated.emit(3)
     press(KEYS[LESS])
-    assert search.answers.item(0).text() == "1.  Age: younger than Person 3"
+    assert search.answers.item(0).text() == "Age: younger than Person 3"
     choose(tmp_path / "answers.csv")
     search.save.click()
     search.again.click()
@@ -156,14 +279,14 @@ def test_a_witness_picks_a_question_saves_starts_again_and_reopens(tab, gallery,
 
 
 def test_forgetting_someone_removes_them_from_every_page(tab, gallery, turn_to, settle):
-    tab.search.interview.replace([Clue(2, 0, MORE), Clue(5, 1, LESS)])
+    tab.search.interview.replace([Clue(2, 0, MORE), Clue(5, 1, LESS), Clue(NOBODY, 39, YES)])
     tab.people.filter.setText("person 2")
     tab.people.forget.click()
     tab.findChild(QMessageBox).button(QMessageBox.StandardButton.Yes).click()
     settle()
     assert "Person 2" not in gallery.roster().names
     assert tab.people.people.entries.rowCount() == 0
-    assert tab.search.answers.count() == 1
+    assert tab.search.answers.count() == 2
     assert tab.search.answers.item(0).text().endswith("Person 5")
 
 
@@ -182,11 +305,13 @@ def test_importing_and_exporting_comparisons_from_the_menu(tab, gallery, settle,
 def test_judgemental_attributes_stay_hidden_until_asked_for(tab, gallery):
     def seen():
         in_people = NAMES.index("figure") in [attribute for attribute, _, _ in tab.people.scales.rows]
-        return in_people, tab.search.attribute.findText("Figure") >= 0
+        described = (TOPICS.index("Male"), YES) in tab.search.description.toggles
+        asked = TOPICS.index("Young") in [offer.topic for offer in tab.search.interview.offers]
+        return {in_people, tab.search.attribute.findText("Figure") >= 0, described, asked}
 
-    assert seen() == (False, False)
+    assert seen() == {False}
     tab.set_show_judgemental(True)
-    assert seen() == (True, True)
+    assert seen() == {True}
 
 
 def test_running_the_experiments_shows_every_plot_and_saves_a_report(tab, gallery, turn_to, settle, choose, tmp_path):
@@ -211,6 +336,10 @@ def test_running_the_experiments_shows_every_plot_and_saves_a_report(tab, galler
 def test_a_gallery_too_small_to_search_says_so(tab, settle, turn_to, tmp_path, people):
     tab.open_gallery(make_gallery(tmp_path / "small.lineup", people).path)
     settle()
-    for name, page in (("Compare", tab.compare), ("Search", tab.search)):
+    for name, text in (
+        ("Compare", tab.compare.title),
+        ("Search", tab.search.question.title),
+        ("Trial", tab.trial.start.note),
+    ):
         turn_to(name)
-        assert "needs two people" in page.question.title.text()
+        assert "needs two people" in text.text()

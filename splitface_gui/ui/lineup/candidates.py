@@ -1,0 +1,128 @@
+"""Everyone in the order of a search, and the witness's verdicts on them."""
+
+from functools import partial
+
+import numpy as np
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QComboBox, QWidget
+
+from splitface_gui.lineup.clues import NO, PERSON, SIMILAR
+from splitface_gui.lineup.elo import EloSearch
+from splitface_gui.lineup.interview import Interview
+from splitface_gui.lineup.search import best_first, elo_search
+from splitface_gui.ui.job import Job
+from splitface_gui.ui.labels import label
+from splitface_gui.ui.layout import column, row
+from splitface_gui.ui.lineup.open_gallery import OpenGallery
+from splitface_gui.ui.lineup.parts import button, name_label
+from splitface_gui.ui.lineup.people_list import Entry, PeopleList
+from splitface_gui.ui.lineup.phrases import title_of
+
+
+def _percent(chance: float) -> str:
+    """The model of a witness is rough, so it never says certain or impossible."""
+    return "over 99%" if chance > 0.99 else "< 0.1%" if chance < 0.001 else f"{chance:.{0 if chance >= 0.1 else 1}%}"
+
+
+class Candidates(QWidget):
+    changed = Signal()
+
+    def __init__(self, job: Job) -> None:
+        """The job makes Elo's ratings, when they are first wanted."""
+        super().__init__()
+        self._job = job
+        self._opened: OpenGallery | None = None
+        self._interview: Interview | None = None
+        self._elo: EloSearch | None = None
+        self.status = label(role="heading", wrap=True)
+        self.status.setToolTip("The chances are estimates, and assume that the person is in this gallery.")
+        self.method = QComboBox()
+        self.method.addItems(["Likelihood", "Elo"])
+        self.method.setToolTip("Elo is the paper's search. It uses only comparisons, and needs many.")
+        self.people = PeopleList(lines=1)
+        self.reasons = {side: name_label("muted") for side in ("For", "Against")}
+        self.verdicts = {
+            NO: button("Not this one", partial(self._judge, NO)),
+            SIMILAR: button("More like this one", partial(self._judge, SIMILAR)),
+        }
+        for widget in self.verdicts.values():
+            widget.setCheckable(True)
+        for each in (self.people, self.method):  # the arrow keys stay with the question
+            each.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        heading = row(self.status, self.method, grows=self.status)
+        below = column(*self.reasons.values(), spacing=0)
+        self.setLayout(column(heading, self.people, below, row(*self.verdicts.values(), None), grows=self.people))
+        self.method.currentIndexChanged.connect(self._rank)
+        self.people.selectionModel().currentChanged.connect(self._show_chosen)
+        job.succeeded.connect(self._use_elo)
+
+    def show_interview(self, interview: Interview | None, opened: OpenGallery) -> None:
+        if opened is not self._opened:
+            self._job.cancel()
+            self._elo = None
+        self._opened = opened
+        self._interview = interview
+        self._rank()
+
+    def _use_elo(self, elo: EloSearch) -> None:
+        self._elo = elo
+        self._rank()
+
+    def _rank(self) -> None:
+        interview = self._interview
+        opened = self._opened
+        by_elo = self.method.currentIndex() == 1
+        self.method.setEnabled(interview is not None)
+        if interview is None or opened is None or (by_elo and self._elo is None):
+            self.people.show_people([], self.people.entries.describe)
+            self.status.setText("Rating everyone…" if interview else "")
+            if interview and opened and not self._job.busy:
+                self._job.start(lambda _: elo_search(opened.roster.automatic, opened.roster.given))
+        else:
+            elo = self._elo if by_elo else None
+            scores = elo.scores(interview.clues) if elo else interview.belief.chances
+            self.people.show_people(best_first(scores), partial(self._entry, interview, opened, scores, by_elo))
+            self.people.setCurrentIndex(self.people.entries.index(0))
+            likely = f"{interview.shortlist():,} of {len(scores):,} people still likely"
+            self.status.setText(
+                "By comparisons alone" if elo else likely if interview.clues else "So far everyone is as likely"
+            )
+        self._show_chosen()
+
+    @staticmethod
+    def _entry(interview: Interview, opened: OpenGallery, scores: np.ndarray, by_elo: bool, person: int) -> Entry:
+        name = opened.roster.names[person]
+        title = f"{(scores > scores[person] + 1e-12).sum() + 1}.  {name}" if interview.clues else name
+        if by_elo:
+            return Entry(opened.portrait_of(person), title, [f"r = {scores[person]:.2f}"])
+        details = [
+            f"{title_of(topic)}: {max(factor, 1 / factor):.1f} to 1 {'for' if factor > 1 else 'against'}"
+            for topic, factor in interview.reasons(person)
+        ]
+        chance = "not this one" if interview.said(person, PERSON) == NO else _percent(scores[person])
+        return Entry(opened.portrait_of(person), title, [chance], details)
+
+    def _show_chosen(self) -> None:
+        person = self.people.chosen
+        reasons = []
+        said = None
+        usable = person is not None and self.method.currentIndex() == 0
+        if usable and self._interview and person is not None:
+            reasons = self._interview.reasons(person)
+            said = self._interview.said(person, PERSON)
+        for side, line in self.reasons.items():
+            titles = [title_of(topic).lower() for topic, factor in reasons if (factor > 1) == (side == "For")]
+            line.setText(f"{side}: {', '.join(titles[:4])}" if titles else "")
+        for verdict, widget in self.verdicts.items():
+            widget.setEnabled(usable)
+            widget.setChecked(said == verdict)
+
+    def _judge(self, verdict: int) -> None:
+        if (interview := self._interview) and (person := self.people.chosen) is not None:
+            place = self.people.currentIndex().row()
+            scrolled = self.people.verticalScrollBar().value()
+            interview.say(person, PERSON, None if interview.said(person, PERSON) == verdict else verdict)
+            self.changed.emit()
+            if verdict == NO:  # the others keep their order, so the witness goes on where they were
+                self.people.setCurrentIndex(self.people.entries.index(place))
+                self.people.verticalScrollBar().setValue(scrolled)

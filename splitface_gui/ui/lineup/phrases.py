@@ -1,0 +1,35 @@
+"""Topics and answers in the window's words."""
+
+from splitface_gui.analysis.names import naming
+from splitface_gui.lineup.attributes import ATTRIBUTES, COUNT, LESS, MORE, SAME, UNKNOWN
+from splitface_gui.lineup.clues import NO, PERSON, TOPICS, YES, Clue
+
+_NO_BEARD = TOPICS.index("No_Beard")  # shown as "Beard", since nobody can answer "No beard?" with a no
+
+
+def title_of(topic: int) -> str:
+    if topic < COUNT:
+        return ATTRIBUTES[topic].title
+    return "Beard" if topic == _NO_BEARD else naming(TOPICS[topic]).label
+
+
+def as_titled(topic: int, answer: int) -> int:
+    """Turns an answer about a topic into one about its title, and back."""
+    return -answer if topic == _NO_BEARD and answer != UNKNOWN else answer
+
+
+def told(clue: Clue, names: list[str]) -> str:
+    reference, topic, answer = clue
+    if topic == PERSON:
+        return f"{ {NO: 'Not', UNKNOWN: 'Not sure about'}.get(answer, 'More like') } {names[reference]}"
+    if answer == UNKNOWN:
+        return f"{title_of(topic)}: don't know"
+    if topic >= COUNT:
+        return f"{title_of(topic)}: {'yes' if as_titled(topic, answer) == YES else 'no'}"
+    words = ATTRIBUTES[topic]
+    said = {LESS: f"{words.less} than", SAME: "the same as", MORE: f"{words.more} than"}
+    return f"{words.title}: {said[answer]} {names[reference]}"
+
+
+def counted(count: int, one: str, many: str = "") -> str:
+    return f"{count:,} {one if count == 1 else many or one + 's'}"

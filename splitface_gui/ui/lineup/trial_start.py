@@ -1,0 +1,86 @@
+"""Before a trial: how to answer, and the user's record with each way."""
+
+from collections.abc import Callable
+from statistics import median
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QGridLayout, QRadioButton, QWidget
+
+from splitface_gui.errors import SplitFaceError, describe
+from splitface_gui.lineup.trial import QUESTIONS
+from splitface_gui.lineup.trial_record import Outcome, export_outcomes, read_outcomes
+from splitface_gui.ui.dialogs import ask_save
+from splitface_gui.ui.labels import label
+from splitface_gui.ui.layout import column, row
+from splitface_gui.ui.lineup.parts import button, headline, in_the_middle
+from splitface_gui.ui.lineup.phrases import counted
+
+SECONDS = 5
+_MODES = {
+    "both": "Words and comparisons",
+    "words": "Plain words only: “Beard?”",
+    "comparisons": "Comparisons only: “Older than this one?”",
+}
+
+
+def _summary(outcomes: list[Outcome]) -> str:
+    """As a share, since galleries differ in size."""
+    if not outcomes:
+        return "no trials yet"
+    share = median(each.rank / max(each.people, 1) for each in outcomes)
+    return f"{counted(len(outcomes), 'trial')}, median in the top {max(share, 0.01):.0%}"
+
+
+class TrialStart(QWidget):
+    told = Signal(str)
+    failed = Signal(str)
+
+    def __init__(self, begin: Callable[[], None]) -> None:
+        super().__init__()
+        self.modes = {mode: QRadioButton(text) for mode, text in _MODES.items()}
+        self.modes["both"].setChecked(True)
+        self.records = {mode: label(role="muted") for mode in _MODES}
+        self.begin = button("Show me a face", begin, primary=True)
+        self.export = button("Export my record…", self._export)
+        self.note = label(role="muted", wrap=True)
+        table = QGridLayout()
+        table.setHorizontalSpacing(24)
+        for place, mode in enumerate(_MODES):
+            table.addWidget(self.modes[mode], place, 0)
+            table.addWidget(self.records[mode], place, 1)
+        table.setColumnStretch(1, 1)
+        about = (
+            f"You see a face for {SECONDS} seconds, then answer {QUESTIONS} questions from memory, and the gallery is"
+            " searched by your answers. Almudhahka, Nixon and Hare hold that comparisons find a person better than"
+            " plain words do. Try each."
+        )
+        title = headline("How good a witness are you?")
+        buttons = row(self.begin, self.export, None)
+        self.setLayout(in_the_middle(column(title, label(about, wrap=True), table, buttons, self.note, spacing=16)))
+        self.setFocusProxy(self.begin)
+
+    @property
+    def mode(self) -> str:
+        return next(mode for mode, choice in self.modes.items() if choice.isChecked())
+
+    def refresh(self, people: int) -> None:
+        note = "Your record stays on this computer." if people > 1 else "A trial needs two people. Add more photos."
+        try:
+            outcomes = read_outcomes()
+        except (SplitFaceError, OSError) as error:
+            outcomes = []
+            note = describe(error)
+        self.note.setText(note)
+        self.begin.setEnabled(people > 1)
+        self.export.setEnabled(bool(outcomes))
+        for mode, line in self.records.items():
+            line.setText(_summary([each for each in outcomes if each.mode == mode]))
+
+    def _export(self) -> None:
+        if path := ask_save(self, "Export your record of trials", "trials", {".csv": "CSV"}):
+            try:
+                export_outcomes(path)
+            except (SplitFaceError, OSError) as error:
+                self.failed.emit(describe(error))
+            else:
+                self.told.emit(f"Saved {path}.")
