@@ -86,7 +86,9 @@ def train(run: Path) -> None:
     shutil.copytree(run, user_zoo() / "celeba-best")
     tour = Tour(SMILING_SAMPLE, "light")
     tour.window.tabs.setCurrentWidget(tour.window.train)
-    form = tour.window.train.content().form
+    pages = tour.window.train.content()
+    pages.setCurrentWidget(pages.trainer)
+    form = pages.trainer.content().form
     form.data.setText("~/data/celeba")
     form.preset.setCurrentText("best")
     tour.save("train")

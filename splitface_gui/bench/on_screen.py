@@ -4,6 +4,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 
 import cv2
@@ -17,15 +18,18 @@ from PySide6.QtWidgets import QApplication
 from splitface_gui.bench.pipeline import Figures, peak_megabytes, spread
 from splitface_gui.choices import DEFAULT_COMMITTEE
 from splitface_gui.errors import SplitFaceError
+from splitface_gui.places import cache_folder
 from splitface_gui.sources.files import file_frames
 from splitface_gui.sources.loopback import LoopbackStream
 from splitface_gui.sources.photo import read_photo
-from splitface_gui.sources.samples import MOVING_SAMPLE, SMILING_SAMPLE
+from splitface_gui.sources.samples import MOVING_SAMPLE, SMILING_SAMPLE, STILL_SAMPLE
 from splitface_gui.ui.application import application
 from splitface_gui.ui.main_window import MainWindow
 from splitface_gui.workspace.lesson import WHO_VOTED
 from splitface_gui.workspace.requests import Response, Setup
 from splitface_gui.workspace.settings import Settings
+from splitface_gui.zoo.models import RIVAL, open_model
+from splitface_gui.zoo.taught import SUFFIX, write_taught
 
 
 class _Watched(QObject):
@@ -78,21 +82,43 @@ class _Watched(QObject):
         self.window.explore.shut_down()  # closing would save these settings over the user's
 
 
-def _with_taught(setup: Setup, folder: Path) -> Setup:
-    return setup
+def _with_taught(setup: Setup) -> Setup:
+    """With one taught attribute, which tells the two samples apart. It is kept in the cache."""
+    model = open_model(setup.model)
+    path = cache_folder() / "bench" / f"{model.sha256[:16]}{SUFFIX}"
+    if not path.is_file():
+        from splitface_gui.teaching.gathering import gather
+        from splitface_gui.teaching.teach import fit_head
+
+        sides = ((MOVING_SAMPLE, True, 1), (STILL_SAMPLE, False, 6))
+        observer = setup.observer()
+        examples = [
+            each
+            for file, present, times in sides
+            for each in gather(observer, [str(file)] * times, present, limit=6).examples
+        ]
+        head = fit_head("Sample", examples, model, lambda _: None)
+        write_taught(path, head.record, head.arrays())
+    return replace(setup, taught=(str(path),))
+
+
+def prepare(setup: Setup, _seconds: float) -> Figures:
+    """Builds what only a first run has to, so that the other parts need not."""
+    for each in (_with_taught(setup), replace(setup, model=RIVAL)):
+        each.reader()
+    return {}
 
 
 def launch(setup: Setup, _seconds: float) -> Figures:
     """As moments by the wall clock, from which the caller takes the moment that it started this process."""
-    watched, read = _Watched(setup, str(SMILING_SAMPLE)), time.time()
+    watched, read = _Watched(_with_taught(setup), str(SMILING_SAMPLE)), time.time()
     watched.end()
     return {"window_s": watched.first_paint, "first_reading_s": read}
 
 
 def stream(setup: Setup, seconds: float) -> Figures:
     """A 640×480 MJPEG stream at 30 frames a second, with the detail map, Compare and a taught attribute on."""
-    with tempfile.TemporaryDirectory() as folder:
-        return _streamed(_with_taught(setup, Path(folder)), seconds, lambda image: image)
+    return _streamed(_with_taught(setup), seconds, lambda image: image)
 
 
 def one_core(setup: Setup, seconds: float) -> Figures:

@@ -36,7 +36,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def _measure(part: str, model: str, device: str, seconds: float) -> dict[str, Any]:
     from splitface_gui.workspace.requests import Setup
 
-    return getattr(importlib.import_module(f"splitface_gui.bench.{_PARTS[part]}"), part)(Setup(model, device), seconds)
+    return getattr(importlib.import_module(f"splitface_gui.bench.{_PARTS.get(part, 'on_screen')}"), part)(
+        Setup(model, device, taught=()), seconds
+    )
 
 
 def _lines(figures: dict[str, Any], indent: str = "") -> Iterator[str]:
@@ -52,11 +54,17 @@ def _lines(figures: dict[str, Any], indent: str = "") -> Iterator[str]:
 
 def run(arguments: argparse.Namespace) -> int:
     results: dict[str, Any] = {"system": f"{platform.system()} {platform.machine()}, {os.cpu_count()} cores"}
+
+    def measure(part: str) -> dict[str, Any]:
+        with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as fresh:
+            return fresh.submit(_measure, part, arguments.model, arguments.device, arguments.seconds).result()
+
+    if any(part in _MODULES["on_screen"] for part in arguments.only):
+        measure("prepare")
     for part in (part for part in _PARTS if part in arguments.only):
         print(f"Measuring {part}…", file=sys.stderr)
         start = time.time()
-        with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as fresh:
-            figures = fresh.submit(_measure, part, arguments.model, arguments.device, arguments.seconds).result()
+        figures = measure(part)
         results[part] = (
             {name: round(moment - start, 2) for name, moment in figures.items()} if part == "launch" else figures
         )

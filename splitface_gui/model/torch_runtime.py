@@ -14,6 +14,8 @@ from splitface_gui.model.network import Network
 from splitface_gui.model.runtime import CropCache, Prediction
 
 _MAX_GRAPHED_FACES = 8  # each number of faces needs a CUDA graph, with memory of its own
+# For the process, since nothing else may use the GPU while any runtime captures a graph.
+_ON_DEVICE = threading.Lock()
 
 
 def cut(faces: Tensor, boxes: Tensor, size: tuple[int, int]) -> Tensor:
@@ -40,18 +42,18 @@ class TorchRuntime:
     def __init__(self, network: Network, architecture: Architecture, device: str) -> None:
         self._device, self._half = torch.device(device), device == "cuda"
         self.label = f"{device.upper()} {'fp16' if self._half else 'fp32'}"
-        self._network = network.to(self._device).eval()
         self._architecture = architecture
-        self._full_box = torch.tensor(FULL_BOX, dtype=torch.float32, device=self._device)
+        with _ON_DEVICE:
+            self._network = network.to(self._device).eval()
+            self._full_box = torch.tensor(FULL_BOX, dtype=torch.float32, device=self._device)
         self._shapes: list[torch.Size] = []
         self._captured: dict[int, _Captured] = {}
-        self._lock = threading.Lock()
 
     def predict(
         self, faces: np.ndarray, boxes: np.ndarray, visible: np.ndarray, crops: CropCache | None = None
     ) -> list[Prediction]:
         inputs = [torch.from_numpy(faces), torch.from_numpy(boxes.astype(np.float32)), torch.from_numpy(visible)]
-        with self._lock, torch.inference_mode():
+        with _ON_DEVICE, torch.inference_mode():
             if self._device.type == "cuda" and len(faces) <= _MAX_GRAPHED_FACES:
                 packed = self._replay(inputs).cpu()
             else:

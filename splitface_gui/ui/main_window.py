@@ -18,7 +18,7 @@ from splitface_gui.workspace.settings import Settings
 
 if TYPE_CHECKING:
     from splitface_gui.ui.lineup.tab import LineupTab
-    from splitface_gui.ui.train.tab import TrainTab
+    from splitface_gui.ui.train.pages import TrainPages
 
 _THEMES = {"system": "System colours", "light": "Light", "dark": "Dark"}
 
@@ -60,6 +60,7 @@ class MainWindow(QMainWindow):
         self.explore.player.opened.connect(self._retitle)
         self.explore.panel.judgemental_toggled.connect(self._show_judgemental)
         self.explore.presenting_wanted.connect(lambda: self._present(not self.explore.presenter.isVisible()))
+        self.session.corrected.connect(lambda *example: self.train.content().add_example(*example))
         self.tabs.currentChanged.connect(self._turned)
         QApplication.styleHints().colorSchemeChanged.connect(self._restyle)
 
@@ -82,12 +83,18 @@ class MainWindow(QMainWindow):
         keys = action(self, "Keyboard shortcuts", self._list_shortcuts, "F1")
         return [*themes.actions(), None, self._projector, self._judgemental, None, keys]
 
-    def _train(self) -> "TrainTab":
-        from splitface_gui.ui.train.tab import TrainTab
+    def _train(self) -> "TrainPages":
+        from splitface_gui.ui.train.pages import TrainPages
 
-        tab = TrainTab()
-        tab.model_chosen.connect(self._explore_with)
-        return tab
+        pages = TrainPages(self.explore.player.release_camera, lambda: self.session.setup.model)
+        pages.model_chosen.connect(self._explore_with)
+        pages.taught_changed.connect(lambda: self.session.set_up(edition=self.session.setup.edition + 1))
+        pages.show_attribute.connect(self._explore_attribute)
+        return pages
+
+    def _explore_attribute(self, name: str) -> None:
+        self.explore.panel.reveal(name)
+        self.tabs.setCurrentWidget(self.explore)
 
     def _lineup(self) -> "LineupTab":
         from splitface_gui.ui.lineup.tab import LineupTab

@@ -1,20 +1,25 @@
 """What the session asks of the analysis thread, and what comes back."""
 
 import functools
+import logging
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from splitface_gui.analysis.evidence import Evidence
 from splitface_gui.analysis.reading import FaceReading
+from splitface_gui.errors import SplitFaceError
 from splitface_gui.sources.frame import Frame
 from splitface_gui.workspace.paint import Paint, Placements
 from splitface_gui.zoo.models import DEFAULT_MODEL, OCCLUSION
+from splitface_gui.zoo.taught import fitting
 
 if TYPE_CHECKING:
     from splitface_gui.analysis.observer import Observer
     from splitface_gui.analysis.reader import Reader
     from splitface_gui.analysis.sequence import FrameSequence
+
+log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -24,6 +29,8 @@ class Setup:
     landmarks: str = "mesh"
     sense_occlusion: bool = True
     sensor: str = OCCLUSION
+    taught: tuple[str, ...] | None = None  # by default, all of the user's that fit the model
+    edition: int = 0  # counts up when those change, since one that is taught again keeps its name
 
     # The libraries behind these take a while to import, and the window must not wait for them.
     def observer(self) -> "Observer":
@@ -40,7 +47,12 @@ class Setup:
     def reader(self) -> "Reader":
         from splitface_gui.analysis.reader import Reader
 
-        return Reader(self.model, self.device)
+        if self.taught is None and (own := fitting(self.model)):
+            try:
+                return Reader(self.model, self.device, own)
+            except SplitFaceError as error:  # one damaged file must not keep the window from reading faces
+                log.warning("Your taught attributes are left out: %s.", error)
+        return Reader(self.model, self.device, self.taught or ())
 
 
 @dataclass(frozen=True)

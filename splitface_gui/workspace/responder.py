@@ -128,7 +128,7 @@ class Responder:
             heat = self._turns.take(
                 (wanted, moment), functools.partial(self._sequence.smoothed_map, face, *wanted), _MAP
             )
-            face.maps[wanted] = None if heat is None else np.where(face.hidden, np.float32(0), heat)
+            face.maps[wanted] = None if heat is None else np.where(face.hidden_from(wanted[0]), np.float32(0), heat)
 
     def _extras(self, request: Request, reader: "Reader", face: MaskedFace) -> list[Evidence | None]:
         """The face without paint, as the rival reads it, and both."""
@@ -142,6 +142,6 @@ class Responder:
 
         if not request.compare or reader.model.name == RIVAL:
             return [unpainted(reader, request.committee), None, None]
-        rival = self._reader(Setup(RIVAL, request.setup.device))
+        rival = self._reader(Setup(RIVAL, request.setup.device, taught=()))
         theirs = self._read(request, rival, face, _RIVAL).evidence
         return [unpainted(reader, request.committee), theirs, unpainted(rival, DEFAULT_COMMITTEE)]

@@ -26,6 +26,7 @@ class Session:
         self.responded = Announcer()
         self.pointed = Announcer()  # the highlight
         self.noticed = Announcer()  # with a message
+        self.corrected = Announcer()  # with a taught attribute's name, a picture of a face, and whether that has it
         self.freeze_wanted = Announcer()  # by an experiment, which needs a picture that stands still
         self.settings = settings
         self.setup = setup
@@ -137,6 +138,16 @@ class Session:
     def pick(self, attribute: str) -> None:
         self.picked = attribute
         self.select(attribute=attribute)
+
+    def correct(self, attribute: str, present: bool) -> None:
+        """Offer the chosen face as a further example of a taught attribute."""
+        if self.response and (face := self.evidence):
+            left, top, right, bottom = face.sighting.landmarks.box
+            room = 0.8 * (bottom - top)
+            rows, columns = (
+                slice(max(0, int(low - room)), int(high + room)) for low, high in ((top, bottom), (left, right))
+            )
+            self.corrected.emit(attribute, self.response.request.frame.image[rows, columns].copy(), present)
 
     def open_tool(self, tool: str | None) -> None:
         self.tool = tool

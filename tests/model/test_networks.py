@@ -1,5 +1,7 @@
 """One contract for both architectures and both runtimes."""
 
+from concurrent.futures import ThreadPoolExecutor
+
 import numpy as np
 import pytest
 import torch
@@ -137,3 +139,21 @@ def test_auto_says_why_a_gpu_goes_unused(monkeypatch, caplog):
     monkeypatch.setattr(devices, "_likely_gpu", lambda: "cuda")
     monkeypatch.setattr(torch.version, "cuda", None)
     assert devices.choose_device("auto") == "cpu" and "has no CUDA" in caplog.text
+
+
+def test_two_torch_runtimes_never_use_the_device_at_once(inputs, monkeypatch):
+    running, most = [], []
+
+    def forward(runtime, *tensors, usual=TorchRuntime._forward):
+        running.append(runtime)
+        most.append(len(running))
+        result = usual(runtime, *tensors)
+        running.pop()
+        return result
+
+    monkeypatch.setattr(TorchRuntime, "_forward", forward)
+    ordinary = ARCHITECTURES["ordinary"]
+    runtimes = [TorchRuntime(ordinary.network(2), ordinary, "cpu") for _ in range(2)]
+    with ThreadPoolExecutor(2) as pool:
+        predictions = list(pool.map(lambda runtime: runtime.predict(*inputs)[0], runtimes * 3))
+    assert max(most) == 1 and predictions[0].logits.shape == (16, 2) and not predictions[0].logits[1:].any()

@@ -1,10 +1,13 @@
 """The list of attributes, as live bars."""
 
-from PySide6.QtCore import QEvent, QPoint, QRectF, Qt
-from PySide6.QtGui import QHelpEvent, QMouseEvent, QPainter, QPaintEvent
-from PySide6.QtWidgets import QToolTip, QWidget
+import functools
 
-from splitface_gui.analysis.names import naming
+from PySide6.QtCore import QEvent, QPoint, QRectF, Qt
+from PySide6.QtGui import QContextMenuEvent, QHelpEvent, QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtWidgets import QMenu, QToolTip, QWidget
+
+from splitface_gui.analysis.names import TAUGHT, naming
+from splitface_gui.teaching.wording import accuracy_in_words
 from splitface_gui.ui.explore.rows import draw_row, draw_titles, draw_words, row_height
 from splitface_gui.ui.icons import icon
 from splitface_gui.ui.labels import tooltip
@@ -73,6 +76,8 @@ class Bars(QWidget):
         measured = (
             f"On whole faces like those it learned from, {scores.title} is {right} right, and guessing {guessing}."
         )
+        if taught := scores.face.taught_at(ours.now.index):
+            measured = f"On your examples: {accuracy_in_words(taught[0].record)}. Right-click to correct it."
         return list(filter(None, [*lines, ours.now.reason, measured]))
 
     def event(self, event: QEvent) -> bool:
@@ -96,6 +101,17 @@ class Bars(QWidget):
                 self._session.workspace.toggle_pin(name)
             else:
                 self._session.pick(name)
+
+    def corrections(self, name: str) -> QMenu:
+        menu = QMenu(self)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        for text, present in (("Teach it that this face has it", True), ("Teach it that this face does not", False)):
+            menu.addAction(text, functools.partial(self._session.correct, name, present))
+        return menu
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        if (name := self._name_at(event.y())) and naming(name).group == TAUGHT and self._session.evidence:
+            self.corrections(name).popup(event.globalPos())
 
     def paintEvent(self, event: QPaintEvent) -> None:
         height = row_height(self.fontMetrics())

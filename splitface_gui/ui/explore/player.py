@@ -70,6 +70,12 @@ class Player(QObject):
             self.feed.play(playing)
             self.frame_changed.emit()
 
+    def release_camera(self) -> None:
+        """Its last frame stays, as a photo."""
+        if (feed := self.feed) and feed.camera and self.frame:
+            self._show(Opened(Feed(feed.title, Frame(self.frame.image)), self.files))
+            feed.join(1)
+
     def shut_down(self) -> None:
         self._retire()
         self._frames.close()

@@ -114,7 +114,7 @@ class Degradation(Tool):
         self, sighting: "Sighting", reader: "Reader", committee: str, side: str, progress: Progress
     ) -> tuple[Sweep, Sweep]:
         """In the job's thread, and on the face without its paint."""
-        self._rival = self._rival or Setup(RIVAL, self.session.setup.device).reader()
+        self._rival = self._rival or Setup(RIVAL, self.session.setup.device, taught=()).reader()
         return sweep(reader, sighting, committee, side, progress), sweep(
             self._rival, sighting, DEFAULT_COMMITTEE, side, progress
         )

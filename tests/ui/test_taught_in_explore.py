@@ -1,0 +1,40 @@
+from splitface_gui.sources.feeds import LiveFeed
+from splitface_gui.sources.live import Camera
+from splitface_gui.sources.samples import MOVING_SAMPLE, STILL_SAMPLE
+from splitface_gui.sources.streams import stream_frames
+from splitface_gui.teaching.gathering import gather
+from splitface_gui.teaching.teach import teach
+from splitface_gui.ui.explore.tools.drawer import TOOLS
+from splitface_gui.workspace import opening
+from splitface_gui.zoo.models import open_model
+from splitface_gui.zoo.taught import read_record, stored_path
+
+
+def test_a_taught_attribute_is_a_row_like_any_other_and_can_be_corrected(user):
+    observer, smiling = user.session.setup.observer(), user.score()
+    examples = gather(observer, [str(MOVING_SAMPLE)], True, limit=6).examples
+    teach("Pilot", examples + gather(observer, [str(STILL_SAMPLE)] * 6, False).examples, open_model("live"))
+    pages = user.window.train.content()
+    pages.taught_changed.emit()
+    pages.show_attribute.emit("Pilot")
+    user.settle()
+    assert user.tab.panel.bars.names[0] == user.session.attribute == "Pilot" and user.score() == smiling
+    assert user.session.view.present and user.session.view.heatmap().any()
+    assert "On your examples" in user.tab.panel.bars.explanation("Pilot")[-1]
+    for title in TOOLS:
+        user.tool(title).grab()
+
+    edition, before = user.session.setup.edition, read_record(stored_path("Pilot")).examples
+    user.tab.panel.bars.corrections("Pilot").actions()[0].trigger()
+    user.wait(lambda: user.session.setup.edition > edition)
+    assert read_record(stored_path("Pilot")).examples == (before[0] + 1, before[1])
+
+
+def test_explore_lets_go_of_the_camera_for_teach_and_keeps_its_picture(user, stream, monkeypatch):
+    monkeypatch.setattr(opening, "open_feed", lambda camera: LiveFeed("", lambda: stream_frames(stream.url), camera))
+    user.player.open(Camera(0, "Front"))
+    user.wait(lambda: user.session.mirrored)
+    feed = user.player.feed
+    user.player.release_camera()
+    user.settle()
+    assert feed.join() and user.player.feed.camera is None and user.session.evidence
