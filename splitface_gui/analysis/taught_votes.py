@@ -119,7 +119,7 @@ def _vote(head: TaughtHead, usual: _Look, unsensed: _Look | None, small: bool) -
     if unsensed and (side or small) and unsensed.in_view(head) - usual.in_view(head) > _TOUCHED:
         vote = unsensed.vote(head)
         evidence = vote.maps[FULL].sum()
-        if side * evidence > 0 if side else evidence > _CLEAR:
+        if side * evidence > 0 or (small and evidence > _CLEAR):
             return vote
     return usual.vote(head)
 

@@ -25,6 +25,7 @@ _PLACE_FLOOR = 0.4  # of the largest difference between the sides' maps; what is
 _HELD = 0.3  # of the place, which a segment's box must hold
 _BEHIND = 0.1  # a segment whose accuracy is further below FULL's has no vote
 _MIN_ACCURACY = 0.75  # nor has one below this
+_MAX_SEGMENTS = 6  # more would cost time in each frame, and add nothing
 _SEGMENTS_SAY = 0.4  # all together, beside FULL's 1
 _SENSED = 0.08  # of the place: with this much more of it sensed on one side, the attribute is an occluder
 
@@ -39,7 +40,7 @@ class _Fitted(NamedTuple):
 class _Fitter:
     def __init__(self, examples: Sequence[Example], features: Features, model: ModelFolder) -> None:
         self.labels = np.array([example.present for example in examples])
-        self.takes = np.array([example.take for example in examples])
+        self.takes = trust.takes_of(examples)
         self.importance = importances(self.labels, self.takes)
         self._features = features
         self._whitenings = shipped_whitenings(model)
@@ -137,8 +138,12 @@ def fit_head(
             if segment.accuracy >= max(_MIN_ACCURACY, fitted[FULL].accuracy - _BEHIND):
                 fitted[row] = segment
 
+    for row in sorted(fitted.keys() - {FULL}, key=lambda row: -fitted[row].information)[_MAX_SEGMENTS:]:
+        del fitted[row]
+
     trial = fitter.trial(parts)
     usual_separation = float(np.median(separations(parts[0], labels, fitter.importance))) / parts[0].shape[2]
+    light = trust.light_apart([example.image for example in examples], labels)
     record = TaughtRecord(
         name=name,
         model=model.name,
@@ -148,7 +153,7 @@ def fit_head(
         right=trial.right,
         tested=trial.tested,
         interval=trial.interval,
-        warnings=trust.warnings_of(labels, trial, usual_separation),
+        warnings=trust.warnings_of(labels, trial, usual_separation, light),
     )
     heads = {row: each.head for row, each in fitted.items()}
     return TaughtHead(record, heads, place, float(fitted[FULL].difference.max() / 2), _calibration(fitted, trial))

@@ -43,7 +43,7 @@ def taught_folder() -> Path:
 
 def stored_path(name: str) -> Path:
     """Any name makes a file name that every disk accepts, and names that differ only in case make the same one."""
-    folded = unicodedata.normalize("NFC", name.strip()).casefold()
+    folded = unicodedata.normalize("NFC", " ".join(name.split())).casefold()
     digest = hashlib.sha256(folded.encode(errors="replace")).hexdigest()[:8]
     return taught_folder() / f"{re.sub(r'[^a-z0-9]+', '-', folded)[:40].strip('-') or 'attribute'}-{digest}{SUFFIX}"
 
@@ -100,20 +100,22 @@ def stored_paths() -> list[Path]:
 
 
 def stored_records() -> list[TaughtRecord]:
-    """The user's, less any that cannot be read."""
+    """The user's, less any that cannot be read or was not put there by its name."""
     records = []
     for path in stored_paths():
         with suppress(SplitFaceError, OSError):
-            records.append(read_record(path))
+            if stored_path((record := read_record(path)).name) == path:
+                records.append(record)
     return records
 
 
 def fitting(model: str | os.PathLike[str]) -> tuple[str, ...]:
     """The names of the user's taught attributes that fit this model. One that cannot be opened has none."""
-    records = stored_records()
-    with suppress(SplitFaceError):
-        return tuple(record.name for record in records if record.sha256 == open_model(model).sha256)
-    return ()
+    try:
+        weights = open_model(model).sha256
+    except SplitFaceError:
+        return ()
+    return tuple(record.name for record in stored_records() if record.sha256 == weights)
 
 
 def find_taught(taught: str | os.PathLike[str]) -> Path:

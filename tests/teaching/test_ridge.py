@@ -17,7 +17,7 @@ def test_frames_that_share_only_their_take_score_as_chance():
     trial = trust.trial_of(margins, labels, takes)
     assert trial.interval[0] < 0.5 < trial.interval[1]
     assert trial.interval[1] - trial.interval[0] > 0.25  # as for 40 examples, not 160
-    assert "guessing" in " ".join(trust.warnings_of(labels, trial, 0))
+    assert "guessing" in " ".join(trust.warnings_of(labels, trial, 0, 0))
     assert trust.gain_of(margins, labels, importances(labels, takes))[1] < 0.1
 
 

@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 
 from splitface_gui import Analyzer
+from splitface_gui.analysis.experiments import Experiment, box_mask
 from splitface_gui.analysis.names import in_groups, naming
 from splitface_gui.analysis.observer import Observer
 from splitface_gui.analysis.reader import Reader
@@ -12,7 +13,6 @@ from splitface_gui.analysis.sequence import FrameSequence
 from splitface_gui.analysis.view import AttributeView
 from splitface_gui.analysis.visibility import masked_face
 from splitface_gui.choices import COMMITTEES
-from splitface_gui.face.segments import SEGMENTS
 from splitface_gui.model.inputs import FIRST_SEGMENT
 from tests.teaching.marked import CHEEK, dot, folder_of, photo, surgical_mask
 
@@ -42,7 +42,8 @@ def test_it_comes_first_and_its_voters_hold_the_mark(knowing):
     assert in_groups(face.attributes)[0] == "Dot"
     assert naming("Dot").group == "Taught"
     voters = set(face.attributes["Dot"].predictors)
-    assert {"FULL", "L34"} <= voters
+    assert "FULL" in voters
+    assert len(voters) > 2
     assert not voters & {"R12", "UR12", "GP"}
 
 
@@ -64,7 +65,7 @@ def test_paint_on_its_place_is_cant_tell_and_paint_elsewhere_is_nothing(knowing,
 def test_a_segments_vote_depends_only_on_its_box(knowing):
     reader = Reader("live", "cpu", ["Dot"])
     before = knowing.read(photo(50, dot)).faces[0].evidence
-    row = FIRST_SEGMENT + SEGMENTS.index("L34")
+    row = max(reader.taught[0].heads)
     left, top, right, bottom = before.sighting.boxes[row - FIRST_SEGMENT]
     outside = np.ones((218, 178), bool)
     outside[top:bottom, left:right] = False
@@ -92,7 +93,16 @@ def test_resting_segments_keep_their_votes_and_maps(taught):
     first = reader.answer(sequence.masked(), "weighted").faces[0]
     rested = reader.answer(sequence.masked(), "weighted", None, {first.id: first.evidence}, 0.5, np.ones(14, bool))
     assert rested.faces[0].attributes["Dot"] == first.attributes["Dot"]
-    assert rested.faces[0].heatmap("Dot", predictor="L34").max() > 0
+    for voter in first.attributes["Dot"].predictors:
+        assert rested.faces[0].heatmap("Dot", predictor=voter).max() > 0
+
+
+def test_experiments_and_sweeps_cover_it(knowing):
+    face = knowing.read(photo(50, dot)).faces[0]
+    experiment = Experiment(Reader("live", "cpu", ["Dot"]), face.evidence, 40)
+    assert experiment.score(box_mask((110, 0, 178, 218))) > 0.8
+    assert experiment.score(box_mask((0, 0, 100, 218))) == pytest.approx(0.5, abs=0.1)
+    assert knowing.sweep(face)[1]["Dot"][-1] == 0.5
 
 
 def test_sensing_does_not_erase_a_taught_mask(splitface, folders, tmp_path, analyzer):

@@ -35,7 +35,15 @@ def test_predict_adds_it_after_the_forty_in_every_format(splitface, taught, fold
     assert json.loads(splitface(*words, "jsonl")[1])["faces"][0]["attributes"]["Dot"]["present"]
     assert next(csv.reader(io.StringIO(splitface(*words, "csv")[1])))[-2:] == ["Young", "Dot"]
     assert "Dot" not in splitface("predict", folders[0] / "0.jpg")[1]
-    assert "12 of 12 right (95% interval: 75% to 100%)" in splitface("taught")[1]
+
+
+def test_near_copies_of_two_photos_give_the_interval_of_four_examples(splitface, taught):
+    assert "12 of 12 right (95% interval: 51% to 100%)" in splitface("taught")[1]
+
+
+def test_other_light_on_one_side_is_called_out(splitface, folders, tmp_path):
+    dim = folder_of(tmp_path / "dim", range(6), lambda image: cv2.convertScaleAbs(image, image, 0.45))
+    assert "differ in everything" in splitface("teach", "Badge", dim, folders[1])[1]
 
 
 def test_one_recording_of_each_side_claims_no_figure_and_two_people_are_called_out(splitface, tmp_path):

@@ -75,7 +75,7 @@ def page(pages, qtbot, tmp_path):
 
 def test_dropped_folders_teach_it_and_removing_a_face_teaches_it_again(page, pages, qtbot, camera_requests):
     assert fitting("live") == ("Dot",)
-    assert "8 of 8 right" in page.state.text()
+    assert "4 faces with it and 4 without" in page.state.text()
     assert "too few" in page.warning.text()
     with qtbot.waitSignal(pages.show_attribute, check_params_cb=lambda name: name == "Dot"):
         qtbot.mouseClick(page.see, LEFT)
@@ -92,7 +92,8 @@ def test_dropped_folders_teach_it_and_removing_a_face_teaches_it_again(page, pag
 
 def test_explore_adds_examples_whichever_attribute_is_on_show(page, pages, caplog):
     pages.add_example("Dot", photo(30, dot), True)
-    choose(page, "New")
+    page.new.click()
+    settle(page)
     pages.add_example("Dot", photo(31), False)
     pages.add_example("Dot", np.zeros((90, 90, 3), np.uint8), False)
     settle(page)
@@ -115,7 +116,8 @@ def test_it_is_renamed_shared_forgotten_and_dropped_back(page, monkeypatch, tmp_
 
 
 def test_a_new_attribute_cannot_take_an_old_ones_name(page, qtbot, tmp_path):
-    choose(page, "New")
+    page.new.click()
+    settle(page)
     qtbot.keyClicks(page.name, "dot")
     drop(page, tmp_path / "without")
     drop(page, tmp_path / "with", present=False)

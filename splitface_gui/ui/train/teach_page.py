@@ -38,6 +38,7 @@ class TeachPage(QWidget):
         self.name = QLineEdit(placeholderText="such as Sunglasses", maxLength=MAX_NAME)
         self.name.setAcceptDrops(False)
         self.name.setAccessibleName("Name")
+        self.new = push_button("New", functools.partial(self._begin, None), "Begin on another attribute")
         self.shelf = menu_button(self, "Your attributes", "open")
         self.state = label(wrap=True)
         self.warning = label(role="warning", wrap=True)
@@ -64,7 +65,7 @@ class TeachPage(QWidget):
         for place in range(3):
             middle.setStretch(place, 1)
         words = column(None, self.state, self._bar, self.warning, None, spacing=3)
-        top = row(label("Name", role="heading"), self.name, None, self.shelf, grows=self.name)
+        top = row(label("Name", role="heading"), self.name, self.new, None, self.shelf, grows=self.name)
         bottom = row(self._place, words, self.teach, self.see, grows=words, spacing=12)
         bottom.addStrut(92)
         self.setLayout(column(top, middle, bottom, grows=middle, margin=12, spacing=10))
@@ -98,6 +99,7 @@ class TeachPage(QWidget):
         if draft.name != self._shown_name:
             self._shown_name = draft.name
             self.name.setText(draft.name)
+        self.new.setVisible(bool(draft.name or draft.examples))
         self.name.setReadOnly(bool(draft.name))
         for present, tray in self.trays.items():
             tray.show_examples(draft.side(present))
@@ -178,7 +180,6 @@ class TeachPage(QWidget):
             item.setCheckable(True)
             item.setChecked(record.name == draft.name)
         menu.addSeparator()
-        menu.addAction("New", functools.partial(self._begin, None))
         menu.addAction("Import…", self._ask_import)
         menu.addSeparator()
         menu.addAction("Rename…", self._rename).setEnabled(bool(draft.name))

@@ -1,0 +1,73 @@
+"""Makes docs/images/teach.jpg: the Teach page, after a green sticker was taught on varied copies of the samples."""
+
+import os
+import tempfile
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+import cv2
+import numpy as np
+from PIL import Image
+from PySide6.QtWidgets import QApplication
+
+from splitface_gui import Analyzer, read_photo
+from splitface_gui.face import affine
+from splitface_gui.places import PACKAGE_PARENT, cache_folder
+from splitface_gui.sources.samples import SMILING_SAMPLE, STILL_SAMPLE
+from splitface_gui.ui.application import application
+from splitface_gui.ui.theme import apply_theme
+from splitface_gui.ui.train.pages import TrainPages
+
+_EXAMPLES = 12
+_CHEEK = np.array([[64.0, 136.0]])  # in the aligned frame
+
+
+def _write_examples(folder: Path, sticker: bool) -> None:
+    folder.mkdir()
+    analyzer = Analyzer()
+    random = np.random.default_rng(int(sticker))
+    for number in range(_EXAMPLES):
+        image = (read_photo((SMILING_SAMPLE, STILL_SAMPLE)[number % 2]) * random.uniform(0.75, 1)).astype(np.uint8)
+        if sticker:
+            matrix = affine.invert(analyzer.read(image).faces[0].evidence.sighting.aligned.matrix)
+            centre = affine.apply(matrix, _CHEEK)[0].round().astype(int).tolist()
+            cv2.circle(image, centre, round(5 * affine.scale_of(matrix)), (0, 200, 0), -1, cv2.LINE_AA)
+        Image.fromarray(image).save(folder / f"{number}.jpg")
+
+
+def _wait(done: Callable[[], object]) -> None:
+    while not done():
+        QApplication.processEvents()
+        time.sleep(0.01)
+
+
+def taught_pages(folder: Path) -> TrainPages:
+    pages = TrainPages(lambda: None)
+    pages.resize(1100, 560)
+    pages.show()
+    page = pages.teach
+    page.name.setText("Sticker")
+    for present in True, False:
+        _write_examples(folder / str(present), present)
+        page.teacher.add_files([str(folder / str(present))], present)
+    page.teacher.teach("Sticker")
+    page.viewfinder.open([str(folder / "True" / "0.jpg")])
+    _wait(lambda: page.viewfinder.frame and not page.teacher.errands.busy)
+    QApplication.processEvents()
+    return pages
+
+
+def main() -> None:
+    application()
+    apply_theme("light")
+    with tempfile.TemporaryDirectory() as folder:
+        os.environ["SPLITFACE_CACHE"] = str(cache_folder())
+        os.environ["SPLITFACE_HOME"] = folder
+        pages = taught_pages(Path(folder))
+        pages.grab().save(str(PACKAGE_PARENT / "docs" / "images" / "teach.jpg"), quality=85)
+        pages.shut_down()
+
+
+if __name__ == "__main__":
+    main()
