@@ -99,6 +99,9 @@ class Viewfinder(QWidget):
             target.setSize(QSizeF(image.size()).scaled(QSizeF(self.size()), Qt.AspectRatioMode.KeepAspectRatio))
             target.moveCenter(QRectF(self.rect()).center())
             painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
+            if self._chosen:  # a camera is shown as in a mirror
+                painter.translate(self.width(), 0)
+                painter.scale(-1, 1)
             painter.drawImage(target, image)
             if self._recording is not None:
                 painter.setPen(QPen(colour("yes" if self._recording else "no"), 6))
