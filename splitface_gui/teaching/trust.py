@@ -90,7 +90,7 @@ def gain_of(margins: np.ndarray, labels: np.ndarray, importance: np.ndarray) -> 
 
 
 def light_apart(images: Sequence[np.ndarray], labels: np.ndarray) -> float:
-    """How far the sides' light or colour differ over most of the picture, beyond chance. The network hardly shows it."""
+    """How far the sides' light or colour differ over most of the picture, beyond chance. Activations miss that."""
     small = (cv2.resize(image, (8, 10), interpolation=cv2.INTER_AREA) for image in images)
     colours = np.array([cv2.cvtColor(each, cv2.COLOR_RGB2YCrCb) for each in small], float)
     sides = colours[labels], colours[~labels]

@@ -20,5 +20,5 @@ def report_lines(record: TaughtRecord) -> list[str]:
     if record.tested:
         lines.append(f"On examples that it was not shown: {accuracy_in_words(record)}.")
     if record.occluder:
-        lines.append("It covers part of the face, so it is read with that cover left in.")
+        lines.append("It is sensed as a cover, like a mask, so it is read with that cover left in.")
     return lines
