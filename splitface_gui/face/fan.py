@@ -7,7 +7,7 @@ import io
 import numpy as np
 
 from splitface_gui.errors import SplitFaceError, describe
-from splitface_gui.face.points import Landmarks, averaging
+from splitface_gui.face.points import Landmarks, averaging, quarters_of
 
 # fmt: off
 _TO_21 = averaging((
@@ -36,5 +36,7 @@ class Fan:
             raise SplitFaceError(f"face-alignment's weights could not be loaded ({describe(error)})") from error
 
     def refine(self, image: np.ndarray, face: Landmarks) -> Landmarks:
+        if quarters_of(face.eyes):  # FAN knows only upright faces
+            return face
         points, scores, _ = self._network.get_landmarks_from_image(image, [face.box], return_landmark_score=True)
         return dataclasses.replace(face, points=_TO_21 @ points[0], confidence=_TO_21 @ scores[0])
