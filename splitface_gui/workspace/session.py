@@ -143,7 +143,7 @@ class Session:
         """Offer the chosen face as a further example of a taught attribute."""
         if self.response and (face := self.evidence):
             left, top, right, bottom = face.sighting.landmarks.box
-            room = 0.8 * (bottom - top)
+            room = 0.8 * face.sighting.landmarks.length
             rows, columns = (
                 slice(max(0, int(low - room)), int(high + room)) for low, high in ((top, bottom), (left, right))
             )

@@ -87,7 +87,7 @@ class Canvas(QWidget):
         response = self._session.response
         if self._frame_next_face and response and len(response.faces) == 1 and response.request.frame.time is None:
             (face,) = response.faces.values()
-            if (face.box[3] - face.box[1]) * affine.scale_of(self.view()) < _SMALL_FACE * self.height():
+            if face.evidence.sighting.landmarks.length * affine.scale_of(self.view()) < _SMALL_FACE * self.height():
                 self.zoom_to_face()
         self._frame_next_face = False
 
