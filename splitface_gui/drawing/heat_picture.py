@@ -12,7 +12,8 @@ from splitface_gui.face import affine
 from splitface_gui.face.alignment import FILL
 
 _SHORTEST, _LONGEST = 480, 1600  # the picture's longer side, in pixels
-GROUND, INK = (24, 27, 33), (231, 234, 240)
+GROUND = (24, 27, 33)
+INK = (231, 234, 240)
 
 
 def overlay(face: Evidence, heat: np.ndarray | None) -> np.ndarray:

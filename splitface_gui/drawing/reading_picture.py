@@ -18,12 +18,16 @@ from splitface_gui.face.alignment import ALIGNED_SIZE
 _MAX_FACES = 8
 _MARGIN = 14
 _LINE = 21
-_LABEL, _BAR, _WORDS = 128, 84, 92  # the widths of a row's parts
+_LABEL = 128  # the widths of a row's three parts
+_BAR = 84
+_WORDS = 92
 _COLUMN = _LABEL + _BAR + _WORDS
 _HEIGHT = 2 * ALIGNED_SIZE[1]  # of a face's picture
 _WIDEST = 720  # of a frame
-_MUTED, _TRACK = (152, 162, 179), (52, 58, 70)
-_YES, _NO = (tuple(RAMP[step, :3].tolist()) for step in (185, 60))
+_MUTED = (152, 162, 179)
+_TRACK = (52, 58, 70)
+_YES = tuple(RAMP[185, :3].tolist())
+_NO = tuple(RAMP[60, :3].tolist())
 
 
 def _with_overlay(picture: np.ndarray, face: Evidence, matrix: np.ndarray, heatmap: str | None) -> np.ndarray:
