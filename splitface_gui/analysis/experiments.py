@@ -57,8 +57,7 @@ class Experiment:
     def read(self, mask: np.ndarray | None = None, drop: Collection[str] = ()) -> Evidence:
         before = self.evidence
         dropped = [name for name, visible in zip(SEGMENTS, before.visible, strict=True) if not visible or name in drop]
-        painted = before.hidden & ~before.sighting.sensed
-        hidden = painted if mask is None else painted | mask
+        hidden = before.masked if mask is None else before.masked | mask
         face = masked_face(before.sighting, hidden, dropped)
         return self.reader.answer([face], before.committee, self._crops).faces[0].evidence
 
