@@ -189,8 +189,9 @@ def same_photo(ratings: np.ndarray) -> Figures:
     return figures
 
 
-def speed(ratings: np.ndarray) -> Figures:
-    """Median milliseconds of CPU time, on a real gallery file, for 240 answers."""
+def speed(people: int) -> Figures:
+    """Median milliseconds of CPU time, on a real gallery file, for 240 answers. The ratings are drawn at random."""
+    ratings = np.random.default_rng(0).multivariate_normal(np.zeros(COUNT), shipped().stability.same_photo, people)
 
     def timed(work: Callable[[], object], times: int) -> float:
         spans = []
@@ -258,7 +259,7 @@ def main() -> None:
         "crowd": crowd_agreement(gallery, seen, told),
         "celeba": labelled_witness(rated(first), celeba.levels(first), celeba.levels(second)),
         "same_photo": same_photo(everyone) | {"no_face": int(np.isnan(everyone).all(axis=1).sum())},
-        "speed": speed(everyone),
+        "speed": speed(len(everyone)),
     }
     rounded = json.loads(json.dumps(figures), parse_float=lambda number: round(float(number), 4))
     write_text(MEASURED, json.dumps(rounded, indent=1) + "\n")
