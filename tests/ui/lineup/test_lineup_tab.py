@@ -165,7 +165,7 @@ def test_in_a_round_each_arrow_chooses_the_face_on_its_side(qtbot, tab, gallery,
     page = tab.compare
     assert not page.begin.isEnabled()
     qtbot.keyClicks(tab.focusWidget(), "tester")
-    page.offers.setCurrentRow(next(n for n in range(9) if page.offers.item(n).text().startswith("Who looks older?")))
+    page.offers.setCurrentItem(*page.offers.findItems("Who looks older?", Qt.MatchFlag.MatchStartsWith))
     press(Qt.Key.Key_Return)
     roster = gallery.roster()
     shades = [tab.opened.portrait_of(person).pixel(0, 0) for person in range(len(roster))]
