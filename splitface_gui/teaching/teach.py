@@ -73,9 +73,9 @@ class _Fitter:
         head = GridHead(joined, -(with_it + without) / 2)
         return _Fitted(head, with_it - without, trust.balanced_accuracy(margins, self.labels), information)
 
-    def trial(self, parts: list[np.ndarray]) -> trust.Trial:
+    def trial(self, parts: list[np.ndarray]) -> trust.CrossValidation:
         if not trust.can_be_tested(self.labels, self.takes):
-            return trust.Trial()
+            return trust.CrossValidation()
         margins = held_out_margins(parts, self.labels, self.takes, folds_of(self.labels, self.takes))
         return trust.trial_of(margins, self.labels, self.takes)
 
@@ -86,7 +86,7 @@ def _place_of(difference: np.ndarray) -> np.ndarray:
     return place / place.sum()
 
 
-def _calibration(fitted: dict[int, _Fitted], trial: trust.Trial) -> Calibration:
+def _calibration(fitted: dict[int, _Fitted], trial: trust.CrossValidation) -> Calibration:
     """The heads' logits are calibrated already, for a face that is as likely to have it as not."""
     accuracy = np.full((len(PREDICTORS), 1), 0.5)
     information = np.zeros_like(accuracy)

@@ -21,7 +21,7 @@ _ALIKE = 0.8  # the correlation of two pictures' detail from which they are near
 _GAINS = np.r_[0, np.geomspace(0.05, 30, 80)]
 
 
-class Trial(NamedTuple):
+class CrossValidation(NamedTuple):
     right: int = 0
     tested: int = 0
     interval: tuple[float, float] = (0.0, 1.0)
@@ -69,12 +69,12 @@ def balanced_accuracy(margins: np.ndarray, labels: np.ndarray) -> float:
     return float((margins[labels] > 0).mean() + (margins[~labels] < 0).mean()) / 2
 
 
-def trial_of(margins: np.ndarray, labels: np.ndarray, takes: np.ndarray) -> Trial:
+def trial_of(margins: np.ndarray, labels: np.ndarray, takes: np.ndarray) -> CrossValidation:
     """From held-out margins. The interval counts a take's frames as the near copies that they are."""
     right = np.where(labels, margins > 0, margins < 0)
     take_of = np.unique(takes, return_inverse=True)[1]
     interval = share_bounds(np.bincount(take_of, right), np.bincount(take_of))
-    return Trial(int(right.sum()), len(right), interval, balanced_accuracy(margins, labels))
+    return CrossValidation(int(right.sum()), len(right), interval, balanced_accuracy(margins, labels))
 
 
 def gain_of(margins: np.ndarray, labels: np.ndarray, importance: np.ndarray) -> tuple[float, float]:
@@ -100,7 +100,7 @@ def light_apart(images: Sequence[np.ndarray], labels: np.ndarray) -> float:
     return float(np.median(gap / deviation.clip(_STEADIEST), axis=(0, 1)).max())
 
 
-def warnings_of(labels: np.ndarray, trial: Trial, usual_separation: float, light: float) -> tuple[str, ...]:
+def warnings_of(labels: np.ndarray, trial: CrossValidation, usual_separation: float, light: float) -> tuple[str, ...]:
     warnings = []
     if min(labels.sum(), (~labels).sum()) < _ENOUGH:
         warnings.append("There are too few examples to rely on; give about 20 of each.")

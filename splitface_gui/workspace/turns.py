@@ -4,7 +4,7 @@ import time
 from collections.abc import Callable, Hashable
 from typing import Any, TypeVar
 
-Outcome = TypeVar("Outcome")
+Made = TypeVar("Made")
 _BUDGET = 0.016  # seconds of a frame after which no more optional work starts; drawing needs the rest
 _STARVED = 3  # times its patience
 
@@ -30,7 +30,7 @@ class Turns:
     def elapsed(self) -> float:
         return self._clock() - self._start
 
-    def take(self, key: Hashable, work: Callable[[], Outcome], patience: float, eager: bool = True) -> Outcome:
+    def take(self, key: Hashable, work: Callable[[], Made], patience: float, eager: bool = True) -> Made:
         """On a still picture, the earlier result for this key. On video, that is used for about `patience` seconds
         if there is no time to spare; and even if there is, unless the work is `eager`."""
         if key in self._earlier:
