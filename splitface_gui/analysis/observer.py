@@ -8,12 +8,14 @@ import cv2
 import numpy as np
 
 from splitface_gui.analysis.sighting import Sighting
+from splitface_gui.analysis.troubles import troubles_of
 from splitface_gui.choices import LANDMARKS
 from splitface_gui.errors import SplitFaceError
 from splitface_gui.face.affine import size_of
 from splitface_gui.face.alignment import AlignedFace, align
 from splitface_gui.face.fan import Fan
 from splitface_gui.face.finder import FaceFinder
+from splitface_gui.face.light import relit
 from splitface_gui.face.points import Landmarks
 from splitface_gui.face.segments import segment_boxes
 from splitface_gui.model.sensor import OcclusionSensor, covered_pixels
@@ -30,6 +32,7 @@ class Sensing(NamedTuple):
     thumbnail: np.ndarray  # of the face when it was last sensed
     chances: np.ndarray
     steadied: np.ndarray
+    troubles: tuple[str, ...] = ()
 
 
 class Observer:
@@ -39,7 +42,7 @@ class Observer:
         if landmarks not in LANDMARKS:
             raise SplitFaceError(f"no landmark back end named {landmarks!r}; choose from {', '.join(LANDMARKS)}")
         self._sensor = OcclusionSensor(sensor)
-        self.finder = FaceFinder(self._sensor.face_share)
+        self.finder = FaceFinder(lambda face: self._sensor.face_share(relit(face)[0]))
         self._fan = None
         try:
             self._fan = Fan() if landmarks == "fan" else None
@@ -52,16 +55,20 @@ class Observer:
     ) -> tuple[Sighting, Sensing | None]:
         """`before` is from this face's last frame, `elapsed` seconds ago."""
         face = self._fan.refine(image, face) if self._fan else face
-        aligned = align(image, face.points)
+        as_lit = align(image, face.points)
+        aligned, light = relit(as_lit)
         sensing = self._sense(aligned, before, elapsed) if sense else None
         sensed = covered_pixels(sensing.steadied, aligned.outside) if sensing else np.zeros_like(aligned.outside)
-        return Sighting(number, face, aligned, segment_boxes(aligned.points), sensed, size_of(image)), sensing
+        troubles = troubles_of(as_lit, light, sensed, size_of(image), before.troubles if before else ())
+        sighting = Sighting(number, face, aligned, segment_boxes(aligned.points), sensed, size_of(image), troubles)
+        return sighting, sensing._replace(troubles=troubles) if sensing else None
 
     def _sense(self, face: AlignedFace, before: Sensing | None, elapsed: float) -> Sensing:
         """Nothing can come over a face without changing its pixels, so an unchanged face is not sensed again."""
         thumbnail = cv2.resize(face.image[1:-1, 1:-1], (22, 27), interpolation=cv2.INTER_AREA)
         if before and cv2.absdiff(thumbnail, before.thumbnail).max() < _UNCHANGED:
-            thumbnail, chances, _ = before
+            thumbnail = before.thumbnail
+            chances = before.chances
         else:
             chances = self._sensor.chances(face)
         memory = 0.5 ** (abs(elapsed) / _SENSING_SECONDS)

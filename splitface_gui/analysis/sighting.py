@@ -14,7 +14,7 @@ class Sighting:
 
     id: int
     landmarks: Landmarks
-    aligned: AlignedFace
+    aligned: AlignedFace  # with its light corrected, where that was plainly wrong
     boxes: np.ndarray  # (14, 4), in the aligned frame
     sensed: np.ndarray  # (218, 178): true where something covers the face
     frame_size: tuple[int, int]

@@ -19,12 +19,14 @@ class Doubt(IntEnum):
     CLOSE_CALL = 1
     HIDDEN = 2
     NO_COLOUR = 3
+    POOR_LIGHT = 4
 
 
 REASONS = {
     Doubt.CLOSE_CALL: "The score is too near the middle to call.",
     Doubt.HIDDEN: "The parts that told most about it on validation faces are hidden.",
     Doubt.NO_COLOUR: "It rests on colour, and the picture has none.",
+    Doubt.POOR_LIGHT: "The light is too poor to be sure of it.",
 }
 
 
