@@ -1,4 +1,4 @@
-"""How real partial faces fare with no mask given. The figures in docs/results.md come from here."""
+"""How real partial faces fare with no mask given. The figures in docs/sensing.md come from here."""
 
 import argparse
 import csv

@@ -12,10 +12,12 @@ from splitface_gui.model.sessions import cached_graphs, session
 from splitface_gui.zoo.models import OCCLUSION, ModelFolder, open_model
 
 INPUT_SIZE = ARCHITECTURES[OCCLUSION].full_size
-_MIN_PIXELS = 350  # of the inner face; smaller patches are mostly glints on glasses, teeth and jewellery
-# Real occluders look less certain than the synthetic ones, so a likely patch grows over what is possible around it.
-_LIKELY, _POSSIBLE = 0.45, 0.3
-_MARGIN = np.ones((3, 3), np.uint8)  # takes in the occluder's rim and its shadow
+# Wider than the inner face, for a hand against a cheek.
+_FACE_AND_CHEEKS = cv2.ellipse(np.zeros_like(INNER_FACE, np.uint8), ((89, 134), (88, 92), 0), (1,), -1).view(bool)
+_MIN_PIXELS = 250  # of that; smaller patches are mostly glints on glasses, teeth and jewellery
+# A likely patch grows over what is possible around it, which takes in the occluder's rim and its shadow.
+_LIKELY = 0.5
+_POSSIBLE = 0.4
 
 
 def sensor_input(image: np.ndarray, outside: np.ndarray) -> np.ndarray:
@@ -29,9 +31,9 @@ def covered_pixels(chances: np.ndarray, outside: np.ndarray) -> np.ndarray:
         return np.zeros(ALIGNED_SIZE[::-1], bool)
     fine = cv2.resize(chances, ALIGNED_SIZE) * ~outside
     count, patches = cv2.connectedComponents((fine > _POSSIBLE).view(np.uint8))
-    kept = np.bincount(patches[INNER_FACE & (fine > _LIKELY)], minlength=count) >= _MIN_PIXELS
+    kept = np.bincount(patches[_FACE_AND_CHEEKS & (fine > _LIKELY)], minlength=count) >= _MIN_PIXELS
     kept[0] = False
-    return cv2.dilate(kept[patches].view(np.uint8), _MARGIN).view(bool)
+    return kept[patches]
 
 
 def _build(folder: ModelFolder) -> list[bytes]:

@@ -1,5 +1,6 @@
 """Training the occlusion sensor, in one stage."""
 
+from pathlib import Path
 from typing import Any
 
 import torch
@@ -9,14 +10,18 @@ from splitface_gui.model.resnet import load_imagenet
 from splitface_gui.model.sensor_network import SensorNetwork
 from splitface_gui.model.weights import packed, unpack
 from splitface_gui.training.run import Run
-from splitface_gui.training.sensor_learner import SensorExamples, SensorLearner
+from splitface_gui.training.sensor_examples import SensorExamples
+from splitface_gui.training.sensor_learner import SensorLearner
+from splitface_gui.training.sensor_sources import RealOccluders
 
 _CHECKED = 192
 
 
 class SensorStages:
     def __init__(self, run: Run) -> None:
-        self._run, self._network = run, SensorNetwork()
+        self._run = run
+        self._network = SensorNetwork()
+        real = RealOccluders(Path(run.recipe.real_occluders).expanduser()) if run.recipe.real_occluders else None
         learner = SensorLearner(self._network)
         if run.start is not None:
             unpack(self._network, run.start)
@@ -24,7 +29,7 @@ class SensorStages:
             load_imagenet(self._network)
             learner.start_from_priors()
         self._loop = run.loop(learner)
-        self._examples = SensorExamples(run.faces, run.recipe.seed)
+        self._examples = SensorExamples(run.faces, run.recipe.seed, real)
 
     def train(self) -> None:
         self._run.descend(self._loop, self._examples, "training", 1, self._accuracy)
@@ -39,7 +44,7 @@ class SensorStages:
 
     @torch.no_grad()
     def _accuracy(self) -> float:
-        """The share of cells marked rightly, on validation faces under synthetic occluders."""
+        """The share of cells marked rightly, on validation faces under drawn occluders."""
         batch = SensorExamples(self._run.validation, 0)[range(_CHECKED)]
         pixels, targets, weights = (torch.tensor(part, device=self._run.processes.device) for part in batch)
         right = (self._network.eval()(pixels) > 0) == (targets > 0.5)

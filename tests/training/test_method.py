@@ -16,7 +16,7 @@ from splitface_gui.training import calibrate
 from splitface_gui.training.examples import Examples, flipped
 from splitface_gui.training.loss import loss
 from splitface_gui.training.recipe import Recipe, load_recipe
-from splitface_gui.training.sensor_learner import SensorExamples
+from splitface_gui.training.sensor_examples import SensorExamples
 from splitface_gui.training.validation import Scored
 
 

@@ -1,4 +1,4 @@
-"""Synthetic things that cover a face: masks, hands, objects and hard edges."""
+"""Drawn things that cover a face: masks, hands, objects and hard edges."""
 
 import cmath
 from typing import NamedTuple
@@ -20,18 +20,18 @@ _MASK_COLOURS = [(240, 240, 242), (215, 218, 222), (150, 195, 225), (120, 185, 1
 
 class Occluder(NamedTuple):
     shape: np.ndarray  # true where it covers
-    colours: np.ndarray  # float RGB, for the whole frame
+    colours: np.ndarray  # RGB, for the whole frame
 
 
-def _clouds(random: Random, cells: int, channels: int = 1) -> np.ndarray:
+def clouds(random: Random, cells: int, channels: int = 1) -> np.ndarray:
     """Smooth noise with a standard deviation near 1."""
     coarse = random.standard_normal((cells, cells, channels), np.float32)
     return cv2.resize(coarse, ALIGNED_SIZE, interpolation=cv2.INTER_CUBIC).reshape(*_SHAPE, channels)
 
 
 def _lit(random: Random, colours: np.ndarray, strength: float) -> np.ndarray:
-    light = 1 + strength * random.random() * (_clouds(random, 4) + 0.4 * _clouds(random, 14))
-    return colours.astype(np.float32) * light
+    light = 1 + strength * random.random() * (clouds(random, 4) + 0.4 * clouds(random, 14))
+    return cv2.merge([light[..., 0]] * 3) * colours.astype(np.float32)
 
 
 def _rounded(shape: np.ndarray, radius: float, depth: float) -> np.ndarray:
@@ -40,7 +40,7 @@ def _rounded(shape: np.ndarray, radius: float, depth: float) -> np.ndarray:
     return (1 - depth * (1 - np.minimum(inward / radius, 1)) ** 2)[..., None]
 
 
-def _material(random: Random, other: np.ndarray) -> np.ndarray:
+def material(random: Random, other: np.ndarray) -> np.ndarray:
     """Plain, printed, or cut from the collar or the scenery of another photo."""
     kind, colour = random.integers(5), random.uniform(0, 255, 3)
     colour += (colour.mean() - colour) * random.random()
@@ -49,7 +49,7 @@ def _material(random: Random, other: np.ndarray) -> np.ndarray:
     if kind == 1:
         cells = int(random.integers(6, 50))
         pattern = (
-            _clouds(random, cells)
+            clouds(random, cells)
             if random.random() < 0.6
             else (np.sin(_X * cells / 70) + np.sin(_Y * cells / 70))[..., None]
         )
@@ -89,8 +89,8 @@ def face_mask(random: Random, face: AlignedFace, other: np.ndarray) -> Occluder:
             0.25,
         )
     else:
-        colours = _material(random, other)
-    bent = _Y + random.uniform(-0.004, 0.008) * (_X - bridge[0]) ** 2 + 1.5 * _clouds(random, 5)[..., 0]
+        colours = material(random, other)
+    bent = _Y + random.uniform(-0.004, 0.008) * (_X - bridge[0]) ** 2 + 1.5 * clouds(random, 5)[..., 0]
     pleats = 1 - random.uniform(-0.1, 0.25) * (bent / random.uniform(9, 22) % 1)[..., None] ** 2
     return Occluder(shape, colours * pleats * _rounded(shape, random.uniform(5, 30), random.uniform(0, 0.35)))
 
@@ -137,12 +137,10 @@ def hand(random: Random, face: AlignedFace, other: np.ndarray) -> Occluder:
     for finger_shape in parts[3:]:
         shade = np.where((finger_shape & ~parts[1])[..., None], _rounded(finger_shape, 6 * abs(turn), depth), shade)
     shade = cv2.GaussianBlur(shade, (0, 0), random.uniform(0.5, 1.5))[..., None]
-    creases = 1 - random.uniform(0, 0.18) * np.exp(-((6 * _clouds(random, 9)) ** 2))
+    creases = 1 - random.uniform(0, 0.18) * np.exp(-((6 * clouds(random, 9)) ** 2))
     # Skin reddens in shadow.
     colours = _lit(random, skin, 0.2) * (shade * creases) ** np.array([0.8, 1.1, 1.15], np.float32)
-    return Occluder(
-        shape, colours * (1 + 0.02 * _clouds(random, 10, 3) + 0.025 * random.random() * _clouds(random, 60))
-    )
+    return Occluder(shape, colours * (1 + 0.02 * clouds(random, 10, 3) + 0.025 * random.random() * clouds(random, 60)))
 
 
 def thing(random: Random, _face: AlignedFace, other: np.ndarray) -> Occluder:
@@ -154,23 +152,32 @@ def thing(random: Random, _face: AlignedFace, other: np.ndarray) -> Occluder:
         body = cv2.ellipse(random_masks.blank(), box, (1,), -1)
         handle = np.array([box[0], (random.uniform(0, 178), 240)], np.int32)
         shape = cv2.polylines(body, [handle], False, (1,), int(random.integers(1, 30))).view(bool)
-    return Occluder(shape, _material(random, other) * _rounded(shape, 15, random.uniform(-0.1, 0.4)))
+    return Occluder(shape, material(random, other) * _rounded(shape, 15, random.uniform(-0.1, 0.4)))
 
 
 def hard_edge(random: Random, _face: AlignedFace, other: np.ndarray) -> Occluder:
     """A wall, a sheet of paper, or a part of the picture that was blanked or scribbled over."""
     shape = (random_masks.partial_face, random_masks.half_plane, random_masks.painted)[random.integers(3)](random)
     if random.random() < 0.3:
-        return Occluder(shape, _material(random, other))
+        return Occluder(shape, material(random, other))
     flat = (255, 255, 0, random.uniform(0, 255), random.uniform(0, 255, 3))[random.integers(5)]
     return Occluder(shape, np.full((*_SHAPE, 3), flat, np.float32))
 
 
+def headscarf(random: Random, _face: AlignedFace, other: np.ndarray) -> Occluder:
+    """Cloth around the face, or over the hair alone. It is not an occluder."""
+    cloth = cv2.ellipse(random_masks.blank(), ((89, 125), tuple(random.uniform((125, 170), (165, 230))), 0), (1,), -1)
+    if random.random() < 0.4:
+        cloth[int(random.uniform(95, 125)) :] = 0
+    opening = tuple(random.normal((89, 132), 3)), tuple(random.uniform((76, 96), (98, 122))), random.normal(0, 5)
+    shape = cv2.ellipse(cloth, opening, (0,), -1).view(bool)
+    return Occluder(shape, material(random, other))
+
+
 def covered(image: np.ndarray, occluder: Occluder, random: Random) -> np.ndarray:
     """The picture with the occluder over it, soft at the rim and often casting a shadow."""
-    alpha = cv2.GaussianBlur(occluder.shape.astype(np.float32), (0, 0), random.uniform(0.3, 2.2))
-    shadow = np.roll(cv2.blur(alpha, (9, 9)), random.integers(-4, 6, 2), axis=(0, 1)) * max(
-        0, random.uniform(-0.3, 0.5)
-    )
-    behind = image * (1 - shadow[..., None])
-    return (behind + (occluder.colours - behind) * alpha[..., None]).clip(0, 255).astype(np.uint8)
+    alpha = cv2.GaussianBlur(occluder.shape.astype(np.float32), (0, 0), random.uniform(0.4, 1.8))
+    shadow = np.roll(cv2.blur(alpha, (9, 9)), random.integers(-5, 7, 2), axis=(0, 1))
+    light = 1 - shadow * max(0, random.uniform(-0.25, 0.6))
+    behind = cv2.multiply(image, cv2.merge([light] * 3), dtype=cv2.CV_8U)
+    return cv2.blendLinear(cv2.convertScaleAbs(occluder.colours), behind, alpha, 1 - alpha)
