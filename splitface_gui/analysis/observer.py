@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 
 from splitface_gui.analysis.sighting import Sighting
-from splitface_gui.analysis.troubles import troubles_of
+from splitface_gui.analysis.troubles import Trouble, troubles_of
 from splitface_gui.choices import LANDMARKS
 from splitface_gui.errors import SplitFaceError
 from splitface_gui.face.affine import size_of
@@ -60,6 +60,8 @@ class Observer:
         sensing = self._sense(aligned, before, elapsed) if sense else None
         sensed = covered_pixels(sensing.steadied, aligned.outside) if sensing else np.zeros_like(aligned.outside)
         troubles = troubles_of(as_lit, light, sensed, size_of(image), before.troubles if before else ())
+        if sensing and Trouble.BRIGHT in troubles:
+            sensed = covered_pixels(sensing.steadied, aligned.outside, glare=True)
         sighting = Sighting(number, face, aligned, segment_boxes(aligned.points), sensed, size_of(image), troubles)
         return sighting, sensing._replace(troubles=troubles) if sensing else None
 

@@ -18,6 +18,7 @@ _MIN_PIXELS = 250  # of that; smaller patches are mostly glints on glasses, teet
 # A likely patch grows over what is possible around it, which takes in the occluder's rim and its shadow.
 _LIKELY = 0.5
 _POSSIBLE = 0.4
+_LIKELY_IN_GLARE = 0.7  # skin that is burnt out looks like paper
 
 
 def sensor_input(image: np.ndarray, outside: np.ndarray) -> np.ndarray:
@@ -25,13 +26,14 @@ def sensor_input(image: np.ndarray, outside: np.ndarray) -> np.ndarray:
     return cv2.resize(doubled, INPUT_SIZE, interpolation=cv2.INTER_AREA)
 
 
-def covered_pixels(chances: np.ndarray, outside: np.ndarray) -> np.ndarray:
+def covered_pixels(chances: np.ndarray, outside: np.ndarray, glare: bool = False) -> np.ndarray:
     """The covered pixels of the aligned frame, from the sensor's coarse chances."""
-    if chances.max() <= _LIKELY:
+    likely = _LIKELY_IN_GLARE if glare else _LIKELY
+    if chances.max() <= likely:
         return np.zeros(ALIGNED_SIZE[::-1], bool)
     fine = cv2.resize(chances, ALIGNED_SIZE) * ~outside
     count, patches = cv2.connectedComponents((fine > _POSSIBLE).view(np.uint8))
-    kept = np.bincount(patches[_FACE_AND_CHEEKS & (fine > _LIKELY)], minlength=count) >= _MIN_PIXELS
+    kept = np.bincount(patches[_FACE_AND_CHEEKS & (fine > likely)], minlength=count) >= _MIN_PIXELS
     kept[0] = False
     return kept[patches]
 

@@ -49,3 +49,12 @@ def test_a_patch_counts_only_if_it_covers_enough_of_the_face(cells, kept):
     chances = np.zeros((28, 24), np.float32)
     chances[cells] = 1
     assert covered_pixels(chances, np.zeros(ALIGNED_SIZE[::-1], bool)).any() == kept
+
+
+@pytest.mark.parametrize(("chance", "kept"), [(0.6, False), (0.9, True)])
+def test_in_glare_a_patch_must_be_likelier(chance, kept):
+    chances = np.zeros((28, 24), np.float32)
+    chances[18:23, 9:15] = chance
+    outside = np.zeros(ALIGNED_SIZE[::-1], bool)
+    assert covered_pixels(chances, outside).any()
+    assert covered_pixels(chances, outside, glare=True).any() == kept
