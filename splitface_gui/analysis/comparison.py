@@ -11,7 +11,7 @@ from splitface_gui.analysis.view import AttributeView
 from splitface_gui.zoo.models import DEFAULT_MODEL
 
 
-class Outcome(NamedTuple):
+class NetworkAnswer(NamedTuple):
     """One network's answer, and what it was without paint."""
 
     now: AttributeView
@@ -23,8 +23,8 @@ class Outcome(NamedTuple):
 
 
 class Row(NamedTuple):
-    ours: Outcome
-    rival: Outcome | None
+    ours: NetworkAnswer
+    rival: NetworkAnswer | None
 
     @property
     def flipped(self) -> bool:
@@ -56,8 +56,8 @@ class Comparison:
 
     @functools.cached_property
     def rows(self) -> dict[str, Row]:
-        def entry(name: str, now: Evidence, was: Evidence | None) -> Outcome:
-            return Outcome(AttributeView(now, name), AttributeView(was, name) if was else None)
+        def entry(name: str, now: Evidence, was: Evidence | None) -> NetworkAnswer:
+            return NetworkAnswer(AttributeView(now, name), AttributeView(was, name) if was else None)
 
         rival = self.rival
         return {

@@ -7,7 +7,7 @@ seen, striped when it is inferred, and an empty outline when the network cannot 
 from PySide6.QtCore import QLineF, QRectF, Qt
 from PySide6.QtGui import QFontMetrics, QPainter, QPen
 
-from splitface_gui.analysis.comparison import Comparison, Outcome, Row
+from splitface_gui.analysis.comparison import Comparison, NetworkAnswer, Row
 from splitface_gui.analysis.view import AttributeView
 from splitface_gui.ui.theme import colour
 
@@ -61,14 +61,14 @@ def draw_bar(painter: QPainter, track: QRectF, view: AttributeView, was: Attribu
         painter.drawLine(QLineF(x, track.top() - thin, x, track.bottom() + thin))
 
 
-def words_for(entry: Outcome, brief: bool = False) -> str:
+def words_for(entry: NetworkAnswer, brief: bool = False) -> str:
     view = entry.now
     if entry.flipped:
         return "flipped" if brief or not view.reliable else f"{'yes' if view.present else 'no'}, flipped"
     return view.verdict.rpartition(", ")[2] if brief else view.verdict
 
 
-def _draw_entry(painter: QPainter, cell: QRectF, entry: Outcome) -> None:
+def _draw_entry(painter: QPainter, cell: QRectF, entry: NetworkAnswer) -> None:
     metrics = painter.fontMetrics()
     unit = metrics.height()
     brief = cell.width() < metrics.horizontalAdvance(_LONGEST) + 4 * unit
