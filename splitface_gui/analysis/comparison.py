@@ -21,6 +21,11 @@ class NetworkAnswer(NamedTuple):
     def flipped(self) -> bool:
         return bool(self.was and self.now.flips(self.was))
 
+    @property
+    def lost(self) -> bool:
+        """It was clear, and now the network cannot tell."""
+        return bool(self.was and self.was.reliable and not self.now.reliable)
+
 
 class Row(NamedTuple):
     ours: NetworkAnswer
@@ -33,8 +38,7 @@ class Row(NamedTuple):
     @property
     def disputed(self) -> bool:
         """Both networks are clear, and disagree."""
-        ours = self.ours.now
-        return bool(self.rival and self.rival.now.flips(ours) and self.rival.now.reliable)
+        return bool(self.rival and self.rival.now.flips(self.ours.now))
 
 
 def _answers(count: int) -> str:
@@ -56,22 +60,22 @@ class Comparison:
 
     @functools.cached_property
     def rows(self) -> dict[str, Row]:
-        def entry(name: str, now: Evidence, was: Evidence | None) -> NetworkAnswer:
+        def answer(name: str, now: Evidence, was: Evidence | None) -> NetworkAnswer:
             return NetworkAnswer(AttributeView(now, name), AttributeView(was, name) if was else None)
 
         rival = self.rival
         return {
             name: Row(
-                entry(name, self.face, self.unpainted),
-                entry(name, rival, self.rival_unpainted) if rival and name in rival.attributes else None,
+                answer(name, self.face, self.unpainted),
+                answer(name, rival, self.rival_unpainted) if rival and name in rival.attributes else None,
             )
             for name in self.names
         }
 
     @property
     def flips(self) -> tuple[int, int]:
-        """Ours and the rival's. With a rival, only the attributes that both read count."""
-        rows = [row for row in self.rows.values() if row.rival or not self.rival]
+        """Ours and the rival's."""
+        rows = self.rows.values()
         return sum(row.ours.flipped for row in rows), sum(row.rival.flipped for row in rows if row.rival)
 
     @property
@@ -98,11 +102,11 @@ class Comparison:
     @property
     def footnote(self) -> str:
         """What the paint cost short of a flip, which the headline would otherwise hide."""
-        entries = [row.ours for row in self.rows.values()]
-        lost = sum(bool(was and was.reliable and not now.reliable and not now.flips(was)) for now, was in entries)
-        inferred = sum(now.reliable and not now.seen for now, _ in entries)
-        parts = [f"infers {inferred}"] * bool(inferred) + [f"can no longer tell {lost}"] * bool(lost)
-        return f"{self.title} {', and '.join(parts)}." if parts else ""
+        if not self.unpainted:
+            return ""
+        ours = sum(row.ours.lost for row in self.rows.values())
+        theirs = sum(row.rival.lost for row in self.rows.values() if row.rival)
+        return f"Turned to “can't tell”: {f'ordinary {theirs}, {self.title} ' if self.rival else ''}{ours}."
 
     def highlights(self, first: Sequence[str], count: int = 6) -> list[str]:
         """A few attributes worth showing large: those asked for, then the flipped, then what the face plainly has."""

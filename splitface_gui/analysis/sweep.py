@@ -12,6 +12,7 @@ from splitface_gui.errors import SplitFaceError
 from splitface_gui.face.alignment import ALIGNED_SIZE
 from splitface_gui.face.segments import FACE_BOX
 from splitface_gui.model.committees import vote
+from splitface_gui.model.reliability import Doubt
 from splitface_gui.model.runtime import CropCache
 
 if TYPE_CHECKING:
@@ -25,6 +26,7 @@ class Sweep(NamedTuple):
     shares: np.ndarray  # (steps,) of the head hidden
     scores: np.ndarray  # (steps, attributes) of the committee
     full: np.ndarray  # the same for FULL alone
+    reliable: np.ndarray  # the same: false where the committee cannot tell
 
 
 def head_share(hidden: np.ndarray) -> float:
@@ -57,11 +59,13 @@ def sweep(
     crops = CropCache()
     scores = []
     full = []
+    reliable = []
     for share in shares:
         progress(share)
         face = (
             reader.answer([masked_face(sighting, box_mask(curtain(side, share)))], committee, crops).faces[0].evidence
         )
         scores.append(face.scores)
+        reliable.append(face.doubts == Doubt.NONE)
         full.append(vote("full", face.prediction.logits, face.visible, face.calibration).scores)
-    return Sweep(shares, np.array(scores), np.array(full))
+    return Sweep(shares, np.array(scores), np.array(full), np.array(reliable))

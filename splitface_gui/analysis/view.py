@@ -104,8 +104,8 @@ class AttributeView:
         return cause if cause == "outside the picture" else f"{hidden.mean():.0%} {cause}"
 
     def flips(self, before: "AttributeView") -> bool:
-        """Whether a clear earlier answer has crossed to the other side. “Can't tell” now does not excuse it."""
-        return before.reliable and before.present != self.present
+        """Whether a clear yes has become a clear no, or the reverse."""
+        return before.reliable and self.reliable and before.present != self.present
 
     def heatmap(self, source: str = ALL_VOTERS, kind: str = "detail") -> np.ndarray | None:
         """Over the aligned frame, from -1 (against) to 1 (for)."""

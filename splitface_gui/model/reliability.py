@@ -24,7 +24,7 @@ class Doubt(IntEnum):
 
 REASONS = {
     Doubt.CLOSE_CALL: "The score is too near the middle to call.",
-    Doubt.HIDDEN: "The parts that told most about it on validation faces are hidden.",
+    Doubt.HIDDEN: "The parts that tell most about it are hidden.",
     Doubt.NO_COLOUR: "It rests on colour, and the picture has none.",
     Doubt.POOR_LIGHT: "The light is too poor to be sure of it.",
 }

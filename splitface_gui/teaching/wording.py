@@ -18,7 +18,9 @@ def report_lines(record: TaughtRecord) -> list[str]:
     """All but the warnings."""
     lines = ["Taught from {} faces with it and {} without.".format(*record.examples)]
     if record.tested:
-        lines.append(f"On examples that it was not shown: {accuracy_in_words(record)}.")
+        lines.append(f"Tested on each example after learning from the others: {accuracy_in_words(record)}.")
     if record.occluder:
-        lines.append("It is sensed as a cover, like a mask, so it is read with that cover left in.")
+        lines.append(
+            "SplitFace would take it for something in front of the face, so it is not hidden from this attribute."
+        )
     return lines

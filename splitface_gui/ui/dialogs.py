@@ -5,11 +5,13 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QFileDialog, QWidget
 
+_saved_in = [Path.home()]  # the folder of the last save
+
 
 def ask_save(parent: QWidget, title: str, stem: str, kinds: Mapping[str, str]) -> Path | None:
     """`kinds` names each suffix. The path that comes back has one of them."""
     filters = {f"{name} (*{suffix})": suffix for suffix, name in kinds.items()}
-    dialog = QFileDialog(parent, title, filter=";;".join(filters))
+    dialog = QFileDialog(parent, title, str(_saved_in[0]), filter=";;".join(filters))
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
     dialog.setDefaultSuffix(next(iter(kinds)))
     dialog.filterSelected.connect(lambda chosen: dialog.setDefaultSuffix(filters[chosen]))
@@ -18,6 +20,7 @@ def ask_save(parent: QWidget, title: str, stem: str, kinds: Mapping[str, str]) -
     dialog.deleteLater()
     if not accepted:
         return None
+    _saved_in[0] = Path(names[0]).parent
     return Path(names[0] if Path(names[0]).suffix.lower() in kinds else f"{names[0]}.{suffix}")
 
 

@@ -32,13 +32,13 @@ STEPS = (
         lambda session: session.picked is not None,
     ),
     Step(
-        "SplitFace learned from partly hidden faces. It infers from what is left (striped), or says “can't tell”.",
-        f"Press “{WHO_VOTED}”, under the picture.",
+        "It never saw a hidden face. SplitFace learned from many, so it says “can't tell”, or infers (striped).",
+        f"Press “{WHO_VOTED}” to see how it reads the smile.",
         lambda session: session.tool == WHO_VOTED,
         WHO_VOTED,
     ),
     Step(
-        "Each region of the face votes from its own pixels. Painted regions drop out, and the rest carry the answer.",
+        "Each region of the face votes from its own pixels. Painted regions drop out, and the rest vote on.",
         f"Press “{WHERE}”.",
         lambda session: session.tool == WHERE,
         WHERE,
@@ -50,12 +50,13 @@ STEPS = (
         DEGRADATION,
     ),
     Step(
-        "Hide enough, and every network is left guessing. SplitFace gets there later.",
-        "Keep a slide of this, then try your camera, with a hand over your mouth.",
+        "Hide enough, and every network is left guessing. SplitFace gets there later. A click keeps a cover.",
+        "Save a slide, then try your camera with a hand over your mouth.",
         lambda session: session.mirrored,
         CAMERA,
     ),
 )
+_OF_THE_SMILE = (0, 3)  # the steps that begin with it chosen
 
 
 class Lesson:
@@ -74,7 +75,6 @@ class Lesson:
         """The caller opens a face to paint on."""
         self._session.prefer(compare=True, show_heatmap=True)
         self._session.open_tool(None)
-        self._session.select(attribute="Smiling")
         self._go(0)
 
     def advance(self) -> None:
@@ -91,6 +91,8 @@ class Lesson:
     def _go(self, place: int | None) -> None:
         self.place = place
         self._session.picked = None
+        if place in _OF_THE_SMILE:
+            self._session.select(attribute="Smiling")
         if place is None:
             self._session.prefer(lesson_done=True)
         self.changed.emit()

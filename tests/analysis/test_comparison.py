@@ -16,10 +16,14 @@ def scoring(analyzer, portrait):
     return lambda score: replace(face, scores=np.full(40, score), doubts=np.full(40, Doubt(abs(score - 0.5) < 0.2)))
 
 
-@pytest.mark.parametrize(("was", "now", "flips"), [(0.45, 0.54, 0), (0.9, 0.6, 0), (0.9, 0.4, 1), (0.1, 0.95, 1)])
-def test_only_a_clear_answer_can_flip_and_both_networks_are_judged_alike(scoring, was, now, flips):
+@pytest.mark.parametrize(
+    ("was", "now", "flips"), [(0.45, 0.54, 0), (0.9, 0.6, 0), (0.9, 0.4, 0), (0.9, 0.2, 1), (0.1, 0.95, 1)]
+)
+def test_a_flip_is_from_clear_to_clear_and_both_networks_are_judged_alike(scoring, was, now, flips):
     scores = Comparison(["Smiling"], scoring(now), scoring(was), scoring(now), scoring(was))
     assert scores.flips == (flips, flips) and scores.headline.endswith(f"and SplitFace {flips}.")
+    lost = int(was == 0.9 and not flips)
+    assert scores.footnote.endswith(f"ordinary {lost}, SplitFace {lost}.")
 
 
 def test_in_a_hurry_resting_segments_keep_their_votes(analyzer, portrait):

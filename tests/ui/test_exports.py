@@ -111,3 +111,11 @@ def test_getting_more_samples_downloads_them_and_opens_the_first(user, tmp_path,
         next(each for each in user.tab.actions() if each.text().startswith("Get more")).trigger()
         user.wait(lambda: "Synthetic portrait" in user.window.windowTitle())
     assert len(user.player.files) == 2
+
+
+def test_a_slide_shows_the_paint_that_its_answers_are_of(user, tmp_path):
+    user.paint()
+    user.save(user.tab.exports.slide, tmp_path / "settled.png")
+    user.session.workspace.undo()  # the reading of the cleared face has not come back yet
+    user.save(user.tab.exports.slide, tmp_path / "hasty.png")
+    assert (tmp_path / "hasty.png").read_bytes() == (tmp_path / "settled.png").read_bytes()

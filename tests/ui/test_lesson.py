@@ -30,13 +30,14 @@ def test_following_the_lesson_to_a_slide(user, stream, tmp_path, monkeypatch, si
     user.wait(lambda: "Click a red answer" in bar.task.text())
     ours, theirs = user.session.comparison.flips
     assert ours < theirs and f"the ordinary network changed {theirs} answer" in tab.panel.headline.text()
-    smiling = user.session.comparison.rows["Smiling"]
-    assert smiling.rival.flipped and smiling.ours.now.verdict == "yes, inferred"
-    user.click(tab.panel.bars, tab.panel.bars.place_of("Smiling"))
+    rows = user.session.comparison.rows
+    assert rows[tab.panel.bars.names[0]].rival.flipped and rows["Smiling"].ours.now.verdict == "yes, inferred"
+    user.click(tab.panel.bars, tab.panel.bars.place_of(tab.panel.bars.names[0]))
 
     for title in ("Who voted", "Where it looked", "How it degrades"):
         assert title in bar.task.text() and tab.drawer.buttons[title].property("wanted")
         user.click(tab.drawer.buttons[title])
+    assert user.session.attribute == "Smiling"
     tool = user.tool("How it degrades")
     user.wait(lambda: tool.result)
     assert not bar.slide.isVisible()

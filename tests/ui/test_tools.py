@@ -147,7 +147,7 @@ def test_searching_for_the_fewest_regions_flips_an_answer_that_they_dispute(user
 def test_searching_for_the_fewest_regions_says_so_when_there_are_none(user):
     tool = user.tool("What flips it")
     run(user, tool, "segments")
-    assert "No regions" in tool.outcome.text() and not user.session.workspace.paint
+    assert "does not flip" in tool.outcome.text() and not user.session.workspace.paint
 
 
 @pytest.mark.parametrize("size", [(1280, 720), (800, 550)])
@@ -156,12 +156,14 @@ def test_no_tool_grows_the_window_or_outgrows_the_face(user, size):
     for title in TOOLS:
         user.tool(title)
         user.window.grab()
-        assert user.window.size().toTuple() == size and user.canvas.height() > user.tab.drawer.height()
+        assert (
+            user.window.size().toTuple() == size and user.canvas.height() > (0.45 if size[1] > 700 else 0.3) * size[1]
+        )
         if size == (1280, 720) and title != "Every vote":
             (area,) = (area for area in user.tab.drawer.findChildren(QScrollArea) if area.isVisible())
             user.wait(lambda area=area: not area.verticalScrollBar().maximum(), 5)
     splitter, height = user.tab.drawer.parentWidget(), user.tab.drawer.height()
-    QSplitter.moveSplitter(splitter, splitter.sizes()[0] - 60, 1)
-    assert user.tab.drawer.height() == height + 60
+    QSplitter.moveSplitter(splitter, splitter.sizes()[0] + 60, 1)
+    assert user.tab.drawer.height() == height - 60
     user.press("T")
     user.wait(lambda: user.canvas.height() > size[1] - 180)

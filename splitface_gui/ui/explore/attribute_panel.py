@@ -82,8 +82,7 @@ class AttributePanel(QWidget):
             self._rearrange()
         if scores := session.comparison:
             self.headline.setText(scores.headline)
-            troubles = "; ".join(scores.face.sighting.troubles)
-            self.footnote.setText(scores.footnote or (troubles and f"The picture: {troubles}."))
+            self.footnote.setText(scores.footnote)
         else:
             self.headline.setText("No face" if session.response else "")
             self.footnote.clear()

@@ -48,7 +48,7 @@ class Bars(QWidget):
         self._looks = {}
         scores = self._session.comparison
         for name, row in scores.rows.items() if scores else ():
-            views = [view for entry in row if entry for view in entry if view]
+            views = [view for answer in row if answer for view in answer if view]
             marks = name == self._session.attribute, name in self._session.selection.pinned
             self._looks[name] = *((round(40 * view.score), view.verdict) for view in views), marks
         height = row_height(self.fontMetrics())
@@ -71,7 +71,9 @@ class Bars(QWidget):
         lines = [naming(name).label]
         for title, (now, was) in ((scores.title, ours), *([("The ordinary network", rival)] if rival else [])):
             score = f", with a score of {now.score:.2f}" * now.reliable
-            lines.append(f"{title}: {now.verdict}{score}." + (f" Without paint: {was.verdict}." if was else ""))
+            lines.append(
+                f"{title}: {now.verdict}{score}." + (f" Without paint, at the mark: {was.verdict}." if was else "")
+            )
         right, guessing = map(percent, ours.now.accuracy)
         measured = (
             f"On whole faces like those it learned from, {scores.title} is {right} right, and guessing {guessing}."

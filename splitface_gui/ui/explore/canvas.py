@@ -114,7 +114,7 @@ class Canvas(QWidget):
     def _cover_at(self, position: QPointF) -> tuple[Stroke, bool] | None:
         """And whether the position is on its handle."""
         for stroke, outline, handle in self._covers():
-            on_handle = (position - handle).manhattanLength() < 2.5 * _HANDLE
+            on_handle = (position - handle).manhattanLength() < 3.5 * _HANDLE
             if on_handle or cv2.pointPolygonTest(outline.astype(np.float32), position.toTuple(), False) >= 0:
                 return stroke, on_handle
         return None

@@ -20,7 +20,7 @@ from splitface_gui.ui.explore.figure import draw_figure
 from splitface_gui.ui.explore.painted_batch import painted_results, save_mask, save_results
 from splitface_gui.ui.explore.player import Player
 from splitface_gui.ui.explore.recorder import Drawing, Recorder
-from splitface_gui.ui.explore.scene import Scene, scene_of
+from splitface_gui.ui.explore.scene import Scene, scene_as_read, scene_of
 from splitface_gui.ui.explore.slide import draw_slide
 from splitface_gui.ui.job import Job, Progress
 from splitface_gui.ui.notice import JobBar, Notice
@@ -118,7 +118,7 @@ class Exports(QObject):
 
     def _drawing(self, response: Response, ratio: int = 1) -> Drawing:
         session = self._session
-        scene = scene_of(session, response.request.frame.image)
+        scene = scene_as_read(session, response)
         return functools.partial(draw_figure, scene, session.comparison, ratio)
 
     def _ask(self, title: str, ending: str, kinds: dict[str, str]) -> Path | None:
@@ -151,7 +151,7 @@ class Exports(QObject):
     def _save_slide(self) -> None:
         session = self._session
         if session.response and (scores := session.comparison):
-            scene = scene_of(session, session.response.request.frame.image)
+            scene = scene_as_read(session, session.response)
             self._save_picture("Save slide", "-slide", draw_slide(scene, scores, scores.highlights(session.featured)))
 
     def _copy_figure(self) -> None:

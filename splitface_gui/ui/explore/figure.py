@@ -9,7 +9,7 @@ from splitface_gui.ui.explore.rows import CAVEAT, draw_table, draw_words
 from splitface_gui.ui.explore.scene import Scene, backdrop, draw_overlays, draw_tag
 from splitface_gui.ui.theme import colour
 
-_HEIGHT, _BARS, _MARGIN, _HEAD, _FOOT = 720, 460, 14, 36, 24
+_HEIGHT, _BARS, _MARGIN, _HEAD, _FOOT = 720, 460, 14, 48, 24
 
 
 def type_of(pixels: float, bold: bool = False) -> QFont:
@@ -40,7 +40,7 @@ def draw_figure(scene: Scene, scores: Comparison | None, ratio: int = 1) -> QIma
             )
             painter.setPen(colour("text"))
             painter.setFont(type_of(13, bold=True))
-            painter.drawText(side, Qt.TextFlag.TextWordWrap, scores.headline)
+            painter.drawText(side, Qt.TextFlag.TextWordWrap, f"{scores.headline} {scores.footnote}")
         else:
             draw_tag(painter, QPointF(area.center().x(), 28), "No face", centred=True)
         painter.setFont(type_of(11))

@@ -30,7 +30,7 @@ class Presenter(QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         scores = self._session.comparison
-        unit = min(self.width() / 29, self.height() / 23)
+        unit = min(self.width() / 29, self.height() / 24)
         page = QRectF(self.rect()).adjusted(unit, unit, -0.6 * unit, -0.4 * unit)
         with QPainter(self) as painter:
             painter.fillRect(self.rect(), colour("panel"))
@@ -40,7 +40,10 @@ class Presenter(QWidget):
             painter.drawText(page, Qt.TextFlag.TextWordWrap, scores.headline if scores else "No face")
             if scores:
                 painter.setFont(type_of(unit))
+                draw_words(
+                    painter, QRectF(page.x(), page.y() + 4.4 * unit, page.width(), 1.5 * unit), scores.footnote, "muted"
+                )
                 names = [name for name in self.names if name in scores.rows]
-                draw_table(painter, page.adjusted(0, 5 * unit, 0, -1.5 * unit), scores, names, self._session.attribute)
+                draw_table(painter, page.adjusted(0, 6 * unit, 0, -1.5 * unit), scores, names, self._session.attribute)
             painter.setFont(type_of(0.6 * unit))
             draw_words(painter, page.adjusted(0, page.height() - unit, 0, 0), f"{CAVEAT}  Esc leaves.", "muted")

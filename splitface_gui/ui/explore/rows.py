@@ -61,28 +61,26 @@ def draw_bar(painter: QPainter, track: QRectF, view: AttributeView, was: Attribu
         painter.drawLine(QLineF(x, track.top() - thin, x, track.bottom() + thin))
 
 
-def words_for(entry: NetworkAnswer, brief: bool = False) -> str:
-    view = entry.now
-    if entry.flipped:
-        return "flipped" if brief or not view.reliable else f"{'yes' if view.present else 'no'}, flipped"
-    return view.verdict.rpartition(", ")[2] if brief else view.verdict
-
-
-def _draw_entry(painter: QPainter, cell: QRectF, entry: NetworkAnswer) -> None:
-    metrics = painter.fontMetrics()
-    unit = metrics.height()
-    brief = cell.width() < metrics.horizontalAdvance(_LONGEST) + 4 * unit
-    words = metrics.horizontalAdvance("can't tell" if brief else _LONGEST) + 0.5 * unit
-    if entry.flipped:
+def _draw_answer(painter: QPainter, cell: QRectF, answer: NetworkAnswer) -> None:
+    """In a narrow cell the words shrink, and are never cut."""
+    unit = painter.fontMetrics().height()
+    needed = painter.fontMetrics().horizontalAdvance(_LONGEST)
+    words = min(needed, cell.width() - 2.9 * unit)
+    if answer.flipped:
         painter.setPen(Qt.PenStyle.NoPen)
         painter.setBrush(colour("flipped"))
         painter.drawRoundedRect(cell.adjusted(0, 1, -2, -1), unit / 4, unit / 4)
-    track = QRectF(
-        cell.x() + 0.3 * unit, cell.center().y() - 0.28 * unit, cell.width() - words - 0.6 * unit, 0.56 * unit
-    )
-    draw_bar(painter, track, entry.now, entry.was)
-    ink = "warning" if entry.flipped else "text" if entry.now.reliable else "muted"
-    draw_words(painter, cell.adjusted(cell.width() - words + 0.1 * unit, 0, 0, 0), words_for(entry, brief), ink)
+    track = QRectF(cell.x() + 0.3 * unit, cell.center().y() - 0.28 * unit, cell.width() - words - unit, 0.56 * unit)
+    draw_bar(painter, track, answer.now, answer.was)
+    text = ("no → yes" if answer.now.present else "yes → no") if answer.flipped else answer.now.verdict
+    painter.save()
+    if (share := words / painter.fontMetrics().horizontalAdvance(text)) < 1:
+        font = painter.font()
+        font.setPixelSize(max(1, int(share * painter.fontInfo().pixelSize())))
+        painter.setFont(font)
+    painter.setPen(colour("warning" if answer.flipped else "text" if answer.now.reliable else "muted"))
+    painter.drawText(cell.adjusted(cell.width() - words - 0.4 * unit, 0, 0, 0), LEFT, text)
+    painter.restore()
 
 
 def _cells(painter: QPainter, box: QRectF, compared: bool) -> list[QRectF]:
@@ -96,9 +94,9 @@ def _cells(painter: QPainter, box: QRectF, compared: bool) -> list[QRectF]:
 def draw_row(painter: QPainter, box: QRectF, row: Row, compared: bool) -> None:
     name, *cells = _cells(painter, box, compared)
     draw_words(painter, name, row.ours.now.label, "text" if row.ours.now.reliable else "muted")
-    for cell, entry in zip(cells, row, strict=False):
-        if entry:
-            _draw_entry(painter, cell, entry)
+    for cell, answer in zip(cells, row, strict=False):
+        if answer:
+            _draw_answer(painter, cell, answer)
 
 
 def draw_titles(painter: QPainter, box: QRectF, scores: Comparison) -> None:

@@ -7,6 +7,7 @@ import cv2
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QBrush, QColor, QImage, QPainter, QPainterPath, QPen
+from PySide6.QtWidgets import QWidget
 
 from splitface_gui.analysis.evidence import Evidence
 from splitface_gui.analysis.names import REGIONS
@@ -20,6 +21,7 @@ from splitface_gui.model.inputs import FULL_BOX
 from splitface_gui.ui.pictures import to_polygon, to_qimage, to_rect, to_transform
 from splitface_gui.workspace.covers import cover_lines
 from splitface_gui.workspace.paint import PlacedPaint
+from splitface_gui.workspace.requests import Response
 from splitface_gui.workspace.session import Session
 from splitface_gui.workspace.workspace import Selection
 
@@ -27,6 +29,7 @@ from splitface_gui.workspace.workspace import Selection
 _PAINT, _PAINT_ON_GREY, _SENSED = QColor(FILL, FILL, FILL), QColor(78, 84, 110), QColor(*SENSED)
 _WHITE, _FAINT, _SHADE = QColor("white"), QColor(255, 255, 255, 120), QColor(15, 17, 21, 200)
 _DROPPED = QColor(255, 130, 150, 220)
+_COLOURS_BACK = "    H brings the colours back"
 
 
 @dataclass(frozen=True)
@@ -63,6 +66,13 @@ def scene_of(session: Session, image: np.ndarray) -> Scene:
         opacity=settings.show_heatmap * settings.heatmap_opacity / 100,
         segments=settings.show_segments,
         highlight=session.highlight,
+    )
+
+
+def scene_as_read(session: Session, response: Response) -> Scene:
+    """The frame and the paint that the answers are of, though the canvas may have moved on."""
+    return replace(
+        scene_of(session, response.request.frame.image), paint=response.request.paint.placed(response.placements)
     )
 
 
@@ -189,7 +199,7 @@ def _draw_highlight(painter: QPainter, face: Evidence, segment: str, matrix: np.
     )
 
 
-def _draw_legend(painter: QPainter, view: AttributeView, source: str, area: QRectF, drawn: bool) -> None:
+def _draw_legend(painter: QPainter, view: AttributeView, source: str, area: QRectF, drawn: bool, keys: bool) -> None:
     title = view.label + ("" if source == ALL_VOTERS else f", from the {REGIONS[source]}")
     corner = area.bottomLeft() + QPointF(8, -8)
     if not drawn:
@@ -197,6 +207,8 @@ def _draw_legend(painter: QPainter, view: AttributeView, source: str, area: QRec
         return
     metrics = painter.fontMetrics()
     parts = {f"{title}:  ": _WHITE, "orange is for,  ": QColor(255, 165, 50), "blue is against": QColor(110, 185, 255)}
+    if keys and metrics.horizontalAdvance("".join(parts) + _COLOURS_BACK) + 30 < area.width():
+        parts[_COLOURS_BACK] = QColor(200, 205, 215)
     box = QRectF(0, 0, metrics.horizontalAdvance("".join(parts)) + 14, metrics.height() + 6)
     box.moveBottomLeft(corner)
     _draw_ground(painter, box)
@@ -243,7 +255,9 @@ def draw_overlays(painter: QPainter, scene: Scene, view: np.ndarray, area: QRect
         if scene.highlight:
             _draw_highlight(painter, face, scene.highlight, matrix)
         if mapped:
-            _draw_legend(painter, mapped, scene.selection.heatmap, area, heat is not None)
+            _draw_legend(
+                painter, mapped, scene.selection.heatmap, area, heat is not None, isinstance(painter.device(), QWidget)
+            )
         notes = [*face.sighting.troubles, *["hatched: sensed as covered"] * bool(face.sighting.sensed.any())]
         for number, note in enumerate(notes, 1):
             corner = area.topLeft() + QPointF(8, 4 + number * (painter.fontMetrics().height() + 10))

@@ -13,7 +13,7 @@ from splitface_gui.ui.theme import colour
 from splitface_gui.workspace.paint import PlacedPaint
 
 _SIZE = (1920, 1080)
-_MARGIN, _TOP, _PICTURE, _GAP = 70, 300, (430, 538), 24
+_MARGIN, _TOP, _PICTURE, _GAP = 70, 330, (430, 538), 24
 _WRAPPED = Qt.TextFlag.TextWordWrap
 
 
@@ -22,6 +22,8 @@ def caption(scene: Scene, scores: Comparison) -> str:
     if mapped := scene.mapped:
         parts.append(f"On the face, orange is {scores.title}'s evidence for “{mapped.label}” and blue is against.")
     parts.append("A striped bar is inferred: its part of the face is hidden.")
+    if scores.unpainted:
+        parts.append("A mark is the score before.")
     if scores.rival:
         parts.append("Both networks saw the same picture.")
     if scores.rival and scores.title == "SplitFace":
@@ -42,7 +44,10 @@ def draw_slide(scene: Scene, scores: Comparison, names: list[str]) -> QImage:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.setPen(colour("text"))
         painter.setFont(type_of(54, bold=True))
+        used = painter.boundingRect(page, _WRAPPED, scores.headline)
         painter.drawText(page, _WRAPPED, scores.headline)
+        painter.setFont(type_of(34))
+        draw_words(painter, QRectF(page.x(), used.bottom() + 6, page.width(), 46), scores.footnote, "muted")
         place = QRectF(_MARGIN, _TOP, *_PICTURE)
         for title, picture in pictures:
             painter.setFont(type_of(32, bold=True))

@@ -16,7 +16,7 @@ from splitface_gui.workspace.paint import Paint
 from splitface_gui.workspace.session import Session
 from splitface_gui.workspace.settings import RANGES
 
-_COVERS = {"mask": ("A mask", "7"), "sunglasses": ("Sunglasses", ""), "hand": ("A hand", "9"), "bar": ("A bar", "8")}
+_COVERS = {"mask": ("A mask", "7"), "bar": ("A bar", "8"), "hand": ("A hand", "9"), "sunglasses": ("Sunglasses", "G")}
 _PLAINEST = ("Eraser", "Brush", "Present", "Lesson", "Samples ▾", "Open ▾", "Camera ▾", "Save ▾")
 
 

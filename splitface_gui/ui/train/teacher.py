@@ -83,7 +83,8 @@ class Teacher(QObject):
 
         def done(gathered: Gathered) -> None:
             more = [f"{len(gathered.notes) - 2} more could not be used."] if len(gathered.notes) > 3 else []
-            self.noted.emit(" ".join(gathered.notes[:2] + more if more else gathered.notes))
+            if gathered.notes:  # or a second folder would wipe out why the first lost a photo
+                self.noted.emit(" ".join(gathered.notes[:2] + more if more else gathered.notes))
             if gathered.examples:
                 self._edit(self.draft.examples + gathered.examples)
 

@@ -36,11 +36,14 @@ _PENS = {"committee": (LINES[0], 3), "full": (LINES[2], 1.5), RIVAL: (LINES[1], 
 _CAUSE = "Most of the gain is from training on partly hidden faces; the vote adds a little."
 
 
-def _curves(plot: Plot) -> dict[str, pg.PlotCurveItem]:
-    plot.setXRange(0, 100, padding=0.02)
-    plot.getAxis("bottom").setTicks([[(25, "25%"), (50, "50% hidden"), (75, "75%")]])
+def _curves(plot: Plot, dotted: bool = False) -> dict[str, pg.PlotCurveItem]:
+    plot.setXRange(0, 100, padding=0.06)
+    plot.getAxis("bottom").setTicks([[(0, "0"), (50, "50% hidden"), (100, "all")]])
     plot.setMinimumHeight(90)
-    curves = {name: pg.PlotCurveItem(pen=pg.mkPen(ink, width=width)) for name, (ink, width) in _PENS.items()}
+    curves = {
+        name: pg.PlotCurveItem(pen=pg.mkPen(ink, width=1.5, dash=[1, 2]) if dotted else pg.mkPen(ink, width=width))
+        for name, (ink, width) in _PENS.items()
+    }
     for curve in curves.values():
         plot.addItem(curve)
     return curves
@@ -56,6 +59,7 @@ class Degradation(Tool):
         self._step: int | None = None
         self.plot = ScorePlot()
         self.measured = Plot()
+        self._unsure = _curves(self.plot, dotted=True)
         self.curves = _curves(self.plot)
         self._measured_curves = _curves(self.measured)
         self._cursor = pg.InfiniteLine(0, pen=pg.mkPen(_GREY))
@@ -63,7 +67,8 @@ class Degradation(Tool):
         self._cursor.hide()
         self.measured.addItem(pg.InfiniteLine(_MEASURED["guessing"], angle=0, pen=pg.mkPen(_GREY, dash=[4, 4])))
         self.measured.getAxis("left").setTicks([[(share, f"{share}%") for share in range(70, 100, 10)]])
-        self.side = Selector("Where the cover comes from", {side: f"from the {side}" for side in SIDES}, self._turn)
+        self.side = Selector("Where the cover comes from", {side: f"from {side}" for side in SIDES}, self._turn)
+        self.side.setMinimumContentsLength(9)
         self.freeze = push_button("Freeze and sweep", session.freeze_wanted.emit)
         self.title = label(role="heading", wrap=True)
         many = label(f"Right on {_MEASURED['faces']:,} CelebA test faces", "heading", wrap=True)
@@ -101,13 +106,20 @@ class Degradation(Tool):
         self.freeze.setVisible(session.playing)
         self.title.setText(f"{view.label}, on this face")
         self._draw(view, side)
-        names = session.comparison.title, "its whole-face network alone", "ordinary network"
+        names = session.comparison.title, "its whole-face part alone", "ordinary network"
         keys = [
             f'<font color="{ink}">━</font>&nbsp;{html.escape(name)}'
             for (ink, _), name in zip(_PENS.values(), names, strict=True)
         ]
         self._key.setText(
-            " &nbsp; ".join([*keys, "┄&nbsp;guessing.", f'<font color="{colour("muted").name()}">{_CAUSE}</font>'])
+            " &nbsp; ".join(
+                [
+                    *keys,
+                    "dotted:&nbsp;can't&nbsp;tell",
+                    "dashed:&nbsp;guessing.",
+                    f'<font color="{colour("muted").name()}">{_CAUSE}</font>',
+                ]
+            )
         )
 
     def _sweep(
@@ -127,11 +139,16 @@ class Degradation(Tool):
         lines = {}
         if self.result and self._rival:
             ours, theirs = self.result
-            lines = {"committee": ours.scores[:, view.index], "full": ours.full[:, view.index]}
+            lines["committee"] = ours.scores[:, view.index], ours.reliable[:, view.index]
+            lines["full"] = ours.full[:, view.index], ours.reliable[:, view.index]
             if view.name in self._rival.attributes:
-                lines[RIVAL] = theirs.scores[:, self._rival.attributes.index(view.name)]
+                column = self._rival.attributes.index(view.name)
+                lines[RIVAL] = theirs.scores[:, column], theirs.reliable[:, column]
         for name, curve in self.curves.items():
-            curve.setData(*((100 * SHARES, lines[name]) if name in lines else ([], [])))
+            scores, clear = lines.get(name, (np.zeros(0), np.zeros(0, bool)))
+            shares = 100 * SHARES[: len(scores)]
+            curve.setData(shares, scores, connect=clear & np.roll(clear, -1))
+            self._unsure[name].setData(shares, scores)
             self._measured_curves[name].setData(100 * np.array(_MEASURED["shares"]), np.array(_MEASURED[side][name]))
 
     def _hover(self, position: QPointF) -> None:

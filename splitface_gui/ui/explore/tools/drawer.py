@@ -27,6 +27,7 @@ TOOLS = {
 }
 _ON_SHOW = 4  # the others are under More
 _SHARE = 0.44  # of the height, until the user drags the edge
+_LEAST_LINES = 15  # on opening; with fewer, a tool would have to scroll
 _ANY_HEIGHT = 2**24 - 1
 
 
@@ -68,7 +69,8 @@ class Drawer(QWidget):
                 self._share = self.height() / splitter.height()
             self._open = self._session.tool
             self._show()
-            height = round(self._share * splitter.height()) if self._open else self.maximumHeight()
+            wanted = max(round(self._share * splitter.height()), _LEAST_LINES * self.fontMetrics().height())
+            height = wanted if self._open else self.maximumHeight()
             splitter.setSizes([splitter.height() - height, height])
 
     def _show(self) -> None:

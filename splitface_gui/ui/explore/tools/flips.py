@@ -157,7 +157,7 @@ class Flips(ExperimentTool):
     def _flip_by_paint(self, mask: np.ndarray | None) -> None:
         if mask is None:
             self.outcome.setText(
-                "No paint that the search tried flips this answer: with everything hidden, the model still gives it."
+                "No paint flipped this answer. Even with everything hidden, the network leans the same way."
             )
         else:
             self._apply(
@@ -167,7 +167,7 @@ class Flips(ExperimentTool):
     def _flip_by_segments(self, segments: Sequence[str] | None) -> None:
         if segments is None:
             self.outcome.setText(
-                "No regions that the search switched off flip this answer: the whole face still votes. Try paint."
+                "Switching regions off does not flip this answer, since the whole face still votes. Try paint."
             )
         else:
             self._apply(f"Switching off {'; '.join(REGIONS[name] for name in segments)}", segments=segments)

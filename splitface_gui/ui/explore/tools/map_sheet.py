@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from PySide6.QtCore import QPointF, QRectF
-from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 from splitface_gui.analysis.names import REGIONS
@@ -11,15 +11,15 @@ from splitface_gui.analysis.view import AttributeView
 from splitface_gui.choices import ALL_VOTERS
 from splitface_gui.ui.controls import Selector, slider
 from splitface_gui.ui.explore.rows import draw_words
-from splitface_gui.ui.explore.scene import Scene, draw_close_up, draw_tag, scene_of
+from splitface_gui.ui.explore.scene import Scene, draw_close_up, draw_tag, scene_as_read
 from splitface_gui.ui.explore.tools.tool import Tool
 from splitface_gui.ui.labels import label
 from splitface_gui.ui.layout import column, row
 from splitface_gui.workspace.session import Session
 from splitface_gui.workspace.settings import RANGES
 
-_KINDS = {"detail": "Detail map", "cam": "The paper's CAM"}
-_DIFFERENCE = "A detail map traces the evidence to a fine layer; the paper's CAM is exact, but coarse."
+_KINDS = {"detail": "Detail map", "cam": "Coarse map (CAM)"}
+_DIFFERENCE = "A detail map traces the evidence to a fine layer; the SPLITFACE paper's map (CAM) is exact, but coarse."
 _SHAPE = 0.8  # a card's picture: its width over its height
 _NARROWEST, _GAP = 6.5, 8  # in lines of text, and in pixels
 _SUGGESTED = 4  # cards, while nothing is pinned
@@ -31,10 +31,14 @@ class MapSheet(QWidget):
         self._session = session
         self.cards: list[tuple[str, Scene]] = []  # each with the name of its network
 
+    def columns(self) -> int:
+        """The most that fit."""
+        return max(1, int(self.width() / (_NARROWEST * self.fontMetrics().height() + _GAP)))
+
     def show_cards(self, cards: list[tuple[str, Scene]]) -> None:
         self.cards = cards
         unit = self.fontMetrics().height()
-        rows = -(-len(cards) // max(1, int(self.width() / (_NARROWEST * unit + _GAP))))
+        rows = -(-len(cards) // self.columns())
         self.setMinimumHeight(round(rows * (5 + 2) * unit))
         self.update()
 
@@ -84,10 +88,13 @@ class WhereItLooked(Tool):
         self.source = Selector("Whose heatmap", sources, lambda name: session.select(heatmap=name))
         share = session.settings.heatmap_opacity
         opacity = slider("Opacity", RANGES["heatmap_opacity"], share, lambda new: session.prefer(heatmap_opacity=new))
-        words = label(f"{_DIFFERENCE} P pins an attribute here.", "muted", wrap=True)
+        words = label(f"{_DIFFERENCE} P pins more.", "muted", wrap=True)
         choices = column(self.kind, self.source, row(label("Opacity", "muted"), opacity), None)
         cards = row(self.sheet, choices, grows=self.sheet)
         self.set_content(column(cards, words, grows=cards, margin=6, spacing=2))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._rest.start(0)
 
     def show_face(self, view: AttributeView) -> None:
         session = self.session
@@ -95,13 +102,13 @@ class WhereItLooked(Tool):
         assert scores and session.response
         self.kind.show_choice(session.selection.map_kind)
         self.source.show_choice(session.selection.heatmap)
-        scene = scene_of(session, session.response.request.frame.image)
+        scene = scene_as_read(session, session.response)
         scene = replace(
             scene, faces={0: scores.face}, seat=0, segments=False, opacity=session.settings.heatmap_opacity / 100
         )
         names = session.featured
         if not session.selection.pinned and not session.playing:
-            names = scores.highlights(names, _SUGGESTED)
+            names = scores.highlights(names, max(1, min(_SUGGESTED, self.sheet.columns() - 1)))
         cards = [("", replace(scene, selection=replace(scene.selection, attribute=name))) for name in names]
         if scores.rival and scores.rows[view.name].rival:
             theirs = replace(scene, faces={0: scores.rival}, selection=replace(scene.selection, heatmap=ALL_VOTERS))

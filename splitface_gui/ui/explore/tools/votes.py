@@ -60,13 +60,13 @@ class VotePicture(QWidget):
 
     def words(self, voter: Voter) -> str:
         if voter.share:
-            return f"{'yes' if voter.lean >= 0 else 'no'}, {max(voter.share, 0.01):.0%}"
+            return f"{'yes' if voter.lean >= 0 else 'no'}, weight {max(voter.share, 0.01):.0%}"
         if voter.name in self._session.paint.dropped:
             return "switched off"
         return self._view.loss_of(voter) if self._view and voter.standing == "dropped" else "not asked"
 
     def _diagram(self) -> QRectF:
-        height = min(self.height(), 0.3 * self.width(), 22 * self.fontMetrics().height())
+        height = min(self.height(), 0.3 * self.width(), 12 * self.fontMetrics().height())
         return QRectF(0, 0, height * _DIAGRAM.width() / _DIAGRAM.height(), height)
 
     def _transform(self) -> QTransform:
@@ -160,13 +160,15 @@ class VotePicture(QWidget):
                 ink = "text" if voter.share else "muted"
                 draw_words(painter, line, words, ink, RIGHT)
                 room = line.adjusted(1.2 * unit, 0, -painter.fontMetrics().horizontalAdvance(words) - 4, 0)
-                draw_words(painter, room, f"{REGIONS[voter.name]} ({voter.name})", ink)
+                name = f"{REGIONS[voter.name]} ({voter.name})"
+                fits = painter.fontMetrics().horizontalAdvance(name) <= room.width()
+                draw_words(painter, room, name if fits else REGIONS[voter.name], ink)
                 if voter.name not in SEGMENTS:
                     below = QRectF(0, self.dot(voter.name).y() + radius, 2 * self.dot(voter.name).x(), unit)
                     draw_words(
                         painter,
                         below,
-                        "whole" if voter.name == "FULL" else "all parts",
+                        "whole" if voter.name == "FULL" else "parts",
                         "muted",
                         Qt.AlignmentFlag.AlignCenter,
                     )
@@ -183,7 +185,7 @@ class Votes(Tool):
 
     def show_face(self, view: AttributeView) -> None:
         voted = sum(voter.share > 0 for voter in view.voters.values())
-        tally = f"{voted} voted. A dot's size and its % are its weight."
+        tally = f"{voted} voted. A dot's size is its weight."
         self.title.setText(f"{view.label}: {view.verdict}. {view.reason if not view.reliable else tally}")
         self.committee.show_choice(view.evidence.committee)
         self.picture.show_face(view)
