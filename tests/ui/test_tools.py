@@ -129,14 +129,18 @@ def test_searching_for_the_least_paint_that_flips_the_answer(user):
 def test_searching_for_the_fewest_regions_flips_an_answer_that_they_dispute(user):
     user.session.prefer(show_judgemental=True)
     user.session.select(committee="hrp")  # where one region decides, so that there is one to switch off
-    user.paint()
-    views = (AttributeView(user.session.evidence, name) for name in user.session.attributes)
 
     def runner_up_disagrees(view):
         best, second, *_ = view.voters.values()
         return best.name in user.face.segments and (second.lean >= 0) != view.present
 
-    view = next(filter(runner_up_disagrees, views))
+    def answers():
+        for key in "C123456":
+            user.press(key)
+            user.settle()
+            yield from (AttributeView(user.session.evidence, name) for name in user.session.attributes)
+
+    view = next(filter(runner_up_disagrees, answers()))
     user.session.select(attribute=view.name)
     user.settle()
     tool = user.tool("What flips it")
