@@ -16,7 +16,6 @@ from splitface_gui.evaluation.uncertainty import difference_half_width, half_wid
 from splitface_gui.model.calibration import sigmoid
 from splitface_gui.model.committees import active, vote
 from splitface_gui.model.inputs import PREDICTORS
-from splitface_gui.model.reliability import Doubt, doubts
 
 Figures = dict[str, Any]
 GUESSING = "guessing"
@@ -99,13 +98,13 @@ class Scorer:
     def _reliability(self, outputs: Outputs) -> Figures:
         scores = vote(DEFAULT_COMMITTEE, outputs.logits, outputs.visible, self._calibration).scores
         wrong = (scores[:, self._columns] >= 0.5) != self._labels
-        doubt = doubts(scores, outputs.logits, outputs.visible, outputs.intact, self._calibration)[:, self._columns]
-        reliable = (doubt == Doubt.NONE) & outputs.found[:, None]
+        reliable = outputs.reliable[:, self._columns]
         return {
             "reliable": percent(reliable),
             "wrong_when_reliable": percent(wrong[reliable & self._known]),
             "wrong_when_unreliable": percent(wrong[~reliable & outputs.found[:, None] & self._known]),
             "attributes": dict(zip(self._names, map(percent, reliable.T), strict=True)),
+            "seen": dict(zip(self._names, map(percent, outputs.seen[:, self._columns].T), strict=True)),
         }
 
     def _condition(self, condition: str) -> Figures:

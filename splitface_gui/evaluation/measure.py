@@ -28,6 +28,7 @@ from splitface_gui.face.alignment import ALIGNED_SIZE
 from splitface_gui.face.presets import PARTIAL_FACES
 from splitface_gui.face.segments import SEGMENTS
 from splitface_gui.model.inputs import PREDICTORS
+from splitface_gui.model.reliability import Doubt
 from splitface_gui.sources.photo import read_photo
 from splitface_gui.training.augmentation.webcam import DIM_WEBCAM
 
@@ -44,7 +45,8 @@ class Outputs(NamedTuple):
     found: np.ndarray  # (N,)
     logits: np.ndarray  # (N, 16, the model's attributes)
     visible: np.ndarray  # (N, 14)
-    intact: np.ndarray  # (N, 14)
+    reliable: np.ndarray  # (N, the model's attributes), for the default committee
+    seen: np.ndarray  # the same shape
 
 
 class Mistake(NamedTuple):
@@ -92,7 +94,8 @@ class Measurement:
             name: Outputs(
                 np.zeros(count, bool),
                 np.zeros((count, len(PREDICTORS), len(model.attributes)), np.float32),
-                *np.zeros((2, count, len(SEGMENTS)), bool),
+                np.zeros((count, len(SEGMENTS)), bool),
+                *np.zeros((2, count, len(model.attributes)), bool),
             )
             for name in CONDITIONS
         }
@@ -109,7 +112,8 @@ class Measurement:
                 outputs.found[number] = True
                 outputs.logits[number] = evidence.prediction.logits
                 outputs.visible[number] = evidence.visible
-                outputs.intact[number] = evidence.intact
+                outputs.reliable[number] = evidence.doubts == Doubt.NONE
+                outputs.seen[number] = evidence.seen
         if whole := row[0]:
             self.sensed[number] = whole.sighting.sensed.mean()
             self.examples = [*self.examples, whole][:_EXAMPLES]
