@@ -38,7 +38,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     search.add_argument("--method", choices=("likelihood", "elo"), default="likelihood", help="default: %(default)s")
     search.add_argument("--format", choices=("table", "jsonl", "csv"), default="table", help="default: %(default)s")
 
-    evaluate = action("evaluate", "run the paper's experiments on a gallery", gallery="GALLERY")
+    evaluate = action("evaluate", "test how well comparisons find the people of a gallery", gallery="GALLERY")
     evaluate.add_argument("--output", type=Path, metavar="FOLDER", help="write the plots and their data here")
     evaluate.add_argument("--simulate", action="store_true", help="simulate the comparisons even if people gave some")
     evaluate.add_argument("--show-judgemental", action="store_true", help="plot the judgemental attributes too")

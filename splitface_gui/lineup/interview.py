@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from splitface_gui.lineup.clues import NOBODY, PERSON, Clue
+from splitface_gui.lineup.clues import DESCRIBED, NOBODY, PERSON, Clue
 from splitface_gui.lineup.questions import Question, questions
 from splitface_gui.lineup.search import LikelihoodSearch
 
@@ -16,6 +16,11 @@ _WORTH_ASKING = 0.003  # bits
 class Reason(NamedTuple):
     topic: int
     factor: float  # how much likelier the answers about it are for this person than for the gallery's average
+    denied: bool = False  # a plain word that their photos' scores contradict, whatever the factor
+
+    @property
+    def in_favour(self) -> bool:
+        return self.factor > 1 and not self.denied
 
 
 class Interview:
@@ -36,6 +41,7 @@ class Interview:
     def _hear(self, clues: Sequence[Clue]) -> None:
         self.clues = list(clues)
         self.belief = self.search.believe(self.clues)
+        self._agreement = self.search.agreement(self.clues)
         self.offers = questions(self.search, self.belief, self.clues, self.topics, self._unshown)
         # A witness may set another, to say what they remember.
         self.question = self.offers[0] if self.offers else None
@@ -72,11 +78,25 @@ class Interview:
         self.question = question or self.question
 
     def reasons(self, person: int) -> list[Reason]:
-        """The weightiest first, whether for the person or against."""
+        """The words that their photos deny, and then the weightiest first, whether for the person or against.
+
+        The evidence is about another day, so a man without glasses can be likelier than most to wear them. That
+        counts in his rank, but as a reason it would be read as a claim about his photo.
+        """
         evidence = self.belief.evidence[person]
-        telling = [topic for topic in self.topics if abs(evidence[topic]) >= np.log(WORTH_SAYING)]
-        telling.sort(key=lambda topic: -abs(evidence[topic]))
-        return [Reason(topic, float(np.exp(evidence[topic]))) for topic in telling]
+        agreement = self._agreement[person]
+        reasons = []
+        for topic in self.topics:
+            denied = topic in DESCRIBED and bool(agreement[topic] < 0)
+            telling = abs(evidence[topic]) >= np.log(WORTH_SAYING) and evidence[topic] * agreement[topic] >= 0
+            if denied or telling:
+                reasons.append(Reason(topic, float(np.exp(evidence[topic])), denied))
+        return sorted(reasons, key=lambda reason: (not reason.denied, -abs(evidence[reason.topic])))
+
+    @property
+    def nobody_fits(self) -> bool:
+        """Whether everyone's photos deny at least one of the plain words."""
+        return bool((self._agreement[:, DESCRIBED.start :] < 0).any(axis=1).all())
 
     def shortlist(self) -> int:
         """How many people it takes to hold nine tenths of the chance."""

@@ -7,7 +7,7 @@ import numpy as np
 from scipy.special import logsumexp, ndtr, softmax
 
 from splitface_gui.lineup.attributes import TRAITS
-from splitface_gui.lineup.clues import Clues
+from splitface_gui.lineup.clues import COMPARED, DESCRIBED, PERSON, Clues, known_about
 from splitface_gui.lineup.comparisons import Comparisons
 from splitface_gui.lineup.elo import EloSearch
 from splitface_gui.lineup.fitted import shipped
@@ -56,7 +56,8 @@ class LikelihoodSearch:
         self.clarity = 1.0 * ~np.isnan(automatic) if clarity is None else clarity
         self.listeners = Listeners(self.ratings, fitted.stability, kinds_of_witness(fitted.crowd, *fitted.sorting))
         unscored = np.full((len(automatic), len(TRAITS)), np.nan)
-        self._leanings = fitted.traits.leanings(unscored if traits is None else traits)
+        self._traits = unscored if traits is None else traits
+        self._leanings = fitted.traits.leanings(self._traits)
         self._verdicts = Verdicts(np.column_stack([self.listeners.expected.means, 2 * ndtr(self._leanings)]))
 
     @classmethod
@@ -69,6 +70,16 @@ class LikelihoodSearch:
         compared, witness = self.listeners.hear(clues, so_far)
         fresh = float(np.interp(described.evidence.any(axis=0).sum(), _WORDS, _FRESH))
         return Belief(softmax(so_far + fresh * compared.log_likelihoods), compared, described, fresh, witness)
+
+    def agreement(self, clues: Clues) -> np.ndarray:
+        """(people, 64): 1 where a person's own scores or ratings bear out the answers, -1 where they deny them."""
+        votes = np.zeros((len(self._traits), PERSON))
+        for _, trait, answer in known_about(DESCRIBED, clues).T:
+            votes[:, DESCRIBED[trait]] += answer * np.sign(self._traits[:, trait])
+        for reference, attribute, answer in known_about(COMPARED, clues).T:
+            ratings = self.ratings.values[:, attribute]
+            votes[:, attribute] += answer * np.sign(np.nan_to_num(ratings - ratings[reference]))
+        return np.sign(np.nan_to_num(votes))
 
     def scores(self, clues: Clues) -> np.ndarray:
         """Each person's chance of being the one, given that it is someone in the gallery."""

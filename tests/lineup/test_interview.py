@@ -1,6 +1,7 @@
 import numpy as np
+import pytest
 
-from splitface_gui.lineup.attributes import COUNT, MORE, NAMES, SAME, UNKNOWN, answers_to
+from splitface_gui.lineup.attributes import COUNT, MORE, NAMES, SAME, TRAITS, UNKNOWN, answers_to
 from splitface_gui.lineup.clues import COMPARED, DESCRIBED, NOBODY, TOPICS, YES, Clue
 from splitface_gui.lineup.fitted import shipped
 from splitface_gui.lineup.gallery import Gallery, Look
@@ -80,6 +81,22 @@ def test_dont_know_counts_against_the_attribute_then_its_part_then_its_kind():
 def test_questions_cannot_help_among_people_who_are_alike():
     assert Interview(LikelihoodSearch(np.ones((9, COUNT)), None, np.ones((9, 40)))).exhausted
     assert not Interview(search_of(9)).exhausted
+
+
+@pytest.mark.parametrize("answer", [1, -1])
+def test_no_reason_claims_what_the_scores_deny(answer):
+    scores = np.random.default_rng(0).normal(-3, 3, (60, len(TRAITS)))
+    ratings = two_photos(60)[0]
+    search = LikelihoodSearch(ratings, None, scores)
+    for trait, name in enumerate(TRAITS):
+        interview = Interview(search, [TOPICS.index(name)], [Clue(NOBODY, TOPICS.index(name), answer)])
+        for person, score in enumerate(scores[:, trait]):
+            sides = [reason.in_favour for reason in interview.reasons(person)]
+            assert sides == [False] if answer * score < 0 else all(sides)
+    reference = int(np.argsort(answer * ratings[:, AGE])[-4])
+    interview = Interview(search, [AGE], [Clue(reference, AGE, answer)])
+    for person in np.flatnonzero(answer * (ratings[:, AGE] - ratings[reference, AGE]) < 0):
+        assert not any(reason.in_favour for reason in interview.reasons(person))
 
 
 def test_reasons_are_for_those_who_fit_and_against_those_who_do_not():

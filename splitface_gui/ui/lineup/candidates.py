@@ -6,9 +6,9 @@ import numpy as np
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QComboBox, QWidget
 
-from splitface_gui.lineup.clues import NO, PERSON, SIMILAR
+from splitface_gui.lineup.clues import COMPARED, NO, NOBODY, PERSON, SIMILAR, Clue, known_about
 from splitface_gui.lineup.elo import EloSearch
-from splitface_gui.lineup.interview import Interview
+from splitface_gui.lineup.interview import Interview, Reason
 from splitface_gui.lineup.search import best_first, elo_search
 from splitface_gui.ui.job import Job
 from splitface_gui.ui.labels import label
@@ -16,12 +16,24 @@ from splitface_gui.ui.layout import column, row
 from splitface_gui.ui.lineup.open_gallery import OpenGallery
 from splitface_gui.ui.lineup.parts import button, name_label
 from splitface_gui.ui.lineup.people_list import Entry, PeopleList
-from splitface_gui.ui.lineup.phrases import title_of
+from splitface_gui.ui.lineup.phrases import as_titled, title_of, told
 
 
 def _percent(chance: float) -> str:
     """The model of a witness is rough, so it never says certain or impossible."""
     return "over 99%" if chance > 0.99 else "< 0.1%" if chance < 0.001 else f"{chance:.{0 if chance >= 0.1 else 1}%}"
+
+
+def _named(interview: Interview, topic: int) -> str:
+    """With the answer where it was no, or "For: beard" would be said of a bare chin."""
+    said = interview.said(NOBODY, topic)
+    return title_of(topic) + (" (no)" if said is not None and as_titled(topic, said) == NO else "")
+
+
+def _weighed(reason: Reason) -> str:
+    if reason.denied:
+        return "against, as the model reads their photo"
+    return f"{max(reason.factor, 1 / reason.factor):.1f} to 1 {'for' if reason.in_favour else 'against'}"
 
 
 class Candidates(QWidget):
@@ -38,7 +50,9 @@ class Candidates(QWidget):
         self.status.setToolTip("The chances are estimates, and assume that the person is in this gallery.")
         self.method = QComboBox()
         self.method.addItems(["Likelihood", "Elo"])
-        self.method.setToolTip("Elo is the paper's search. It uses only comparisons, and needs many.")
+        self.method.setAccessibleName("Rank by")
+        self.method.setToolTip("Likelihood uses every answer. Elo, as in chess, uses only comparisons, and needs many.")
+        self.note = label(role="muted", wrap=True)
         self.people = PeopleList(lines=1)
         self.reasons = {side: name_label("muted") for side in ("For", "Against")}
         self.verdicts = {
@@ -47,11 +61,14 @@ class Candidates(QWidget):
         }
         for widget in self.verdicts.values():
             widget.setCheckable(True)
+        self.last_verdict = name_label("muted")
+        self.undo = button("Undo", self._take_back)
         for each in (self.people, self.method):  # the arrow keys stay with the question
             each.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        heading = row(self.status, self.method, grows=self.status)
-        below = column(*self.reasons.values(), spacing=0)
-        self.setLayout(column(heading, self.people, below, row(*self.verdicts.values(), None), grows=self.people))
+        heading = row(self.status, label("Rank by", "muted"), self.method, grows=self.status)
+        below = column(*self.reasons.values(), self.last_verdict, spacing=0)
+        buttons = row(*self.verdicts.values(), None, self.undo)
+        self.setLayout(column(heading, self.note, self.people, below, buttons, grows=self.people))
         self.method.currentIndexChanged.connect(self._rank)
         self.people.selectionModel().currentChanged.connect(self._show_chosen)
         job.succeeded.connect(self._use_elo)
@@ -73,7 +90,12 @@ class Candidates(QWidget):
         opened = self._opened
         by_elo = self.method.currentIndex() == 1
         self.method.setEnabled(interview is not None)
-        if interview is None or opened is None or (by_elo and self._elo is None):
+        note = ""
+        if interview and by_elo and not known_about(COMPARED, interview.clues).size:
+            self.people.show_people([], self.people.entries.describe)
+            self.status.setText("Elo needs a comparison")
+            note = "It cannot use plain words. Choose a comparison under Questions, or rank by likelihood."
+        elif interview is None or opened is None or (by_elo and self._elo is None):
             self.people.show_people([], self.people.entries.describe)
             self.status.setText("Rating everyone…" if interview else "")
             if interview and opened and not self._job.busy:
@@ -82,11 +104,18 @@ class Candidates(QWidget):
             elo = self._elo if by_elo else None
             scores = elo.scores(interview.clues) if elo else interview.belief.chances
             self.people.show_people(best_first(scores), partial(self._entry, interview, opened, scores, by_elo))
-            self.people.setCurrentIndex(self.people.entries.index(0))
+            if interview.nobody_fits and not by_elo:
+                note = "Nobody's photo fits every word, as the model reads them."
             likely = f"{interview.shortlist():,} of {len(scores):,} people still likely"
             self.status.setText(
                 "By comparisons alone" if elo else likely if interview.clues else "So far everyone is as likely"
             )
+        self.note.setText(note)
+        self.note.setVisible(bool(note))
+        verdict = self._last_verdict()
+        self.last_verdict.setText(f"You said: {told(verdict, opened.roster.names)}" if verdict and opened else "")
+        for widget in (self.last_verdict, self.undo):
+            widget.setVisible(verdict is not None)
         self._show_chosen()
 
     @staticmethod
@@ -95,24 +124,24 @@ class Candidates(QWidget):
         title = f"{(scores > scores[person] + 1e-12).sum() + 1}.  {name}" if interview.clues else name
         if by_elo:
             return Entry(opened.portrait_of(person), title, [f"r = {scores[person]:.2f}"])
-        details = [
-            f"{title_of(topic)}: {max(factor, 1 / factor):.1f} to 1 {'for' if factor > 1 else 'against'}"
-            for topic, factor in interview.reasons(person)
-        ]
+        details = [f"{_named(interview, reason.topic)}: {_weighed(reason)}" for reason in interview.reasons(person)]
         chance = "not this one" if interview.said(person, PERSON) == NO else _percent(scores[person])
         return Entry(opened.portrait_of(person), title, [chance], details)
 
     def _show_chosen(self) -> None:
         person = self.people.chosen
-        reasons = []
+        titles: dict[str, list[str]] = {side: [] for side in self.reasons}
         said = None
-        usable = person is not None and self.method.currentIndex() == 0
+        by_likelihood = self.method.currentIndex() == 0
+        usable = person is not None and by_likelihood
         if usable and self._interview and person is not None:
-            reasons = self._interview.reasons(person)
+            for reason in self._interview.reasons(person):
+                titles["For" if reason.in_favour else "Against"].append(_named(self._interview, reason.topic).lower())
             said = self._interview.said(person, PERSON)
         for side, line in self.reasons.items():
-            titles = [title_of(topic).lower() for topic, factor in reasons if (factor > 1) == (side == "For")]
-            line.setText(f"{side}: {', '.join(titles[:4])}" if titles else "")
+            line.setText(f"{side}: {', '.join(titles[side][:4])}" if titles[side] else "")
+        if self._interview and by_likelihood and person is None:
+            self.reasons["For"].setText("Click a face to see why it is there, or to rule it out.")
         for verdict, widget in self.verdicts.items():
             widget.setEnabled(usable)
             widget.setChecked(said == verdict)
@@ -126,3 +155,15 @@ class Candidates(QWidget):
             if verdict == NO:  # the others keep their order, so the witness goes on where they were
                 self.people.setCurrentIndex(self.people.entries.index(place))
                 self.people.verticalScrollBar().setValue(scrolled)
+            else:
+                self.people.choose(person)
+
+    def _last_verdict(self) -> Clue | None:
+        clues = self._interview.clues if self._interview else []
+        return next((clue for clue in reversed(clues) if clue.topic == PERSON), None)
+
+    def _take_back(self) -> None:
+        if self._interview and (verdict := self._last_verdict()):
+            self._interview.say(verdict.reference, PERSON, None)
+            self.changed.emit()
+            self.people.choose(verdict.reference)

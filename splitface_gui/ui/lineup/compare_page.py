@@ -24,16 +24,16 @@ _INTRODUCTION = "Correct the model, a few pairs at a time", "People's answers ov
 
 def _offer(annotation: Annotation, offered: Round) -> str:
     words = ATTRIBUTES[offered.attribute]
-    state = (
-        "a second opinion" if offered.second_opinion else f"{offered.rated_before:,} of {annotation.people:,} compared"
-    )
+    compared = f"{offered.rated_before:,} of {annotation.people:,} people compared"
+    state = "a second opinion" if offered.second_opinion else compared
     return f"{words.who_has_more}   ·   {counted(len(offered.rows), 'pair')}   ·   {state}"
 
 
 def _achieved(annotation: Annotation, done: Round) -> tuple[str, str]:
     corrections = annotation.corrections(done)
+    rated = annotation.rated(done.attribute)
     return (
-        f"{ATTRIBUTES[done.attribute].title}: {annotation.rated(done.attribute):,} of {annotation.people:,} compared",
+        f"{ATTRIBUTES[done.attribute].title}: {rated:,} of {annotation.people:,} people compared",
         f"Before this round it was {done.rated_before:,}. You corrected the model on {corrections} of"
         f" {counted(len(done.answers), 'pair')}, and searches will use your answers.",
     )

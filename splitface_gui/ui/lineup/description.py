@@ -13,7 +13,7 @@ from splitface_gui.lineup.interview import Interview
 from splitface_gui.ui.labels import label
 from splitface_gui.ui.layout import column, holding, row
 from splitface_gui.ui.lineup.parts import name_label
-from splitface_gui.ui.lineup.phrases import as_titled, title_of
+from splitface_gui.ui.lineup.phrases import as_titled, hidden_pointer, title_of
 from splitface_gui.ui.theme import colour
 
 _FIRST = ("Hair", "Facial hair", "Wearing")  # the groups that people start a description with
@@ -56,6 +56,8 @@ class Description(QScrollArea):
         traits = in_groups(TOPICS[topic] for topic in topics if topic in DESCRIBED)
         groups = {group: list(names) for group, names in itertools.groupby(traits, lambda name: naming(name).group)}
         page = column(margin=4)
+        if pointer := hidden_pointer(topics):
+            page.addWidget(label(pointer, "muted", wrap=True))
         for group in dict.fromkeys([*_FIRST, *groups]):
             grid = QGridLayout()
             grid.setSpacing(3)

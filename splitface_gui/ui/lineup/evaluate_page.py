@@ -17,9 +17,7 @@ from splitface_gui.ui.lineup.page import GalleryPage
 from splitface_gui.ui.lineup.parts import button, centred
 from splitface_gui.ui.lineup.people_list import Entry, PeopleList
 
-_INTRODUCTION = (
-    "Runs the paper's experiments on this gallery: identification, verification and each attribute's analysis."
-)
+_INTRODUCTION = "Tests how well comparisons find each person in this gallery, and which attributes tell people apart."
 
 
 class EvaluatePage(GalleryPage):

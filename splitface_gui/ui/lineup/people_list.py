@@ -89,6 +89,10 @@ class PeopleList(QListView):
         self.entries.describe = describe
         self.entries.endResetModel()
 
+    def choose(self, person: int) -> None:
+        if person in self.entries.people:
+            self.setCurrentIndex(self.entries.index(self.entries.people.index(person)))
+
     @property
     def chosen(self) -> int | None:
         index = self.currentIndex()

@@ -1,8 +1,8 @@
 """Who is in the gallery, and how each is rated."""
 
 import numpy as np
-from PySide6.QtCore import QRectF, QSize, Qt, Signal
-from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtCore import QRectF, Qt, Signal
+from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QLineEdit, QMessageBox, QScrollArea, QWidget
 
 from splitface_gui.lineup.attributes import ATTRIBUTES
@@ -15,6 +15,7 @@ from splitface_gui.ui.lineup.people_list import Entry, PeopleList
 from splitface_gui.ui.theme import colour
 
 _REACH = 3  # standard deviations from the middle of a scale to its end
+_LONGEST_END = "more masculine"
 
 
 class RatingScales(QWidget):
@@ -26,44 +27,56 @@ class RatingScales(QWidget):
 
     def show_rows(self, rows: list[tuple[int, float, str]]) -> None:
         self.rows = rows
-        self.updateGeometry()
+        self._fit_height()
         self.update()
 
-    def minimumSizeHint(self) -> QSize:
-        return QSize(0, len(self.rows) * (self.fontMetrics().height() + 3) + 12)
+    def _width_of(self, text: str) -> int:
+        return self.fontMetrics().horizontalAdvance(text) + 12
+
+    def scale_area(self, number: int) -> QRectF:
+        """A row's scale with the names of its ends: beside the title, or under it where there is no room."""
+        line = self.fontMetrics().height()
+        title = self._width_of("Eye-to-eyebrow distance")
+        beside = self.width() - 20 - title - self._width_of("model-labelled")
+        if beside >= 2 * self._width_of(_LONGEST_END) + 50:
+            return QRectF(10 + title, 7 + number * (line + 3), beside, line)
+        return QRectF(10, 7 + line + number * (2 * line + 8), self.width() - 20, line)
+
+    def _fit_height(self) -> None:
+        self.setMinimumHeight(round(self.scale_area(len(self.rows) - 1).bottom()) + 8)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit_height()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        metrics, sides = self.fontMetrics(), Qt.AlignmentFlag
-        title, less, more, origin = (
-            metrics.horizontalAdvance(text) + 12
-            for text in ("Eye-to-eyebrow distance", "more feminine", "more masculine", "model-labelled")
-        )
-        length = self.width() - 20 - title - less - more - origin
-        if length < 50:  # large type: the ends' names give way to the scale
-            length, less, more = length + less + more, 0, 0
+        sides = Qt.AlignmentFlag
+        end = self._width_of(_LONGEST_END)
         with QPainter(self) as painter:
             painter.fillRect(self.rect(), colour("panel"))
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             for number, (attribute, rating, source) in enumerate(self.rows):
-                words, area = (
-                    ATTRIBUTES[attribute],
-                    QRectF(10, 7 + number * (metrics.height() + 3), self.width() - 20, metrics.height()),
-                )
-                left, y, answered = area.left() + title + less, area.center().y(), source == "answered"
+                words = ATTRIBUTES[attribute]
+                answered = source == "answered"
+                scale = self.scale_area(number)
+                heading = QRectF(10, scale.top(), self.width() - 20, scale.height())
+                if scale.left() == heading.left():
+                    heading.translate(0, -scale.height())
                 painter.setPen(colour("text"))
-                painter.drawText(area, sides.AlignLeft, words.title)
+                painter.drawText(heading, sides.AlignLeft, words.title)
                 painter.setPen(colour("accent" if answered else "muted"))
-                painter.drawText(area, sides.AlignRight, source)
+                painter.drawText(heading, sides.AlignRight, source)
                 if np.isnan(rating):
                     continue
-                if less:
-                    painter.setPen(colour("muted"))
-                    painter.drawText(
-                        QRectF(left - less, area.top(), less - 8, area.height()), sides.AlignRight, words.less
-                    )
-                    painter.drawText(
-                        QRectF(left + length + 8, area.top(), more, area.height()), sides.AlignLeft, words.more
-                    )
+                left = scale.left() + end
+                length = max(scale.width() - 2 * end, 20)
+                y = scale.center().y()
+                painter.setPen(colour("muted"))
+                painter.drawText(
+                    QRectF(scale.left(), scale.top(), end - 8, scale.height()), sides.AlignRight, words.less
+                )
+                painter.drawText(
+                    QRectF(left + length + 8, scale.top(), end, scale.height()), sides.AlignLeft, words.more
+                )
                 painter.fillRect(QRectF(left, y - 1, length, 2), colour("line"))
                 painter.fillRect(QRectF(left + length / 2 - 0.5, y - 4, 1, 8), colour("absent"))
                 painter.setPen(Qt.PenStyle.NoPen)

@@ -7,6 +7,12 @@ from splitface_gui.lineup.clues import NO, PERSON, TOPICS, YES, Clue
 _NO_BEARD = TOPICS.index("No_Beard")  # shown as "Beard", since nobody can answer "No beard?" with a no
 
 
+def hidden_pointer(topics: list[int]) -> str:
+    """Empty once they are shown."""
+    shown = TOPICS.index("Male") in topics
+    return "" if shown else "For “Looks male” and “Looks young”, choose View › Show judgemental attributes."
+
+
 def title_of(topic: int) -> str:
     if topic < COUNT:
         return ATTRIBUTES[topic].title

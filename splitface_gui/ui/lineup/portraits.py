@@ -1,7 +1,7 @@
 """Drawing portraits, whole or zoomed to a part."""
 
 from PySide6.QtCore import QRect, QRectF, QSize, Qt, Signal
-from PySide6.QtGui import QImage, QMouseEvent, QPainter, QPainterPath, QPaintEvent
+from PySide6.QtGui import QImage, QMouseEvent, QPainter, QPainterPath, QPaintEvent, QPen
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from splitface_gui.ui.theme import colour
@@ -48,6 +48,7 @@ class Portraits(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.faces: list[Face] = []
+        self.marked: int | None = None  # the place of a picture to outline
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         self.setMinimumSize(160, 100)
 
@@ -82,7 +83,7 @@ class Portraits(QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
-            for area, (image, caption) in zip(self.areas(), self.faces, strict=True):
+            for place, (area, (image, caption)) in enumerate(zip(self.areas(), self.faces, strict=True)):
                 draw_portrait(painter, area, QImage() if image is None else image)
                 if image is None:
                     font = self.font()
@@ -92,6 +93,10 @@ class Portraits(QWidget):
                     painter.drawText(area, Qt.AlignmentFlag.AlignCenter, "?")
                 painter.setFont(self.font())
                 painter.setPen(colour("muted"))
+                if place == self.marked:
+                    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+                    painter.setPen(QPen(colour("accent"), 6))
+                    painter.drawRoundedRect(area.adjusted(2, 3, -2, -2), 4, 4)
                 below = QRectF(
                     area.left() - _GAP / 2, area.bottom(), area.width() + _GAP, self.fontMetrics().height() + 10
                 )

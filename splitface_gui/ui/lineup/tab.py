@@ -95,7 +95,7 @@ class LineupTab(QWidget):
             self.page_buttons[name].setCheckable(True)
             self._switch.addButton(self.page_buttons[name], number)
             self._stack.addWidget(page)
-            page.told.connect(self._tell)
+            page.told.connect(partial(self._tell, briefly=True))
             page.failed.connect(self._warn)
         self._stack.setCurrentIndex(self._stack.addWidget(self.welcome))
 
@@ -183,9 +183,9 @@ class LineupTab(QWidget):
         if self._changing and self._changing.is_file():
             self.open_gallery(self._changing, "Stopped. What was done so far is saved; do the same again to go on.")
 
-    def _tell(self, message: str, problems: Sequence[str] = ()) -> None:
+    def _tell(self, message: str, problems: Sequence[str] = (), briefly: bool = False) -> None:
         more = ["Point here for more."] * (len(problems) > 2)
-        self.notice.say("\n".join([message, *problems[:2], *more]))
+        self.notice.say("\n".join([message, *problems[:2], *more]), briefly)
         self.notice.setToolTip(tooltip(*problems[:40]) if more else "")
 
     def _warn(self, message: str) -> None:
@@ -197,7 +197,7 @@ class LineupTab(QWidget):
 
     def _show_outcome(self, done: _Done) -> None:
         opened = done.opened
-        self._tell(done.message, done.problems)
+        self._tell(done.message, done.problems, briefly=opened is self.opened)  # news of a change stays
         if opened is not self.opened:
             path = opened.gallery.path
             is_another = self.opened is None or self.opened.gallery.path != path

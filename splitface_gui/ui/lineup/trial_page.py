@@ -64,7 +64,7 @@ class TrialPage(GalleryPage):
         self.job.cancel()
         self.countdown.stop()
         self.trial = None
-        self.start.refresh(len(self.opened.roster) if self.opened else 0)
+        self.start.refresh(len(self.opened.roster) if self.opened else 0, self.topics)
         self._go_to(self.start)
 
     def hideEvent(self, event: QHideEvent) -> None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from splitface_gui.lineup.interview import WORTH_SAYING
 from splitface_gui.lineup.search import best_first
@@ -10,10 +10,13 @@ from splitface_gui.lineup.trial import Trial
 from splitface_gui.ui.labels import label
 from splitface_gui.ui.layout import column, row
 from splitface_gui.ui.lineup.open_gallery import OpenGallery
-from splitface_gui.ui.lineup.parts import button, headline, plain_list
+from splitface_gui.ui.lineup.parts import button, centred, headline, plain_list
 from splitface_gui.ui.lineup.phrases import told
 from splitface_gui.ui.lineup.portraits import Face, Portraits
 from splitface_gui.ui.pictures import to_qimage
+
+_ALTERED = "You saw their photo mirrored, cropped and relit, so that you remember the face and not the picture."
+_ODDS = "The odds are those of the right person, with that answer against without it. A mistake may be the model's."
 
 
 class TrialReveal(QWidget):
@@ -21,36 +24,44 @@ class TrialReveal(QWidget):
         super().__init__()
         self.title = headline()
         self.portraits = Portraits()
+        self.portraits.marked = 1
+        self.about = centred(role="muted")
+        self.about.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)  # for a long name
         self.helped = plain_list()
         self.misled = plain_list()
+        for widget in (self.helped, self.misled):
+            widget.setWordWrap(True)
         self.again = button("Another face", again, primary=True)
         self.back = button("My record", back)
-        note = "Each figure is how far an answer moved the odds. Where one misled, the mistake may be the model's."
         effects = row(
             column(label("Helped", "heading"), self.helped), column(label("Misled", "heading"), self.misled), spacing=16
         )
         heading = row(self.title, self.back, self.again, grows=self.title)
-        layout = column(heading, self.portraits, effects, label(note, "muted", wrap=True), margin=10)
+        layout = column(heading, self.portraits, self.about, effects, label(_ODDS, "muted", wrap=True), margin=10)
         layout.setStretch(1, 1)
-        layout.setStretch(2, 1)
+        layout.setStretch(3, 1)
         self.setLayout(layout)
 
     def show_trial(self, trial: Trial, opened: OpenGallery) -> None:
         names = opened.roster.names
         rank = trial.rank
         self.title.setText(f"Your answers ranked them {rank:,} of {len(names):,}")
+        seen = "You saw another photo of them." if trial.other_photo else _ALTERED
+        self.about.setText(f"The right person is {names[trial.person]}. {seen}")
         faces: list[Face] = [
             (to_qimage(trial.face), "You saw"),
-            (opened.portrait_of(trial.person), f"{rank:,}.  {names[trial.person]}"),
+            (opened.portrait_of(trial.person), f"{rank:,}.  Right person"),
         ]
         ahead = [person for person in best_first(trial.interview.belief.chances) if person != trial.person][: rank - 1]
         faces += [
             (opened.portrait_of(person), f"{place}.  {names[person]}") for place, person in enumerate(ahead[:3], 1)
         ]
         self.portraits.show_faces(*faces)
-        effects = trial.effects()
-        helped = [f"× {factor:.1f}   {told(clue, names)}" for clue, factor in effects if factor >= WORTH_SAYING]
-        misled = [f"÷ {1 / factor:.1f}   {told(clue, names)}" for clue, factor in effects if 1 / factor >= WORTH_SAYING]
+        effects = [(told(clue, names), factor) for clue, factor in trial.effects()]
+        helped = [f"{said}  ·  odds {factor:.1f} times better" for said, factor in effects if factor >= WORTH_SAYING]
+        misled = [
+            f"{said}  ·  odds {1 / factor:.1f} times worse" for said, factor in effects if 1 / factor >= WORTH_SAYING
+        ]
         for lines, widget in ((helped, self.helped), (misled[::-1], self.misled)):
             widget.clear()
             widget.addItems(lines or ["None by much"])

@@ -1,6 +1,8 @@
 """Before a trial: how to answer, and the user's record with each way."""
 
+import math
 from collections.abc import Callable
+from fractions import Fraction
 from statistics import median
 
 from PySide6.QtCore import Signal
@@ -12,8 +14,8 @@ from splitface_gui.lineup.trial_record import Outcome, export_outcomes, read_out
 from splitface_gui.ui.dialogs import ask_save
 from splitface_gui.ui.labels import label
 from splitface_gui.ui.layout import column, row
-from splitface_gui.ui.lineup.parts import button, headline, in_the_middle
-from splitface_gui.ui.lineup.phrases import counted
+from splitface_gui.ui.lineup.parts import button, headline, in_the_middle, plain_list
+from splitface_gui.ui.lineup.phrases import counted, hidden_pointer
 
 SECONDS = 5
 _MODES = {
@@ -24,11 +26,20 @@ _MODES = {
 
 
 def _summary(outcomes: list[Outcome]) -> str:
-    """As a share, since galleries differ in size."""
-    if not outcomes:
-        return "no trials yet"
-    share = median(each.rank / max(each.people, 1) for each in outcomes)
-    return f"{counted(len(outcomes), 'trial')}, median in the top {max(share, 0.01):.0%}"
+    """As a share, since galleries differ in size. It is rounded against the user."""
+    full = [each for each in outcomes if each.answers >= QUESTIONS]
+    if not full:
+        return "no full trials yet"
+    percent = math.ceil(100 * median(Fraction(each.rank, max(each.people, 1)) for each in full))
+    verdict = ": no better than guessing" if percent >= 50 else ""
+    return f"{counted(len(full), 'full trial')}, median {percent}% down the list{verdict}"
+
+
+def _line(outcome: Outcome) -> str:
+    way = "words and comparisons" if outcome.mode == "both" else f"{outcome.mode} only"
+    short = [f"{counted(outcome.answers, 'answer')}, not counted"] * (outcome.answers < QUESTIONS)
+    when = outcome.time[:16].replace("T", " ")
+    return "  ·  ".join([when, f"ranked {outcome.rank:,} of {outcome.people:,}", way, *short, outcome.gallery])
 
 
 class TrialStart(QWidget):
@@ -39,10 +50,13 @@ class TrialStart(QWidget):
         super().__init__()
         self.modes = {mode: QRadioButton(text) for mode, text in _MODES.items()}
         self.modes["both"].setChecked(True)
-        self.records = {mode: label(role="muted") for mode in _MODES}
+        self.records = {mode: label(role="muted", wrap=True) for mode in _MODES}
         self.begin = button("Show me a face", begin, primary=True)
         self.export = button("Export my record…", self._export)
         self.note = label(role="muted", wrap=True)
+        self.pointer = label(role="muted", wrap=True)
+        self.trials = plain_list()
+        self.trials.setAccessibleName("My record")
         table = QGridLayout()
         table.setHorizontalSpacing(24)
         for place, mode in enumerate(_MODES):
@@ -51,19 +65,19 @@ class TrialStart(QWidget):
         table.setColumnStretch(1, 1)
         about = (
             f"You see a face for {SECONDS} seconds, then answer {QUESTIONS} questions from memory, and the gallery is"
-            " searched by your answers. Almudhahka, Nixon and Hare hold that comparisons find a person better than"
-            " plain words do. Try each."
+            " searched by your answers. Do plain words or comparisons find the person better? Try each."
         )
         title = headline("How good a witness are you?")
-        buttons = row(self.begin, self.export, None)
-        self.setLayout(in_the_middle(column(title, label(about, wrap=True), table, buttons, self.note, spacing=16)))
+        buttons = row(self.begin, self.export, self.note, grows=self.note)
+        page = column(title, label(about, wrap=True), table, self.pointer, buttons, self.trials, spacing=12)
+        self.setLayout(in_the_middle(page))
         self.setFocusProxy(self.begin)
 
     @property
     def mode(self) -> str:
         return next(mode for mode, choice in self.modes.items() if choice.isChecked())
 
-    def refresh(self, people: int) -> None:
+    def refresh(self, people: int, topics: list[int]) -> None:
         note = "Your record stays on this computer." if people > 1 else "A trial needs two people. Add more photos."
         try:
             outcomes = read_outcomes()
@@ -71,6 +85,11 @@ class TrialStart(QWidget):
             outcomes = []
             note = describe(error)
         self.note.setText(note)
+        self.pointer.setText(hidden_pointer(topics))
+        self.pointer.setVisible(bool(self.pointer.text()))
+        self.trials.clear()
+        self.trials.addItems([_line(each) for each in reversed(outcomes)])
+        self.trials.setVisible(bool(outcomes))
         self.begin.setEnabled(people > 1)
         self.export.setEnabled(bool(outcomes))
         for mode, line in self.records.items():

@@ -9,8 +9,8 @@ from splitface_gui.ui.layout import column, row
 from splitface_gui.ui.lineup.parts import button, headline, in_the_middle
 
 _ABOUT = (
-    "Describe someone in plain words, compare them with other faces, and watch the ranking narrow. It follows"
-    " Almudhahka, Nixon and Hare, and never matches a photo or a camera against the gallery."
+    "Describe someone in plain words, compare them with other faces, and watch the ranking narrow. It searches"
+    " by description only, and never matches a photo or a camera against the gallery."
 )
 _SAMPLE = "Downloads 200 portraits of people who do not exist (49 MB, from GitHub)."
 _OWN = (

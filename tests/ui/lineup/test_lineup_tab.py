@@ -2,15 +2,15 @@ import shutil
 from pathlib import Path
 
 import pytest
-from PySide6.QtCore import QEvent, Qt
+from PySide6.QtCore import QEvent, Qt, QTimer
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox
+from PySide6.QtWidgets import QApplication, QFileDialog, QLabel, QMessageBox
 
 from splitface_gui.lineup.attributes import COUNT, LESS, MORE, NAMES, SAME, UNKNOWN, answers_to
 from splitface_gui.lineup.clues import NO, NOBODY, PERSON, TOPICS, YES, Clue
 from splitface_gui.lineup.gallery import Gallery
 from splitface_gui.lineup.recent import last_gallery
-from splitface_gui.lineup.trial_record import read_outcomes
+from splitface_gui.lineup.trial_record import Outcome, add_outcome, read_outcomes
 from splitface_gui.sources.samples import SMILING_SAMPLE, STILL_SAMPLE
 from splitface_gui.ui.lineup.tab import LineupTab
 from tests.lineup.made_up import make_gallery
@@ -184,7 +184,7 @@ def test_a_round_saves_each_answer_with_a_name_and_says_what_it_achieved(tab, ga
     assert gallery.roster().annotators.tolist() == ["tester"] * 2
     press(*[Qt.Key.Key_1] * 8)
     assert tab.compare.title.isVisible()
-    assert tab.compare.title.text().endswith("12 of 12 compared")
+    assert tab.compare.title.text().endswith("12 of 12 people compared")
     turn_to("People")
     assert tab.opened.search.ratings.answered.sum() == 12
 
@@ -218,13 +218,80 @@ def test_a_trial_takes_the_face_away_asks_reveals_and_is_recorded(
     for _ in range(20):
         press(truthfully(tab.opened.roster, page.trial.person, page.trial.interview.question))
     assert page.reveal.title.text() == "Your answers ranked them 1 of 12"
-    assert page.reveal.helped.item(0).text().startswith("×")
+    assert page.reveal.helped.item(0).text().endswith("times better")
+    assert page.reveal.portraits.faces[page.reveal.portraits.marked][1] == "1.  Right person"
+    assert "another photo" in page.reveal.about.text()
     assert [outcome[1:] for outcome in read_outcomes()] == [("g", 12, "words", "another", 20, 0, 1)]
     page.reveal.back.click()
-    assert page.start.records["words"].text() == "1 trial, median in the top 8%"
+    assert page.start.records["words"].text() == "1 full trial, median 9% down the list"
     choose(tmp_path / "trials.csv")
     page.start.export.click()
     assert ",g,12,words,another,20,0,1" in (tmp_path / "trials.csv").read_text(encoding="utf-8")
+
+
+def test_the_record_lists_every_trial_but_counts_only_full_ones_and_never_flatters(tab, gallery):
+    for mode, answers, rank in (("both", 20, 17), ("words", 20, 156), ("both", 1, 1)):
+        add_outcome(Outcome("2026-01-05T10:30:00+01:00", "g", 200, mode, "altered", answers, 0, rank))
+    tab.trial.refresh()
+    start = tab.trial.start
+    assert start.records["both"].text() == "1 full trial, median 9% down the list"
+    assert start.records["words"].text().endswith("78% down the list: no better than guessing")
+    assert start.trials.count() == 3
+    assert "1 answer, not counted" in start.trials.item(0).text()
+
+
+def test_the_reveal_says_why_an_only_photo_was_mirrored(tab, settle, turn_to, tmp_path):
+    tab.open_gallery(make_gallery(tmp_path / "one.lineup", 4).path)
+    settle()
+    turn_to("Trial")
+    tab.trial.start.begin.click()
+    settle()
+    tab.trial.reveal.show_trial(tab.trial.trial, tab.opened)
+    assert "mirrored" in tab.trial.reveal.about.text()
+
+
+def test_a_word_that_the_photo_denies_is_against_and_the_search_says_when_nobody_fits(tab, questions):
+    candidates = questions.candidates
+    traits = tab.opened.roster.traits
+    for topic, answer in questions.description.toggles:
+        if answer * traits[0, topic - COUNT] > 0:
+            questions.description.toggles[topic, answer].click()
+    assert not candidates.note.isVisible()
+    glasses = TOPICS.index("Eyeglasses")
+    wears = traits[0, glasses - COUNT] > 0
+    questions.description.toggles[glasses, NO if wears else YES].click()
+    candidates.people.choose(0)
+    assert candidates.reasons["Against"].text() == "Against: eyeglasses" + " (no)" * int(wears)
+    assert "eyeglasses" not in candidates.reasons["For"].text()
+    assert candidates.note.text().startswith("Nobody's photo fits every word")
+
+
+def test_elo_says_that_it_needs_a_comparison(questions):
+    questions.description.toggles[TOPICS.index("Bangs"), YES].click()
+    questions.candidates.method.setCurrentIndex(1)
+    assert questions.candidates.status.text() == "Elo needs a comparison"
+    assert questions.candidates.people.entries.rowCount() == 0
+
+
+def test_in_a_small_window_each_scale_moves_under_its_title(qtbot, tab, gallery):
+    scales = tab.people.scales
+    tab.resize(1600, 660)
+    qtbot.waitUntil(lambda: scales.scale_area(0).left() > 100)
+    tab.resize(800, 510)
+    qtbot.waitUntil(lambda: scales.scale_area(0).left() == 10)
+    qtbot.waitUntil(lambda: scales.rect().contains(scales.scale_area(len(scales.rows) - 1).toRect()))
+
+
+def test_word_of_a_saved_file_fades_but_a_warning_stays(tab, gallery, settle, choose, tmp_path):
+    fading = tab.notice.findChild(QTimer)
+    choose(tmp_path / "out.csv")
+    tab.exports.actions()[0].trigger()
+    settle()
+    assert fading.isActive()
+    tab.search.failed.emit("No room.")
+    assert not fading.isActive()
+    tab.search.told.emit("Saved.")
+    assert fading.isActive()
 
 
 def test_marking_a_beard_and_unmarking_it(tab, gallery, turn_to):
@@ -239,11 +306,18 @@ def test_marking_a_beard_and_unmarking_it(tab, gallery, turn_to):
     assert not tab.search.interview.clues
 
 
-def test_not_this_one_moves_on_to_the_next_candidate(questions):
+def test_not_this_one_needs_a_choice_moves_on_and_can_be_undone(questions):
     candidates = questions.candidates
+    assert not candidates.verdicts[NO].isEnabled()
+    assert not candidates.undo.isVisible()
+    candidates.people.choose(0)
     candidates.verdicts[NO].click()
     assert questions.interview.clues == [(0, PERSON, NO)]
     assert (candidates.people.chosen, candidates.people.entries.entry(11).lines) == (1, ["not this one"])
+    assert candidates.last_verdict.text() == "You said: Not Person 0"
+    assert candidates.undo.isVisible()
+    candidates.undo.click()
+    assert (questions.interview.clues, candidates.people.chosen) == ([], 0)
 
 
 def test_the_search_says_when_more_questions_will_not_help(questions, press):
@@ -257,6 +331,7 @@ def test_twenty_questions_find_the_person_and_say_why(tab, questions, press, set
         press(truthfully(tab.opened.roster, 11, questions.interview.question))
     people = questions.candidates.people
     assert people.entries.entry(0).title == "1.  <b>Bold</b>"
+    people.choose(11)
     assert questions.candidates.reasons["For"].text().startswith("For: ")
     assert "<b>" not in people.entries.index(0).data(Qt.ItemDataRole.ToolTipRole)
     questions.candidates.method.setCurrentIndex(1)
@@ -307,6 +382,9 @@ def test_judgemental_attributes_stay_hidden_until_asked_for(tab, gallery):
         in_people = NAMES.index("figure") in [attribute for attribute, _, _ in tab.people.scales.rows]
         described = (TOPICS.index("Male"), YES) in tab.search.description.toggles
         asked = TOPICS.index("Young") in [offer.topic for offer in tab.search.interview.offers]
+        lines = [*tab.search.description.widget().findChildren(QLabel), tab.trial.start.pointer]
+        pointers = sum("Show judgemental attributes" in line.text() for line in lines)
+        assert pointers == (0 if described else 2)
         return {in_people, tab.search.attribute.findText("Figure") >= 0, described, asked}
 
     assert seen() == {False}
