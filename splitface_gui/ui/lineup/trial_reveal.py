@@ -16,7 +16,7 @@ from splitface_gui.ui.lineup.portraits import Face, Portraits
 from splitface_gui.ui.pictures import to_qimage
 
 _ALTERED = "You saw their photo mirrored, cropped and relit, so that you remember the face and not the picture."
-_ODDS = "The odds are those of the right person, with that answer against without it. A mistake may be the model's."
+_ODDS = "Each figure is how an answer changed the right person's odds. Where one misled, the model may be at fault."
 
 
 class TrialReveal(QWidget):
