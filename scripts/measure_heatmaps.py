@@ -93,9 +93,10 @@ def figures(reader: Reader, shuffled: Reader, faces: list[Evidence], name: str, 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("celeba", type=Path)
-    parser.add_argument("--faces", type=int, default=40, help="for each attribute")
+    parser.add_argument("--faces", type=int, default=100, help="for each attribute")
+    parser.add_argument("--split", choices=("test", "validation"), default="test")
     arguments = parser.parse_args()
-    test = load_dataset(arguments.celeba).splits["test"]
+    test = load_dataset(arguments.celeba).splits[arguments.split]
     live = Reader(DEFAULT_MODEL, "cpu")
     results: dict[str, list[np.ndarray]] = {kind: [] for kind in MAP_KINDS}
     print(*COLUMNS, sep=" | ")
