@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, TypeVar
 from splitface_gui.analysis.masks import Mask
 from splitface_gui.analysis.reading import Reading
 from splitface_gui.analysis.sighting import Sighting
+from splitface_gui.cores import limit_opencv
 from splitface_gui.errors import SplitFaceError, describe
 from splitface_gui.export.records import Result
 from splitface_gui.sources.files import file_frames
@@ -47,6 +48,7 @@ class Batch:
 
     def results(self, sources: Iterable[str]) -> Iterator[Result]:
         """A source that fails costs one result, never the batch."""
+        limit_opencv()
         with (
             ThreadPoolExecutor(_READERS, "reader") as readers,
             closing(_ahead(self._started(sources, readers))) as started,

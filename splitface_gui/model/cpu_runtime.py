@@ -1,5 +1,6 @@
 """The CPU's runtime: 8-bit graphs, which skip hidden segments and those whose pixels have not changed."""
 
+import functools
 import os
 import threading
 from concurrent.futures import ThreadPoolExecutor
@@ -7,6 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 from onnxruntime import InferenceSession
 
+from splitface_gui.cores import spare_cores
 from splitface_gui.model.architectures import Architecture, architecture_of
 from splitface_gui.model.inputs import FIRST_SEGMENT, FULL, full_input, segment_inputs
 from splitface_gui.model.runtime import Activations, CropCache, CropOutputs, Prediction
@@ -30,7 +32,7 @@ class CpuRuntime:
     label = "CPU int8"
 
     def __init__(self, graphs: list[bytes], architecture: Architecture) -> None:
-        # FULL and the segments run side by side on half the cores each: layers this small divide badly.
+        # With cores to spare, FULL and the segments run side by side on half each: layers this small divide badly.
         threads = min(4, max(1, (os.cpu_count() or 1) // 2))
         self._architecture = architecture
         self._full = session(graphs[0], threads)
@@ -60,10 +62,11 @@ class CpuRuntime:
         if not self._architecture.segment_side:
             _, maps, logits, *kept = self._full.run(None, {"pixels": pixels})
             return list(map(Prediction.of_full, logits, maps, *kept))
+        run_full = functools.partial(self._full.run, None, {"pixels": pixels})
         with ThreadPoolExecutor(1) as beside:
-            full = beside.submit(self._full.run, None, {"pixels": pixels})
+            full = beside.submit(run_full).result if spare_cores() else run_full
             outputs = self._segments(faces, boxes, visible, crops or CropCache())
-            full_features, full_maps, full_logits, *kept = full.result()
+            full_features, full_maps, full_logits, *kept = full()
         features, maps, logits = (np.zeros((*visible.shape, *shape), np.float32) for shape in self._shapes)
         activations = [{FULL: each} for each in zip(*kept, strict=True)]
         for place, parts in zip(zip(*visible.nonzero(), strict=True), outputs, strict=True):

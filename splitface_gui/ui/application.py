@@ -10,6 +10,7 @@ from types import TracebackType
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication
 
+from splitface_gui.cores import limit_opencv
 from splitface_gui.errors import SplitFaceError, describe
 from splitface_gui.sources.live import Camera
 from splitface_gui.sources.samples import SMILING_SAMPLE
@@ -30,6 +31,7 @@ def application() -> QApplication:
     if not isinstance(running := QApplication.instance(), QApplication):
         running = QApplication(["splitface"])
     sys.setswitchinterval(0.001)  # or the worker would wait 5 ms for the interpreter after each of its many calls
+    limit_opencv()
     running.setApplicationName("SplitFace")
     running.setStyle("Fusion")
     return running
