@@ -11,6 +11,7 @@ from splitface_gui.workspace.requests import Failure, Request, Response
 from splitface_gui.workspace.responder import Responder
 
 log = logging.getLogger(__name__)
+_REST = 0.04  # seconds with no new request after which a draft is finished
 
 
 class Worker(QObject):
@@ -39,14 +40,16 @@ class Worker(QObject):
 
     def _run(self) -> None:
         responder = Responder()
-        while request := self._requests.take(None):
+        unfinished: Request | None = None  # one that was answered with a draft, and is finished unless another comes
+        while request := self._requests.take(_REST if unfinished else None) or unfinished:
             answer: Response | Failure
             loaded = False
             try:
                 loaded = bool(responder.load(request.setup))
-                answer = responder.respond(request)
+                answer = responder.respond(request, draft=request is not unfinished)
             except Exception as error:
                 log.debug("analysis failed", exc_info=True)
                 answer = Failure(request, describe(error), in_setup=not loaded)
+            unfinished = request if isinstance(answer, Response) and answer.draft else None
             if self._answers.put(answer):
                 self._ready.emit()

@@ -83,6 +83,7 @@ class Response:
     landmarks: str  # the back end in use, which may not be the one asked for
     seconds: float
     in_turns: bool  # time was short, so some of this is from the last few frames
+    draft: bool  # the heatmap is still that of the last paint
 
 
 @dataclass(frozen=True)

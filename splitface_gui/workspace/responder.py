@@ -33,6 +33,7 @@ class Responder:
         self._readers: dict[Setup, Reader] = {}
         self._observer: tuple[object, Observer] | None = None  # with the choices that it was loaded for
         self._last: Request | None = None
+        self._heat: tuple[object, np.ndarray | None] = None, None  # the last map, with what it was of
         self._pace = 0.0
         self._hurry = False
 
@@ -53,7 +54,8 @@ class Responder:
         self._seats = Seats()
         self._turns = Turns()
 
-    def respond(self, request: Request) -> Response:
+    def respond(self, request: Request, draft: bool = False) -> Response:
+        """A `draft` of a still picture may keep the last heatmap, so that the bars need not wait for a new one."""
         reader, observer = self.load(request.setup)
         last = self._last
         self._last = None  # a failure below must leave nothing to build on
@@ -83,7 +85,7 @@ class Responder:
             faces[seat] = self._read(request, reader, masked[seat], 0)
             self._pace += 0.1 * (min(self._turns.elapsed, 2 * _SLOW) - self._pace) * request.playing
             self._hurry = self._pace > (_FAST if self._hurry else _SLOW)
-            self._map(request, faces[seat].evidence)
+            faces[seat], draft = self._map(request, faces[seat], draft)
             extras = self._extras(request, reader, masked[seat])
         faces = {
             each: faces.get(each) or self._read(request, reader, face, _OTHER_FACE) for each, face in masked.items()
@@ -103,6 +105,7 @@ class Responder:
             observer.landmarks,
             self._turns.elapsed,
             in_turns,
+            draft and seat is not None,
         )
 
     def _read(self, request: Request, reader: "Reader", face: MaskedFace, patience: float) -> FaceReading:
@@ -120,15 +123,23 @@ class Responder:
             return reading
         return replace(reading, evidence=replace(reading.evidence, sighting=face.sighting))
 
-    def _map(self, request: Request, face: Evidence) -> None:
-        """Leaves it in the evidence, where drawing finds it."""
-        if request.heatmap and request.heatmap[0] in face.attributes:
-            wanted = face.attributes.index(request.heatmap[0]), *request.heatmap[1:]
+    def _map(self, request: Request, reading: FaceReading, draft: bool) -> tuple[FaceReading, bool]:
+        """The reading with the map in its evidence, where drawing finds it, and whether that is only a draft."""
+        face = reading.evidence
+        if not request.heatmap or request.heatmap[0] not in face.attributes:
+            return reading, False
+        wanted = face.attributes.index(request.heatmap[0]), *request.heatmap[1:]
+        subject = wanted, face.sighting
+        draft &= not request.playing and self._heat[0] == subject and wanted not in face.maps
+        if draft:
+            face = replace(face, maps={})  # the reading that is kept must not hold an old map
+        else:
             moment = (face.sighting.id, request.paint) if request.playing else face
-            heat = self._turns.take(
-                (wanted, moment), functools.partial(self._sequence.smoothed_map, face, *wanted), _MAP
-            )
-            face.maps[wanted] = None if heat is None else np.where(face.hidden_from(wanted[0]), np.float32(0), heat)
+            work = functools.partial(self._sequence.smoothed_map, face, *wanted)
+            self._heat = subject, self._turns.take((wanted, moment), work, _MAP)
+        heat = self._heat[1]
+        face.maps[wanted] = None if heat is None else np.where(face.hidden_from(wanted[0]), np.float32(0), heat)
+        return replace(reading, evidence=face), draft
 
     def _extras(self, request: Request, reader: "Reader", face: MaskedFace) -> list[Evidence | None]:
         """The face without paint, as the rival reads it, and both."""

@@ -107,7 +107,9 @@ class Session:
     @property
     def settled(self) -> bool:
         """The picture stands still, and the response is to the last change."""
-        return bool(self.response and self.response.request is self._request and not self.playing)
+        return bool(
+            self.response and self.response.request is self._request and not (self.playing or self.response.draft)
+        )
 
     def prefer(self, **choices: Any) -> None:
         """Change fields of the settings."""

@@ -115,6 +115,7 @@ def test_getting_more_samples_downloads_them_and_opens_the_first(user, tmp_path,
 
 def test_a_slide_shows_the_paint_that_its_answers_are_of(user, tmp_path):
     user.paint()
+    user.settle()
     user.save(user.tab.exports.slide, tmp_path / "settled.png")
     user.session.workspace.undo()  # the reading of the cleared face has not come back yet
     user.save(user.tab.exports.slide, tmp_path / "hasty.png")

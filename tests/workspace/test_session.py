@@ -62,3 +62,17 @@ def test_over_time_never_joins_two_people(desk, portrait):
         desk.session.show(Frame(np.hstack([*halves, nobody, nobody][:4]), time, float(time)), True)
         desk.answer()
     assert [moment.time for moment in desk.session.history.moments] == [2, 3]
+
+
+def test_a_draft_keeps_the_last_heatmap_and_the_finished_answer_is_exact(desk, portrait):
+    desk.answer()
+    before = desk.session.view.heatmap()
+    fresh = Desk(portrait)
+    for each in (desk, fresh):
+        each.session.workspace.toggle_segment("B12")
+    desk.session.answered(desk.responder.respond(desk.requests[-1], draft=True))
+    assert np.array_equal(desk.session.view.heatmap(), before) and not desk.session.settled
+    desk.answer()
+    fresh.answer()
+    assert desk.session.settled and np.allclose(desk.session.view.heatmap(), fresh.session.view.heatmap(), atol=1e-3)
+    assert not np.allclose(desk.session.view.heatmap(), before, atol=1e-3)
