@@ -1,6 +1,6 @@
 """Drive the real window at 1280×720, and save the manual's screenshots. On a server, run it under xvfb-run.
 
-Given a training run's folder, it also shows that run in the Train tab.
+Given the folder of a run of the preset `ordinary`, it also shows that run in the Train tab.
 """
 
 import os
@@ -83,14 +83,14 @@ def store(image: QImage, name: str) -> None:
 
 
 def train(run: Path) -> None:
-    shutil.copytree(run, user_zoo() / "celeba-best")
+    shutil.copytree(run, user_zoo() / "celeba-ordinary")
     tour = Tour(SMILING_SAMPLE, "light")
     tour.window.tabs.setCurrentWidget(tour.window.train)
     pages = tour.window.train.content()
     pages.setCurrentWidget(pages.trainer)
     form = pages.trainer.content().form
     form.data.setText("~/data/celeba")
-    form.preset.setCurrentText("best")
+    form.preset.setCurrentText("ordinary")
     tour.save("train")
     tour.window.close()
 

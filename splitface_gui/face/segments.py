@@ -75,13 +75,6 @@ def below_eyes(points: np.ndarray) -> float:
     return float(points[6:12, 1].max()) + 6
 
 
-def segment_at(boxes: np.ndarray, point: np.ndarray) -> str | None:
-    """Of the boxes around a point, the one whose middle is nearest, so that each can be picked somewhere."""
-    inside = (boxes[:, :2] <= point).all(axis=1) & (point <= boxes[:, 2:]).all(axis=1)
-    distances = np.linalg.norm((boxes[:, :2] + boxes[:, 2:]) / 2 - point, axis=1)
-    return SEGMENTS[int(np.where(inside, distances, np.inf).argmin())] if inside.any() else None
-
-
 def hidden_shares(boxes: np.ndarray, hidden: np.ndarray) -> np.ndarray:
     """How much of each box is hidden, from 0 to 1."""
     sums = cv2.integral(hidden.view(np.uint8))

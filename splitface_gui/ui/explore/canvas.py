@@ -9,8 +9,9 @@ from PySide6.QtGui import QColor, QImage, QMouseEvent, QPainter, QPaintEvent, QP
 from PySide6.QtWidgets import QWidget
 
 from splitface_gui.face import affine
+from splitface_gui.ui.explore.overlays import backdrop, draw_overlays, draw_tag
 from splitface_gui.ui.explore.player import Player
-from splitface_gui.ui.explore.scene import backdrop, draw_overlays, draw_tag, scene_of
+from splitface_gui.ui.explore.scene import scene_of
 from splitface_gui.ui.explore.viewport import Viewport
 from splitface_gui.ui.pictures import to_rect, to_transform
 from splitface_gui.ui.theme import colour

@@ -5,8 +5,9 @@ from PySide6.QtGui import QFont, QImage, QPainter
 
 from splitface_gui.analysis.comparison import Comparison
 from splitface_gui.face import affine
+from splitface_gui.ui.explore.overlays import backdrop, draw_overlays, draw_tag
 from splitface_gui.ui.explore.rows import CAVEAT, draw_table, draw_words
-from splitface_gui.ui.explore.scene import Scene, backdrop, draw_overlays, draw_tag
+from splitface_gui.ui.explore.scene import Scene
 from splitface_gui.ui.theme import colour
 
 _HEIGHT, _BARS, _MARGIN, _HEAD, _FOOT = 720, 460, 14, 48, 24

@@ -35,7 +35,7 @@ def draw_bar(painter: QPainter, track: QRectF, view: AttributeView, was: Attribu
     radius = track.height() / 4
     thin = max(1.0, track.height() / 9)
     if not view.reliable:
-        painter.setPen(QPen(colour("absent"), thin, Qt.PenStyle.DotLine))
+        painter.setPen(QPen(colour("muted", 190), thin, Qt.PenStyle.DotLine))
         painter.setBrush(Qt.BrushStyle.NoBrush)
         painter.drawRoundedRect(track, radius, radius)
         return

@@ -7,8 +7,9 @@ from PySide6.QtGui import QImage, QPainter
 
 from splitface_gui.analysis.comparison import Comparison
 from splitface_gui.ui.explore.figure import type_of
+from splitface_gui.ui.explore.overlays import draw_close_up
 from splitface_gui.ui.explore.rows import CAVEAT, draw_table, draw_words
-from splitface_gui.ui.explore.scene import Scene, draw_close_up
+from splitface_gui.ui.explore.scene import Scene
 from splitface_gui.ui.theme import colour
 from splitface_gui.workspace.paint import PlacedPaint
 

@@ -79,7 +79,7 @@ class Toolbar(QToolBar):
         self._need_face = things + halves
         covering = menu_button(tab, "Cover with", "presets", [*things, None, *halves])
         self._undo = action(tab, "Undo", workspace.undo, "Ctrl+Z", "undo")
-        action(tab, "Redo", workspace.redo, "Ctrl+Shift+Z; Ctrl+Y")
+        self._redo = action(tab, "Redo", workspace.redo, "Ctrl+Shift+Z; Ctrl+Y")
         self._clear = action(tab, "Clear", lambda: workspace.commit(Paint()), "C; Del", "clear", tip="Clear all paint")
         editing = (tool_button(each, text=False) for each in (self._undo, self._clear))
         self._add(*map(tool_button, tools.actions()), size, covering, *editing)
@@ -117,6 +117,7 @@ class Toolbar(QToolBar):
     def _refresh(self) -> None:
         session = self._session
         self._undo.setEnabled(session.workspace.can_undo)
+        self._redo.setEnabled(session.workspace.can_redo)
         self._clear.setEnabled(bool(session.workspace.paint))
         self._heatmap.setChecked(session.settings.show_heatmap)
         self._compare.setChecked(session.settings.compare)

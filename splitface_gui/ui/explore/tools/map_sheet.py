@@ -10,8 +10,9 @@ from splitface_gui.analysis.names import REGIONS
 from splitface_gui.analysis.view import AttributeView
 from splitface_gui.choices import ALL_VOTERS
 from splitface_gui.ui.controls import Selector, slider
+from splitface_gui.ui.explore.overlays import draw_close_up, draw_tag
 from splitface_gui.ui.explore.rows import draw_words
-from splitface_gui.ui.explore.scene import Scene, draw_close_up, draw_tag, scene_as_read
+from splitface_gui.ui.explore.scene import Scene, scene_as_read
 from splitface_gui.ui.explore.tools.tool import Tool
 from splitface_gui.ui.labels import label
 from splitface_gui.ui.layout import column, row
