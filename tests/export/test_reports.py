@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from splitface_gui.drawing.charts import bar_chart, grid_chart, line_chart, ticks
-from splitface_gui.drawing.colours import ACTIVATION_SCALE, coloured
+from splitface_gui.drawing.colours import coloured
 from splitface_gui.export.page import Page
 
 MARKUP = '<script>"a" & b'
@@ -33,5 +33,5 @@ def test_names_stay_text_in_charts_and_pages():
 
 
 def test_a_weak_map_looks_weak():
-    against, weak, strong = coloured(ACTIVATION_SCALE * np.array([-1, 0.03, 1])).astype(int)
+    against, weak, strong = coloured(np.array([-1, 0.03, 1])).astype(int)
     assert weak[3] < 20 and strong[3] == 255 and strong[0] > strong[2] and against[2] > against[0]

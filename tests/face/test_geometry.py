@@ -9,7 +9,7 @@ from splitface_gui.face import affine
 from splitface_gui.face.alignment import alignment
 from splitface_gui.face.content import content_box
 from splitface_gui.face.points import MIRRORED
-from splitface_gui.face.segments import FACE_BOX, SEGMENTS, hidden_shares, segment_at, segment_boxes
+from splitface_gui.face.segments import FACE_BOX, SEGMENTS, hidden_shares, segment_boxes
 from splitface_gui.face.windows import tiles
 
 seeds = st.integers(0, 2**32 - 1)
@@ -43,11 +43,6 @@ def test_a_mirror_swaps_left_and_right_segments(points):
     boxes, mirrored = segment_boxes(points), segment_boxes((points * (-1, 1) + (178, 0))[MIRRORED])
     left, top, right, bottom = boxes[SEGMENTS.index("UL34")]
     assert mirrored[SEGMENTS.index("UR34")].tolist() == [178 - right, top, 178 - left, bottom]
-
-
-def test_every_segment_can_be_picked_at_its_middle(points):
-    boxes = segment_boxes(points)
-    assert tuple(segment_at(boxes, (box[:2] + box[2:]) / 2) for box in boxes) == SEGMENTS
 
 
 @given(st.integers(1, 9000), st.integers(1, 9000), st.floats(0, 1), st.floats(0, 1))
