@@ -106,7 +106,9 @@ def test_the_onnx_file_answers_as_the_api_does_on_another_photo(splitface, tmp_p
     face = splitface_gui.Analyzer(model, device="cpu").read(STILL_SAMPLE, drop="EP").faces[0]
     names = json.loads(exported.get_modelmeta().custom_metadata_map["attributes"])
     scores = exported.run(["scores"], face.inputs())[0][0]
-    assert scores == pytest.approx([face.attributes[name].score for name in names], abs=0.1)
+    errors = np.abs(scores - [face.attributes[name].score for name in names])
+    # One network has no committee to average out its 8-bit rounding.
+    assert errors.mean() < 0.015 and errors.max() < (0.15 if model == "ordinary" else 0.1)
 
 
 def test_the_example_goes_from_a_photo_to_a_figure(tmp_path, monkeypatch):

@@ -108,7 +108,7 @@ def test_experiments_and_sweeps_cover_it(knowing):
 def test_sensing_does_not_erase_a_taught_mask(splitface, folders, tmp_path, analyzer):
     status, report, _ = splitface("teach", "Mask", folder_of(tmp_path / "masked", range(6), surgical_mask), folders[1])
     assert status == 0
-    assert "sensed as a cover" in report
+    assert "not hidden from this attribute" in report
     knowing = Analyzer(device="cpu", taught=["Mask"])
     image = photo(54, surgical_mask)
     face = knowing.read(image).faces[0]

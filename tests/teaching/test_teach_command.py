@@ -42,7 +42,8 @@ def test_near_copies_of_two_photos_give_the_interval_of_four_examples(splitface,
 
 
 def test_other_light_on_one_side_is_called_out(splitface, folders, tmp_path):
-    dim = folder_of(tmp_path / "dim", range(6), lambda image: cv2.convertScaleAbs(image, image, 0.45))
+    """Dimmer, but not so dark that the light is corrected, which would take the difference away."""
+    dim = folder_of(tmp_path / "dim", range(6), lambda image: cv2.convertScaleAbs(image, image, 0.65))
     assert "differ in everything" in splitface("teach", "Badge", dim, folders[1])[1]
 
 

@@ -19,7 +19,7 @@ def copy():
 
 def test_a_users_model_is_listed_and_opens_by_name(splitface, copy):
     assert open_model("mine").path == copy.resolve() and name_of(copy) == "mine"
-    assert splitface("models", "verify")[:2] == (0, "live: ok\nocclusion: ok\nmine: ok\n")
+    assert splitface("models", "verify")[:2] == (0, "live: ok\nocclusion: ok\nordinary: ok\nmine: ok\n")
 
 
 def test_damaged_weights_are_named(splitface, copy):
