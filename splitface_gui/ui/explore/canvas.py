@@ -74,7 +74,9 @@ class Canvas(QWidget):
         self.update()
 
     def _frame_changed(self) -> None:
-        if self._overdue.isActive():  # the last frame is still waiting
+        response = self._session.response
+        # The last frame may still be waiting, or readings may be too slow to wait for.
+        if self._overdue.isActive() or (response and 1000 * response.seconds > _WAIT_FOR_READING):
             self._redraw()
         else:
             self._overdue.start()
