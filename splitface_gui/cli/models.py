@@ -6,7 +6,7 @@ from pathlib import Path
 
 from splitface_gui.errors import SplitFaceError
 from splitface_gui.zoo import landmark_files
-from splitface_gui.zoo.models import DEFAULT_MODEL, ModelFolder, model_paths, open_model
+from splitface_gui.zoo.models import DEFAULT_MODEL, RIVAL, ModelFolder, model_paths, open_model
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -46,7 +46,8 @@ def run(arguments: argparse.Namespace) -> int:
         from splitface_gui.analysis.analyzer import Analyzer
 
         landmark_files.fetch(arguments.source)
-        Analyzer(device="cpu")
+        for shipped in (DEFAULT_MODEL, RIVAL):  # the first window then waits for no graph to be built
+            Analyzer(shipped, device="cpu")
         print("The face detector, the mesh and the shipped models are ready.", file=sys.stderr)
         return 0
     failed = False

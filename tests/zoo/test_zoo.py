@@ -1,13 +1,14 @@
 import json
 import shutil
 import subprocess
+import sys
 from pathlib import Path
 
 import pytest
 
 from splitface_gui import Analyzer, SplitFaceError
 from splitface_gui.model.calibration import Calibration
-from splitface_gui.places import SHIPPED_ZOO
+from splitface_gui.places import PACKAGE_PARENT, SHIPPED_ZOO
 from splitface_gui.zoo import landmark_files
 from splitface_gui.zoo.models import name_of, open_model, user_zoo
 
@@ -62,3 +63,13 @@ def test_a_broken_download_never_stays(monkeypatch, tmp_path):
     with pytest.raises(SplitFaceError, match="wrong checksum"):
         landmark_files.fetch(tmp_path)
     assert not (tmp_path / "empty").exists()
+
+
+def test_after_fetching_neither_model_of_the_first_window_needs_torch(splitface):
+    assert splitface("models", "fetch")[0] == 0
+    script = (
+        "import sys; from splitface_gui import Analyzer; from splitface_gui.sources.samples import STILL_SAMPLE\n"
+        "for name in ('live', 'ordinary'): Analyzer(name, device='cpu').read(STILL_SAMPLE).faces[0].heatmap('Bald')\n"
+        "sys.exit('torch' in sys.modules)"
+    )
+    assert subprocess.run([sys.executable, "-c", script], cwd=PACKAGE_PARENT, check=False).returncode == 0
