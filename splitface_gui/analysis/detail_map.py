@@ -17,15 +17,14 @@ _SIDES = np.array([1, -1], np.float32)[:, None, None]  # for, then against
 
 def _pushes(evidence: Evidence, attribute: int, row: int) -> np.ndarray:
     """LayerCAM (Jiang and others, 2021) on a predictor's own grid: the channels that push for, and those against."""
-    from splitface_gui.model.cpu_runtime import CpuRuntime  # its library is slow to load, and the window must not wait
+    # Their library is slow to load, and the window must not wait.
+    from splitface_gui.analysis.taught_votes import activations_of
+    from splitface_gui.model.cpu_runtime import CpuRuntime
 
-    runtime = CpuRuntime.of(evidence.model)
     activations = evidence.prediction.activations
     if activations is None:  # read on a GPU, which copies back only the scores
-        visible = np.arange(FIRST_SEGMENT, len(PREDICTORS)) == row
-        activations = runtime.predict(evidence.image[None], evidence.sighting.boxes[None], visible[None])[0].activations
-        assert activations is not None
-    products = runtime.products(row, activations[row], attribute)
+        activations = activations_of(evidence.model, evidence.image, evidence.sighting.boxes, [row])
+    products = CpuRuntime.of(evidence.model).products(row, activations[row], attribute)
     cells = products[..., 0].size  # as in a CAM, the mean counts and not the sum
     return (np.abs(products).sum(axis=2) + _SIDES * products.sum(axis=2)) * (cells / 2)
 

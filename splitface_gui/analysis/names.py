@@ -43,6 +43,11 @@ def _known() -> dict[str, Naming]:
     return {name: Naming(**entry) for name, entry in json.loads((RESOURCES / "attributes.json").read_bytes()).items()}
 
 
+@functools.cache
+def _places() -> dict[str, int]:
+    return {name: place for place, name in enumerate(_known())}
+
+
 def is_built_in(name: str) -> bool:
     """Whether it is the name of one of the 40, in any letter case."""
     return name.casefold() in map(str.casefold, _known())
@@ -64,7 +69,7 @@ def shown(attributes: tuple[str, ...], judgemental: bool) -> tuple[str, ...]:
 
 def in_groups(attributes: Iterable[str]) -> list[str]:
     """Ordered so that each group's attributes stand together, the taught ones first."""
-    places = {name: place for place, name in enumerate(_known())}
+    places = _places()
     return sorted(attributes, key=lambda name: places.get(name, -1 if name in _taught else len(places)))
 
 

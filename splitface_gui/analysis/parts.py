@@ -1,10 +1,10 @@
 """The parts of a face that attributes show on, and whether they are in view. They shape no score and no heatmap."""
 
-import cv2
 import numpy as np
 
 from splitface_gui.analysis.names import naming
 from splitface_gui.face.points import CHIN, LEFT_EYE, MOUTH, NOSE, RIGHT_EYE
+from splitface_gui.face.segments import box_counts
 
 MIN_IN_VIEW = 0.4  # of a part: one eye of two is enough, and so is half a mouth
 _EYES = [LEFT_EYE, RIGHT_EYE]
@@ -34,9 +34,7 @@ _AREAS = np.bincount(_OWNERS, (_REACH[:, 2:] - _REACH[:, :2]).prod(axis=1))
 def shares_in_view(points: np.ndarray, hidden: np.ndarray) -> dict[str, float]:
     """For the 21 points and the hidden pixels of an aligned face. What lies beyond its frame is not in view."""
     boxes = (np.tile(_ANCHORS @ points, 2).round() + _REACH).clip(0, hidden.shape[::-1] * 2).astype(int)
-    left, top, right, bottom = boxes.T
-    sums = cv2.integral((~hidden).view(np.uint8))
-    shown = sums[bottom, right] - sums[top, right] - sums[bottom, left] + sums[top, left]
+    shown = box_counts(boxes, ~hidden)
     return dict(zip(PARTS, (np.bincount(_OWNERS, shown) / _AREAS).tolist(), strict=True))
 
 

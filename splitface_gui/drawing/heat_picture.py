@@ -38,7 +38,7 @@ def _caption(text: str, width: int) -> np.ndarray:
     return np.asarray(strip)
 
 
-def heat_picture(image: np.ndarray, views: Sequence[AttributeView], kind: str = "detail") -> np.ndarray:
+def heat_picture(image: np.ndarray, views: Sequence[AttributeView]) -> np.ndarray:
     """RGB. `views` are of the same attribute, one for each face in the frame."""
     longer = max(image.shape[:2])
     factor = min(max(longer, _SHORTEST), _LONGEST) / longer
@@ -47,7 +47,7 @@ def heat_picture(image: np.ndarray, views: Sequence[AttributeView], kind: str = 
     picture = greyed(affine.warp(image, resizing, (width, height)))
     for view in views:
         matrix = affine.compose(resizing, affine.invert(view.evidence.sighting.aligned.matrix))
-        rgba = overlay(view.evidence, view.heatmap(kind=kind))
+        rgba = overlay(view.evidence, view.heatmap(kind="detail"))
         picture = blended(picture, affine.resample(rgba, matrix, (width, height)))
     text = f"{views[0].label}: {'; '.join(view.verdict for view in views)}" if views else "No face"
     return np.vstack([picture, _caption(text, width)])

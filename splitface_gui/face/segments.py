@@ -75,12 +75,17 @@ def below_eyes(points: np.ndarray) -> float:
     return float(points[6:12, 1].max()) + 6
 
 
+def box_counts(boxes: np.ndarray, flags: np.ndarray) -> np.ndarray:
+    """How many pixels of each box are flagged."""
+    sums = cv2.integral(flags.view(np.uint8))
+    left, top, right, bottom = boxes.T
+    return sums[bottom, right] - sums[top, right] - sums[bottom, left] + sums[top, left]
+
+
 def hidden_shares(boxes: np.ndarray, hidden: np.ndarray) -> np.ndarray:
     """How much of each box is hidden, from 0 to 1."""
-    sums = cv2.integral(hidden.view(np.uint8))
     left, top, right, bottom = boxes.T
-    inside = sums[bottom, right] - sums[top, right] - sums[bottom, left] + sums[top, left]
-    return inside / ((right - left) * (bottom - top))
+    return box_counts(boxes, hidden) / ((right - left) * (bottom - top))
 
 
 def doubted(confidence: np.ndarray) -> np.ndarray:

@@ -77,16 +77,13 @@ class Lesson:
         self._session.open_tool(None)
         self._go(0)
 
-    def advance(self) -> None:
-        self._go(None if self.place in (None, len(STEPS) - 1) else (self.place or 0) + 1)
-
     def end(self) -> None:
         self._go(None)
 
     def check(self) -> None:
         """A step does not end during a stroke, or the next would pass unread."""
-        if self.step and self.between_strokes() and self.step.done(self._session):
-            self.advance()
+        if self.place is not None and self.between_strokes() and STEPS[self.place].done(self._session):
+            self._go(self.place + 1 if self.place + 1 < len(STEPS) else None)
 
     def _go(self, place: int | None) -> None:
         self.place = place
