@@ -46,8 +46,11 @@ class FrameSequence:
         self._turns = itertools.count()
         self._crops: defaultdict[Reader, CropCache] = defaultdict(CropCache)
 
-    def observe(self, image: np.ndarray, time: float | None = None) -> list[Sighting]:
-        """The frame's faces, largest first. With a `time`, they are tracked on from the last frame."""
+    def observe(self, image: np.ndarray, time: float | None = None, focus: int | None = None) -> list[Sighting]:
+        """The frame's faces, largest first. With a `time`, they are tracked on from the last frame.
+
+        With the id of a face to `focus` on, the others take turns, and keep their last sightings in between.
+        """
         elapsed = (time or 0) - (self._time or 0)
         if time is None or self._time is None:
             self._tracker = Tracker(self._observer.finder)
@@ -59,17 +62,28 @@ class FrameSequence:
             key: past for key, past in self._smoothed.items() if (time or 0) - past[0] < _FORGOTTEN_SECONDS
         }
         found = (
-            dict(enumerate(self._observer.finder.find(image))) if time is None else self._tracker.update(image, time)
+            dict(enumerate(self._observer.finder.find(image)))
+            if time is None
+            else self._tracker.update(image, time, focus)
         )
         if self.face_box and not found:
             found = {0: self._observer.finder.in_box(image, np.array(self.face_box))}
+        rested = {
+            each.id: (each, self._sensings[each.id]) for each in self.sightings if each.id in self._tracker.rested
+        }
         sighted = [
-            self._observer.sight(image, number, face, self.sense_occlusion, self._sensings.get(number), elapsed)
+            rested.get(number)
+            or self._observer.sight(image, number, face, self.sense_occlusion, self._sensings.get(number), elapsed)
             for number, face in found.items()
         ]
         self._sensings = {sighting.id: sensing for sighting, sensing in sighted}
         self.sightings = [sighting for sighting, _ in sighted]
         return self.sightings
+
+    @property
+    def lags(self) -> bool:
+        """Whether a sighting is of an earlier frame."""
+        return bool(self._tracker.rested)
 
     def break_off(self) -> None:
         """The next answers owe nothing to the earlier ones, as on a frozen frame. Faces keep their ids."""

@@ -17,6 +17,7 @@ _SEARCH_EVERY = 0.5  # while every face is in hand
 _REMEMBER = 2.0  # how long a lost face's id waits for it
 _REMEMBER_BEHIND = 4.0  # and if it was lost beside another face, which may be hiding it
 _MAX_GAP = 0.5  # between frames, beyond which the last frame says little about this one
+_LONGEST_REST = 0.15  # of a face that waits for its turn
 _MOMENTUM = 0.12  # the half-life of a face's speed
 # In lengths of the face.
 _MOVEMENT = 0.014
@@ -81,41 +82,61 @@ class Tracker:
         self._turns = itertools.count()
         self._time: float | None = None
         self._searched = 0.0
+        self._present: set[int] = set()  # the ids in the last frame
+        self.rested: set[int] = set()  # those of them that were left where they had been
 
-    def update(self, image: np.ndarray, time: float) -> dict[int, Landmarks]:
-        """The frame's faces by id, largest first."""
+    def update(self, image: np.ndarray, time: float, focus: int | None = None) -> dict[int, Landmarks]:
+        """The frame's faces by id, largest first. With the id of one to `focus` on, the others take turns."""
         last = self._time
         self._time = time
-        cut = self._cuts.is_cut(image, [track.face.box for track in self._tracks.values() if track.seen == last])
+        cut = self._cuts.is_cut(image, [self._tracks[number].face.box for number in self._present])
         continuous = last is not None and 0 <= time - last <= _MAX_GAP and not cut
         self._tracks = {
             number: track
             for number, track in self._tracks.items()
             if not cut
-            and (track.seen == last or abs(time - track.seen) <= (_REMEMBER_BEHIND if track.crowded else _REMEMBER))
+            and (
+                number in self._present or abs(time - track.seen) <= (_REMEMBER_BEHIND if track.crowded else _REMEMBER)
+            )
         }
         if last is not None and not continuous:
             for track in self._tracks.values():
                 track.velocity = 0
 
-        faces = self._follow(image, time, last) if continuous else {}
+        resting = self._resting(time, focus) if continuous else {}
+        faces = self._follow(image, time, resting) if continuous else {}
         if not faces or len(faces) < len(self._tracks) or time - self._searched >= _SEARCH_EVERY:
             self._searched = time
             found = self._finder.find(image, next(self._turns) if continuous else None, list(faces.values()))
             self._take_in(found, faces, time)
+        self._present = set(faces)
+        self.rested = {number for number, face in resting.items() if faces[number] is face}
         for number, face in faces.items():
             track = self._tracks.setdefault(number, _Track(face, time))
-            track.move_to(face, time)
+            if number not in self.rested:
+                track.move_to(face, time)
             track.crowded = any(_distance(face, other) < _BESIDE for other in faces.values() if other is not face)
         return dict(sorted(faces.items(), key=lambda item: -item[1].area))
 
-    def _follow(self, image: np.ndarray, time: float, last: float | None) -> dict[int, Landmarks]:
+    def _resting(self, time: float, focus: int | None) -> dict[int, Landmarks]:
+        """All others but the one that has waited longest. Faces that may be about to cross never rest."""
+        if focus is None:
+            return {}
+        others = sorted((self._tracks[number].seen, number) for number in self._present - {focus})
+        return {
+            number: self._tracks[number].face
+            for seen, number in others[1:]
+            if time - seen < _LONGEST_REST and not self._tracks[number].crowded
+        }
+
+    def _follow(self, image: np.ndarray, time: float, resting: dict[int, Landmarks]) -> dict[int, Landmarks]:
         """Where two tracks arrive at one face, it belongs to the one whose motion it continues."""
         arrivals = []
-        for number, track in self._tracks.items():
-            if track.seen == last and (face := self._finder.follow(image, track.expected(time))):
+        for number in sorted(self._present - resting.keys()):
+            track = self._tracks[number]
+            if face := self._finder.follow(image, track.expected(time)):
                 arrivals.append((track.strangeness(face, time), number, face))
-        faces: dict[int, Landmarks] = {}
+        faces = dict(resting)
         for _, number, face in sorted(arrivals):
             if all(overlap(face.box, other.box) < 0.7 for other in faces.values()):
                 faces[number] = steadied(self._tracks[number].face, face)

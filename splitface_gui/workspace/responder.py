@@ -1,6 +1,7 @@
 """Answering the window's requests, without repeating work that the last request already did."""
 
 import functools
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
@@ -22,7 +23,7 @@ if TYPE_CHECKING:
 
 # On playing video with no time to spare, the seconds that each may lag.
 _MAP, _RIVAL, _OTHER_FACE, _UNPAINTED = 0.15, 0.2, 0.4, 0.4
-# The seconds for a frame's chosen face above which its segments take turns, and below which they stop.
+# The seconds to the chosen face's answers above which segments and other faces take turns, and below which they stop.
 _SLOW, _FAST = 0.02, 0.008
 
 
@@ -36,6 +37,7 @@ class Responder:
         self._heat: tuple[object, np.ndarray | None] = None, None  # the last map, with what it was of
         self._pace = 0.0
         self._hurry = False
+        self._chosen: int | None = None  # the id of the last response's face
 
     def load(self, setup: Setup) -> tuple["Reader", "Observer"]:
         """Only the parts that have changed."""
@@ -69,8 +71,9 @@ class Responder:
         sequence = self._sequence
         sequence.face_box = request.face_box
         self._turns.begin(request.playing)
-        if last is None or last.frame is not request.frame:
-            sequence.observe(request.frame.image, request.frame.time)
+        if last is None or last.frame is not request.frame or (sequence.lags and not request.playing):
+            focus = self._chosen if self._hurry and request.playing else None
+            sequence.observe(request.frame.image, request.frame.time, focus)
         if not (last and request.playing and last.paint == request.paint):
             sequence.break_off()
         placements = self._seats.seat(sequence.sightings)
@@ -82,11 +85,16 @@ class Responder:
         faces: dict[int, FaceReading] = {}
         extras: list[Evidence | None] = [None] * 3
         if seat is not None:
-            faces[seat] = self._read(request, reader, masked[seat], 0)
-            self._pace += 0.1 * (min(self._turns.elapsed, 2 * _SLOW) - self._pace) * request.playing
-            self._hurry = self._pace > (_FAST if self._hurry else _SLOW)
-            faces[seat], draft = self._map(request, faces[seat], draft)
-            extras = self._extras(request, reader, masked[seat])
+            self._chosen = masked[seat].sighting.id
+            more = functools.partial(self._extras, request, reader, masked[seat])
+            with ThreadPoolExecutor(1, "beside") as beside:
+                # A still picture leaves the core that decodes and draws video idle.
+                finish = more if request.playing else beside.submit(more).result
+                faces[seat] = self._read(request, reader, masked[seat], 0)
+                self._pace += 0.1 * (min(self._turns.elapsed, 2 * _SLOW) - self._pace) * request.playing
+                self._hurry = self._pace > (_FAST if self._hurry else _SLOW)
+                faces[seat], draft = self._map(request, faces[seat], draft)
+                extras = finish()
         faces = {
             each: faces.get(each) or self._read(request, reader, face, _OTHER_FACE) for each, face in masked.items()
         }

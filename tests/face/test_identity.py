@@ -21,18 +21,33 @@ def shots(portrait):
     return np.ascontiguousarray(portrait[10:230, 104:344]), np.ascontiguousarray(other[:220, 10:250])
 
 
-@pytest.mark.parametrize("front", [0, 1])
-def test_two_people_keep_their_ids_through_a_crossing(finder, shots, front):
+@pytest.mark.parametrize(("front", "focus"), [(0, None), (1, None), (0, 1)])
+def test_two_people_keep_their_ids_through_a_crossing(finder, shots, front, focus):
     tracker = Tracker(finder)
     orders = []
     for step in range(21):
         frame = np.full((240, 500, 3), 110, np.uint8)
         for person, left in (1 - front, 340 - 16 * step), (front, 20 + 16 * step):
             frame[10:230, left : left + 140] = shots[person][:, 50:190]
-        faces = tracker.update(frame, step / 15)
+        faces = tracker.update(frame, step / 15, focus)
         orders.append([number for _, number in sorted((face.box[0], number) for number, face in faces.items())])
     assert len(orders[0]) == 2 and orders[-1] == orders[0][::-1]
     assert orders[10] == orders[0][:1]
+
+
+def test_in_a_hurry_the_other_faces_take_turns_and_keep_their_ids(finder, shots):
+    tracker = Tracker(finder)
+    frames = [np.roll(np.hstack([*shots, *shots]), 2 * step, axis=1) for step in range(10)]
+    first = tracker.update(frames[0], 0)
+    followed = []
+    for step, frame in enumerate(frames[1:], 1):
+        faces = tracker.update(frame, step / 30, focus=0)
+        assert faces.keys() == first.keys() == {0, 1, 2, 3}
+        assert all(abs(face.box[0] - first[number].box[0] - 2 * step) < 8 for number, face in faces.items())
+        followed.append(sorted(faces.keys() - tracker.rested))
+    assert followed == [[0, 1], [0, 2], [0, 3]] * 3
+    tracker.update(frames[-1], 9 / 30)
+    assert not tracker.rested
 
 
 def test_a_cut_gives_new_ids(finder, shots):

@@ -5,6 +5,7 @@ import pytest
 
 from splitface_gui.sources.feeds import Feed
 from splitface_gui.sources.frame import Frame
+from splitface_gui.workspace import responder
 from splitface_gui.workspace.opening import Opened
 from splitface_gui.workspace.requests import Setup
 from splitface_gui.workspace.responder import Responder
@@ -76,3 +77,21 @@ def test_a_draft_keeps_the_last_heatmap_and_the_finished_answer_is_exact(desk, p
     fresh.answer()
     assert desk.session.settled and np.allclose(desk.session.view.heatmap(), fresh.session.view.heatmap(), atol=1e-3)
     assert not np.allclose(desk.session.view.heatmap(), before, atol=1e-3)
+
+
+def test_faces_that_took_turns_are_exact_once_the_video_is_frozen(desk, portrait, monkeypatch):
+    monkeypatch.setattr(responder, "_SLOW", -1)
+    monkeypatch.setattr(responder, "_FAST", -9)
+    row = np.hstack([portrait[:300, 80:370]] * 3)
+    frames = [Frame(np.roll(row, 4 * step, axis=1), step, step / 30) for step in range(4)]
+
+    def noses():
+        return sorted(face.evidence.sighting.landmarks.points[14, 0] for face in desk.session.response.faces.values())
+
+    for frame in frames:
+        desk.session.show(frame, True)
+        desk.answer()
+    assert desk.session.response.in_turns and np.ptp(np.diff(noses())) > 2
+    desk.session.show(frames[-1], False)
+    desk.answer()
+    assert np.diff(noses()) == pytest.approx(290, abs=1.5)
