@@ -109,6 +109,8 @@ def prepare(platform_plugin: str) -> None:
         if not exists:
             create(_FOLDER)
         install()
+        # pip compiles what it installs, but not an editable checkout, and Python may be told to keep no bytecode.
+        run(PYTHON, "-m", "compileall", "-q", ROOT / "splitface_gui")
         stamp.write_bytes(wanted)
     if sys.platform == "linux" and (missing := missing_libraries(platform_plugin)):
         sys.exit(

@@ -17,7 +17,6 @@ from splitface_gui.export.records import Result
 from splitface_gui.sources.files import file_frames
 from splitface_gui.sources.frame import Frame
 from splitface_gui.sources.live import is_url, refuse_mistyped_url, shown_name
-from splitface_gui.sources.streams import stream_frames
 
 if TYPE_CHECKING:
     from splitface_gui.analysis.reader import Reader
@@ -36,6 +35,14 @@ def _ahead(items: Generator[Item, None, None]) -> Generator[Item, None, None]:
         while (item := coming.popleft().result()) is not None:
             coming.append(pool.submit(next, items, None))
             yield item
+
+
+def _frames(source: str) -> Iterator[Frame]:
+    if not is_url(source):
+        return file_frames(Path(source))
+    from splitface_gui.sources.streams import stream_frames  # FFmpeg is slow to load, and a photo needs none of it
+
+    return stream_frames(source)
 
 
 @dataclass(frozen=True)
@@ -72,7 +79,7 @@ class Batch:
             sequence = self.new_sequence()
             try:
                 refuse_mistyped_url(source)
-                for frame in stream_frames(source) if is_url(source) else file_frames(Path(source)):
+                for frame in _frames(source):
                     faces = sequence.masked(self.mask_for(frame, sequence.observe(frame.image, frame.time)), self.drop)
                     yield number, name, frame, readers.submit(sequence.answer, self.reader, faces, self.committee)
             except Exception as error:

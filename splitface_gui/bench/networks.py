@@ -10,7 +10,7 @@ import torch
 from splitface_gui.analysis.experiments import box_mask
 from splitface_gui.analysis.sweep import curtain
 from splitface_gui.analysis.visibility import masked_face
-from splitface_gui.bench.pipeline import Figures, spread
+from splitface_gui.bench.figures import Figures, spread
 from splitface_gui.choices import DEFAULT_COMMITTEE
 from splitface_gui.face.segments import SEGMENTS
 from splitface_gui.model.architectures import architecture_of

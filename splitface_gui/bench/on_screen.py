@@ -9,18 +9,16 @@ from pathlib import Path
 
 import cv2
 import numpy as np
-import psutil
 from PIL import Image
 from PySide6.QtCore import QEvent, QEventLoop, QObject, QPointF, Qt, QTimer, Signal
 from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QApplication
 
-from splitface_gui.bench.pipeline import Figures, peak_megabytes, spread
+from splitface_gui.bench.figures import Figures, peak_megabytes, spread
 from splitface_gui.choices import DEFAULT_COMMITTEE
 from splitface_gui.errors import SplitFaceError
 from splitface_gui.places import cache_folder
 from splitface_gui.sources.files import file_frames
-from splitface_gui.sources.loopback import LoopbackStream
 from splitface_gui.sources.photo import read_photo
 from splitface_gui.sources.samples import MOVING_SAMPLE, SMILING_SAMPLE, STILL_SAMPLE
 from splitface_gui.ui.application import application
@@ -123,6 +121,8 @@ def stream(setup: Setup, seconds: float) -> Figures:
 
 def one_core(setup: Setup, seconds: float) -> Figures:
     """The same stream in the window as it opens, with the whole process held to one core."""
+    import psutil
+
     process = psutil.Process()
     if not hasattr(process, "cpu_affinity"):
         return {"skipped": "this system cannot hold a process to one core"}
@@ -143,6 +143,11 @@ def crowd(setup: Setup, seconds: float) -> Figures:
 
 def _streamed(setup: Setup, seconds: float, picture: Callable[[np.ndarray], np.ndarray]) -> Figures:
     """Latency counts from the server's sending."""
+    # Not at the top: `launch` must not time libraries that the window never loads.
+    import psutil
+
+    from splitface_gui.sources.loopback import LoopbackStream
+
     process, latencies, memory = psutil.Process(), list[float](), list[float]()
     with LoopbackStream(picture(frame.image) for frame in file_frames(MOVING_SAMPLE)) as server:
         watched, warm = _Watched(setup, server.url), time.perf_counter() + 3

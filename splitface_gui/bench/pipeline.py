@@ -1,39 +1,23 @@
 """The measurements of `splitface bench` that need no window."""
 
 import os
-import sys
 import time
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
-import psutil
 
 from splitface_gui.batch import Batch
+from splitface_gui.bench.figures import Figures, peak_megabytes, spread
 from splitface_gui.choices import DEFAULT_COMMITTEE
 from splitface_gui.export.records import WRITERS
 from splitface_gui.sources.files import file_frames
 from splitface_gui.sources.samples import MOVING_SAMPLE
 from splitface_gui.workspace.requests import Setup
 from splitface_gui.zoo.models import RIVAL, open_model
-
-Figures = dict[str, Any]
-
-
-def spread(seconds: Sequence[float]) -> Figures:
-    median, slow = (np.percentile(seconds, (50, 95)) * 1000).tolist()
-    return {"median_ms": round(median, 2), "p95_ms": round(slow, 2), "count": len(seconds)}
-
-
-def peak_megabytes() -> int:
-    if sys.platform == "win32":
-        return round(psutil.Process().memory_info().peak_wset / 1e6)
-    import resource
-
-    return round(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e6)
 
 
 def baseline(_setup: Setup, _seconds: float) -> Figures:

@@ -6,8 +6,8 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from splitface_gui.errors import WouldOverwriteError
+from splitface_gui.sources.files import VIDEO_SUFFIXES
 from splitface_gui.sources.photo import PHOTO_SUFFIXES
-from splitface_gui.sources.video import VIDEO_SUFFIXES
 
 _OTHER_KINDS = PHOTO_SUFFIXES | VIDEO_SUFFIXES | {".lineup", ".splitface", ".toml", ".py", ".md", ".html", ".svg"}
 # Binary content, a PDF, or one of our own JSON formats, which all begin with their version.

@@ -10,12 +10,10 @@ from pathlib import Path
 from splitface_gui.errors import SplitFaceError, describe
 from splitface_gui.passwords import without_password
 from splitface_gui.sources.capture import await_permission, camera_frames
-from splitface_gui.sources.files import is_video
+from splitface_gui.sources.files import is_video, open_video
 from splitface_gui.sources.frame import Frame
-from splitface_gui.sources.live import Camera, is_url, located
+from splitface_gui.sources.live import STALL_SECONDS, Camera, is_url, located
 from splitface_gui.sources.photo import read_photo
-from splitface_gui.sources.streams import STALL_SECONDS, stream_frames
-from splitface_gui.sources.video import Video
 
 OnFrame = Callable[[Frame], None]
 OnTrouble = Callable[[str], None]
@@ -98,7 +96,7 @@ class VideoFeed(Feed):
     """A video file that plays at its own speed, over and over."""
 
     def __init__(self, path: Path, time: float | None = None) -> None:
-        self._video = Video(path)
+        self._video = open_video(path)
         self.start_time = self._video.start
         self.duration = self._video.duration
         self._frames = self._video.frames() if time is None else self._video.frames_from(time)
@@ -176,6 +174,8 @@ def open_feed(source: str | Camera, time: float | None = None) -> Feed:
         camera = located(source) or source
         return LiveFeed(camera.name, lambda: camera_frames(camera), camera)
     if is_url(source):
+        from splitface_gui.sources.streams import stream_frames
+
         return LiveFeed(without_password(source), lambda: stream_frames(source, paced=True))
     path = Path(source)
     return VideoFeed(path, time) if is_video(path) else Feed(path.name, Frame(read_photo(path)), path)

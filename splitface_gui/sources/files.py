@@ -4,11 +4,16 @@ import os
 import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from splitface_gui.errors import SplitFaceError
 from splitface_gui.sources.frame import Frame
 from splitface_gui.sources.photo import PHOTO_SUFFIXES, NotAPhotoError, opened, read_photo
-from splitface_gui.sources.video import VIDEO_SUFFIXES, Video
+
+if TYPE_CHECKING:
+    from splitface_gui.sources.video import Video
+
+VIDEO_SUFFIXES = frozenset({".mp4", ".m4v", ".mov", ".mkv", ".webm", ".avi", ".mpg", ".mpeg", ".wmv", ".mts", ".3gp"})
 
 
 def _natural(path: Path) -> list[str]:
@@ -44,9 +49,15 @@ def is_video(path: Path) -> bool:
         return True
 
 
+def open_video(path: Path) -> "Video":
+    from splitface_gui.sources.video import Video  # FFmpeg is slow to load, and a photo needs none of it
+
+    return Video(path)
+
+
 def file_frames(path: Path) -> Iterator[Frame]:
     if is_video(path):
-        with Video(path) as video:
+        with open_video(path) as video:
             yield from video.frames()
     else:
         yield Frame(read_photo(path))

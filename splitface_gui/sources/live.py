@@ -10,6 +10,7 @@ import cv2
 from splitface_gui.errors import SplitFaceError
 from splitface_gui.passwords import without_password
 
+STALL_SECONDS = 3.0
 BACK_END = {"win32": cv2.CAP_DSHOW, "darwin": cv2.CAP_AVFOUNDATION}.get(sys.platform, cv2.CAP_V4L2)
 
 

@@ -10,8 +10,8 @@ from splitface_gui.errors import OUT_OF_MEMORY, SplitFaceError
 from splitface_gui.passwords import without_password
 from splitface_gui.sources.decoding import decoded, displayed
 from splitface_gui.sources.frame import Frame
+from splitface_gui.sources.live import STALL_SECONDS
 
-STALL_SECONDS = 3.0
 _HLS_STALL_SECONDS = 30.0  # it is silent between segments, which last up to ten seconds
 _DAMAGE_SECONDS = 15.0  # a stream that is joined between key frames is damaged until the next
 _OPTIONS = {

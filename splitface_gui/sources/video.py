@@ -14,7 +14,6 @@ from splitface_gui.sources.frame import Frame
 from splitface_gui.sources.photo import check_pixels
 from splitface_gui.sources.truncation import is_cut_short
 
-VIDEO_SUFFIXES = frozenset({".mp4", ".m4v", ".mov", ".mkv", ".webm", ".avi", ".mpg", ".mpeg", ".wmv", ".mts", ".3gp"})
 # FFmpeg also makes "video" of text files and playlists, and of pictures that Pillow has refused.
 _CONTAINERS = "mov,matroska,avi,mpeg,mpegts,asf,flv,ogg,gif"
 _Timed = tuple[float, av.VideoFrame]

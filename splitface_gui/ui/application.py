@@ -1,5 +1,6 @@
 """Starting and ending the window."""
 
+import gc
 import logging
 import os
 import signal
@@ -30,6 +31,7 @@ def application() -> QApplication:
         raise SplitFaceError("there is no display to open the window on; `splitface predict` needs none")
     if not isinstance(running := QApplication.instance(), QApplication):
         running = QApplication(["splitface"])
+        gc.freeze()  # the libraries' objects live for good, and each sweep through them would drop a frame
     sys.setswitchinterval(0.001)  # or the worker would wait 5 ms for the interpreter after each of its many calls
     limit_opencv()
     running.setApplicationName("SplitFace")

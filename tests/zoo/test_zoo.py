@@ -65,6 +65,11 @@ def test_a_broken_download_never_stays(monkeypatch, tmp_path):
     assert not (tmp_path / "empty").exists()
 
 
+def test_the_window_opens_without_the_slow_libraries():
+    script = "import sys, splitface_gui.ui.application; sys.exit(bool({'av', 'onnxruntime', 'scipy'} & {*sys.modules}))"
+    assert subprocess.run([sys.executable, "-c", script], cwd=PACKAGE_PARENT, check=False).returncode == 0
+
+
 def test_after_fetching_neither_model_of_the_first_window_needs_torch(splitface):
     assert splitface("models", "fetch")[0] == 0
     script = (

@@ -12,7 +12,6 @@ from PySide6.QtWidgets import QApplication, QMessageBox, QWidget
 from splitface_gui.analysis.comparison import Comparison
 from splitface_gui.errors import SplitFaceError, WouldOverwriteError, describe
 from splitface_gui.export.outputs import check_not_input
-from splitface_gui.export.video import VideoWriter
 from splitface_gui.sources.feeds import VideoFeed
 from splitface_gui.ui import dialogs
 from splitface_gui.ui.actions import action
@@ -34,6 +33,8 @@ _MP4 = {".mp4": "MP4 video"}
 
 
 def _write_video(path: Path, source: Path, like: Response, style: Scene, names: list[str], progress: Progress) -> None:
+    from splitface_gui.export.video import VideoWriter
+
     with VideoWriter(path) as video:
         for result, placements in painted_results(like, [source], progress):
             if result.frame is None:

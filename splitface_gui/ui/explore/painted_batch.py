@@ -14,8 +14,8 @@ from splitface_gui.batch import Batch
 from splitface_gui.errors import SplitFaceError
 from splitface_gui.export.records import WRITERS, Result, format_of, results_file
 from splitface_gui.face import affine
+from splitface_gui.sources.files import open_video
 from splitface_gui.sources.frame import Frame
-from splitface_gui.sources.video import Video
 from splitface_gui.workspace.paint import Paint, Placements
 from splitface_gui.workspace.requests import Response
 from splitface_gui.workspace.seats import Seats
@@ -39,7 +39,7 @@ def save_mask(path: Path, response: Response) -> None:
 
 def _span(source: Path) -> tuple[float, float]:
     try:
-        with Video(source) as video:
+        with open_video(source) as video:
             return video.start, video.duration
     except SplitFaceError:
         return 0, 0

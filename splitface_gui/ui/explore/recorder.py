@@ -8,7 +8,6 @@ from pathlib import Path
 from PySide6.QtCore import QObject
 from PySide6.QtGui import QImage
 
-from splitface_gui.export.video import FRAGMENT_SECONDS, RecordingWriter
 from splitface_gui.sources.newest import Newest
 from splitface_gui.ui.job import Job
 from splitface_gui.ui.pictures import to_array
@@ -30,6 +29,8 @@ class Recorder(QObject):
         self._stopping = stopping = threading.Event()
 
         def record(_progress: object) -> Path:
+            from splitface_gui.export.video import FRAGMENT_SECONDS, RecordingWriter
+
             with RecordingWriter(path) as video:
                 image = None
                 written = 0.0

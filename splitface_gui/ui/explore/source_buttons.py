@@ -5,10 +5,10 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QInputDialog, QMenu, QToolButton, QWidget
 
+from splitface_gui.sources.files import VIDEO_SUFFIXES
 from splitface_gui.sources.live import cameras, is_url, without_password
 from splitface_gui.sources.photo import PHOTO_SUFFIXES
 from splitface_gui.sources.samples import SAMPLES
-from splitface_gui.sources.video import VIDEO_SUFFIXES
 from splitface_gui.ui import dialogs
 from splitface_gui.ui.actions import action, menu_button
 from splitface_gui.ui.explore.player import Player

@@ -6,8 +6,8 @@ from PySide6.QtCore import QEvent, QSize, Qt, Signal
 from PySide6.QtGui import QIcon, QPainter, QPaintEvent, QPixmap
 from PySide6.QtWidgets import QAbstractItemView, QListView, QListWidget, QListWidgetItem, QWidget
 
+from splitface_gui.sources.files import VIDEO_SUFFIXES
 from splitface_gui.sources.photo import PHOTO_SUFFIXES
-from splitface_gui.sources.video import VIDEO_SUFFIXES
 from splitface_gui.teaching.examples import Example
 from splitface_gui.ui import dialogs
 from splitface_gui.ui.actions import action, menu_button, push_button, tool_button
