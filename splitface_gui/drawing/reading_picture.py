@@ -60,7 +60,7 @@ def _frame(frame: np.ndarray, faces: Sequence[Evidence], heatmap: str | None) ->
 
 
 def _row(draw: ImageDraw.ImageDraw, left: int, y: int, view: AttributeView, font: ImageFont.FreeTypeFont) -> None:
-    """A solid bar is seen, a hollow one inferred, and “can't tell” has none."""
+    """As in the window, a solid bar is seen and a striped one inferred, and “can't tell” has none."""
     label = view.label
     while font.getlength(label) > _LABEL - 6:
         label = label[:-2] + "…"
@@ -71,8 +71,9 @@ def _row(draw: ImageDraw.ImageDraw, left: int, y: int, view: AttributeView, font
     draw.line((middle, y - 7, middle, y + 7), _TRACK)
     if view.reliable:
         start, end = sorted((middle, middle + round((view.score - 0.5) * _BAR)))
-        colour = _YES if view.present else _NO
-        draw.rectangle((start, y - 5, end, y + 5), colour if view.seen else GROUND, colour)
+        draw.rectangle((start, y - 5, end, y + 5), _YES if view.present else _NO)
+        for x in () if view.seen else range(start + 1, end - 3, 7):
+            draw.line((x, y + 5, x + 4, y - 5), GROUND, 2)
     draw.text((left + _LABEL + _BAR + 8, y), view.verdict, ink, font, "lm")
 
 
