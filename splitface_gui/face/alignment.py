@@ -13,6 +13,7 @@ FILL = 128  # the flat grey that the networks see in place of hidden pixels
 # From brow to chin and from cheek to cheek. What covers none of this is scenery, or a hat.
 INNER_FACE = cv2.ellipse(np.zeros(ALIGNED_SIZE[::-1], np.uint8), ((89, 134), (72, 92), 0), (1,), -1).view(bool)
 
+_CORNERS = affine.corners((0, 0, *ALIGNED_SIZE))
 # The mouth is here too, because the eyes alone give no scale in profile.
 _ANCHORS = [LEFT_EYE, RIGHT_EYE, MOUTH_LEFT, MOUTH_RIGHT]
 _TEMPLATE = np.array([[69.25, 112.15], [108.75, 112.15], [72.15, 152.55], [105.85, 152.55]])
@@ -34,6 +35,9 @@ def alignment(points: np.ndarray) -> np.ndarray:
 def outside(matrix: np.ndarray, frame_size: affine.Size | np.ndarray) -> np.ndarray:
     """The aligned pixels that lie beyond the edge of the frame."""
     width, height = frame_size
+    reach = affine.apply(affine.invert(matrix), _CORNERS)
+    if reach.min() >= 0 and (reach <= (width, height)).all():
+        return np.zeros(ALIGNED_SIZE[::-1], bool)
     whole = np.ones((1, 1), np.uint8)
     stretched = affine.compose(matrix, affine.scaling(width, height))
     return affine.resample(whole, stretched, ALIGNED_SIZE, cv2.INTER_NEAREST) == 0

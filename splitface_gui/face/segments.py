@@ -84,6 +84,8 @@ def box_counts(boxes: np.ndarray, flags: np.ndarray) -> np.ndarray:
 
 def hidden_shares(boxes: np.ndarray, hidden: np.ndarray) -> np.ndarray:
     """How much of each box is hidden, from 0 to 1."""
+    if not hidden.any():
+        return np.zeros(len(boxes))
     left, top, right, bottom = boxes.T
     return box_counts(boxes, hidden) / ((right - left) * (bottom - top))
 

@@ -15,10 +15,9 @@ from splitface_gui.face import affine
 from splitface_gui.face.alignment import FILL
 from splitface_gui.face.segments import SEGMENTS
 from splitface_gui.model.inputs import FULL_BOX
+from splitface_gui.ui.explore.paint_layer import draw_paint
 from splitface_gui.ui.explore.scene import Scene
 from splitface_gui.ui.pictures import to_polygon, to_qimage, to_rect, to_transform
-from splitface_gui.workspace.covers import cover_lines
-from splitface_gui.workspace.paint import PlacedPaint
 
 # Over a photo, the theme's colours would not stand out. Over a grey one, neither would the grey of paint.
 _PAINT, _PAINT_ON_GREY, _SENSED = QColor(FILL, FILL, FILL), QColor(78, 84, 110), QColor(*SENSED)
@@ -60,37 +59,6 @@ def _draw_ground(painter: QPainter, box: QRectF) -> None:
     painter.setBrush(_SHADE)
     painter.drawRoundedRect(box, 5, 5)
     painter.setPen(_WHITE)
-
-
-def _draw_paint(painter: QPainter, paint: PlacedPaint, view: np.ndarray, area: QRectF, ink: QColor) -> None:
-    strokes = [stroke.moved(view, None) for stroke in paint.strokes]
-    reach = max(stroke.width for stroke in strokes) / 2 + 2
-    bounds = to_rect(affine.bounds(np.vstack([stroke.points for stroke in strokes])))
-    area = QRectF(bounds.adjusted(-reach, -reach, reach, reach).intersected(area).toRect())
-    if area.isEmpty():
-        return
-    ratio = painter.device().devicePixelRatioF()
-    layer = QImage((area.size() * ratio).toSize(), QImage.Format.Format_ARGB32_Premultiplied)
-    layer.setDevicePixelRatio(ratio)
-    layer.fill(0)
-    with QPainter(layer) as brush:
-        brush.setRenderHint(QPainter.RenderHint.Antialiasing)
-        brush.translate(-area.topLeft())
-        brush.setBrush(ink)
-        for stroke in strokes:
-            modes = QPainter.CompositionMode
-            brush.setCompositionMode(modes.CompositionMode_Clear if stroke.erases else modes.CompositionMode_SourceOver)
-            pen = QPen(ink, stroke.width or 1, c=Qt.PenCapStyle.RoundCap, j=Qt.PenJoinStyle.RoundJoin)
-            brush.setPen(QPen(ink.lighter(190), 1.5, c=Qt.PenCapStyle.RoundCap) if stroke.cover else pen)
-            points = to_polygon(stroke.points)
-            if stroke.width:
-                brush.drawPoint(points.first())
-                brush.drawPolyline(points)
-            else:
-                brush.drawPolygon(points)
-                for line in cover_lines(stroke.cover, stroke.points):
-                    brush.drawPolyline(to_polygon(line))
-    painter.drawImage(area.topLeft(), layer)
 
 
 def _draw_heat(painter: QPainter, heat: np.ndarray, matrix: np.ndarray, opacity: float) -> None:
@@ -186,7 +154,7 @@ def draw_overlays(painter: QPainter, scene: Scene, view: np.ndarray, area: QRect
     if heat is not None:
         _draw_heat(painter, heat, matrix, scene.opacity)
     if scene.paint.strokes:
-        _draw_paint(painter, scene.paint, view, shown, _PAINT_ON_GREY if scene.opacity else _PAINT)
+        draw_paint(painter, scene.paint, view, shown, _PAINT_ON_GREY if scene.opacity else _PAINT)
     if face and scene.segments:
         _draw_segments(painter, face, matrix)
     for seat, each in scene.faces.items():
