@@ -29,7 +29,7 @@ _BATCH = 8
 _FINER = 3  # cells of the head's map along a patch
 _MAP = GRID[0] * _FINER, GRID[1] * _FINER
 _CORE = cv2.ellipse(blank(), ((89, 112), (104, 150), 0), (1,), -1).view(bool)  # beyond it both often miss a hand
-_NEAR_FACE = np.s_[9:26, 5:19]  # of the sensor's grid
+_NEAR_FACE = np.s_[70:202, 37:141]
 
 
 def lessons(dino: Dinov2, examples: SensorExamples) -> tuple[Tensor, Tensor, Tensor]:
@@ -69,7 +69,9 @@ def fitted_head(features: Tensor, targets: Tensor, weights: Tensor) -> nn.Module
 
 
 def suspects(sensor: OcclusionSensor, faces: FaceCache) -> np.ndarray:
-    suspicion = [sensor.chances(faces[index])[_NEAR_FACE].sum() for index in range(len(faces))]
+    suspicion = [
+        cv2.resize(sensor.chances(faces[index]), ALIGNED_SIZE)[_NEAR_FACE].sum() for index in range(len(faces))
+    ]
     return np.argsort(suspicion)[::-1][:_SUSPECTS]
 
 

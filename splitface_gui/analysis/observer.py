@@ -58,10 +58,12 @@ class Observer:
         as_lit = align(image, face.points)
         aligned, light = relit(as_lit)
         sensing = self._sense(aligned, before, elapsed) if sense else None
-        sensed = covered_pixels(sensing.steadied, aligned.outside) if sensing else np.zeros_like(aligned.outside)
+        outside = aligned.outside
+        thresholds = self._sensor.thresholds
+        sensed = covered_pixels(sensing.steadied, outside, thresholds) if sensing else np.zeros_like(outside)
         troubles = troubles_of(as_lit, light, sensed, size_of(image), before.troubles if before else ())
         if sensing and Trouble.BRIGHT in troubles:
-            sensed = covered_pixels(sensing.steadied, aligned.outside, glare=True)
+            sensed = covered_pixels(sensing.steadied, outside, thresholds, glare=True)
         sighting = Sighting(number, face, aligned, segment_boxes(aligned.points), sensed, size_of(image), troubles)
         return sighting, sensing._replace(troubles=troubles) if sensing else None
 

@@ -1,11 +1,19 @@
 """One record for each architecture. Nothing here imports torch until a network is built."""
 
 import importlib
-from dataclasses import dataclass
-from typing import Any, Literal
+from dataclasses import dataclass, field
+from typing import Any, Literal, NamedTuple
 
 from splitface_gui.errors import SplitFaceError
 from splitface_gui.zoo.models import OCCLUSION, ModelFolder
+
+
+class Thresholds(NamedTuple):
+    """A sensor's chances. A likely patch grows over what is possible around it, which takes in the occluder's rim."""
+
+    possible: float = 0.4
+    likely: float = 0.5
+    likely_in_glare: float = 0.7  # skin that is burnt out looks like paper
 
 
 @dataclass(frozen=True)
@@ -20,6 +28,9 @@ class Architecture:
     detail_layers: tuple[int, int] = (0, 0)
     detail_offset: float = 0  # as `map_offsets`, on those layers' grids
     learner: Literal["attributes", "sensor"] = "attributes"
+    thresholds: Thresholds = field(default_factory=Thresholds)
+    # The architecture whose trained models this one's are made from. FULL's detail layer, if any, stays theirs.
+    made_from: str = ""
 
     def network(self, *arguments: int) -> Any:
         """An untrained one. Those that read attributes take their number."""
@@ -29,10 +40,23 @@ class Architecture:
 
 ARCHITECTURES = {
     "live": Architecture("live.Live", (128, 160), 64, (0.75, 0.5), (4, 2), 7 / 16),
+    "slim": Architecture("slim.Slim", (128, 160), 48, (0.75, 0.5), (4, 2), 7 / 16, made_from="live"),
     "ordinary": Architecture("ordinary.Ordinary", (128, 160), 0, (0.75, 0), (4, 0), 7 / 16),
     "paper": Architecture("paper.Paper", (196, 196), 64, (0, 0), (6, 3)),
     OCCLUSION: Architecture("sensor_network.SensorNetwork", (96, 112), learner="sensor"),
+    f"{OCCLUSION}-fine": Architecture(
+        "sensor_network.FineSensorNetwork",
+        (96, 112),
+        learner="sensor",
+        thresholds=Thresholds(0.5, 0.72, 0.82),
+        made_from=OCCLUSION,
+    ),
 }
+
+
+def family_of(name: str) -> str:
+    """The architecture that a preset names, to train models of this one."""
+    return (name in ARCHITECTURES and ARCHITECTURES[name].made_from) or name
 
 
 def architecture_of(folder: ModelFolder, learner: str = "attributes") -> Architecture:

@@ -48,7 +48,9 @@ class Network(nn.Module):
     fusion_head: nn.Sequential
 
     def full(self, pixels: Tensor) -> Branch:
-        features = self.full_trunk(normalised(pixels))
+        return self.full_branch(self.full_trunk(normalised(pixels)))
+
+    def full_branch(self, features: Tensor) -> Branch:
         maps = torch.einsum("kc,nchw->nkhw", self.full_head.weight, features)
         return Branch(features, maps, maps.float().mean(dim=(2, 3)) + self.full_head.bias)
 
@@ -85,7 +87,9 @@ class Network(nn.Module):
 
     def forward(self, full_pixels: Tensor, crops: Tensor, visible: Tensor) -> Tensor:
         """(N, 16, attributes) logits, zero for hidden segments. `crops` follow the true cells of `visible`."""
-        full = self.full(full_pixels)
+        return self.with_segments(self.full(full_pixels), crops, visible)
+
+    def with_segments(self, full: Branch, crops: Tensor, visible: Tensor) -> Tensor:
         # With nothing visible, one blank crop still gives GP's input its shape.
         which = visible.nonzero()[:, 1] if len(crops) else visible.new_zeros(1, dtype=torch.long)
         segments = self.segments(crops if len(crops) else crops.new_zeros(1, *crops.shape[1:]), which)

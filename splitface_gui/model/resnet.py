@@ -37,6 +37,28 @@ class Block(Sum):
         if isinstance(side, Conv):
             self.imagenet_names[side] = f"{layer}.downsample.0", f"{layer}.downsample.1"
 
+    @property
+    def convolutions(self) -> tuple[Conv, Conv]:
+        first, second = self.main.children()
+        return cast(Conv, first), cast(Conv, second)
+
+    @property
+    def width(self) -> int:
+        """The number of channels between its two convolutions."""
+        return self.convolutions[0].conv.out_channels
+
+    def resize(self, width: int) -> None:
+        """Both convolutions start afresh, with no ImageNet weights to fit them."""
+        first, second = (layer.conv for layer in self.convolutions)
+        self.main = nn.Sequential(
+            Conv(first.in_channels, width, stride=first.stride[0]), Conv(width, second.out_channels, relu=False)
+        )
+        self.imagenet_names = {}
+
+
+def blocks_of(network: nn.Module) -> list[Block]:
+    return [module for module in network.modules() if isinstance(module, Block)]
+
 
 def resnet_18() -> nn.Sequential:
     """With 256 features on the third stage's grid. The stem and the first stage are its first three layers."""

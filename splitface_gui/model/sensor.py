@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from splitface_gui.face.alignment import ALIGNED_SIZE, INNER_FACE, AlignedFace, filled
-from splitface_gui.model.architectures import ARCHITECTURES, architecture_of
+from splitface_gui.model.architectures import ARCHITECTURES, Thresholds, architecture_of
 from splitface_gui.model.calibration import sigmoid
 from splitface_gui.model.sessions import cached_graphs, session
 from splitface_gui.zoo.models import OCCLUSION, ModelFolder, open_model
@@ -15,10 +15,6 @@ INPUT_SIZE = ARCHITECTURES[OCCLUSION].full_size
 # Wider than the inner face, for a hand against a cheek.
 _FACE_AND_CHEEKS = cv2.ellipse(np.zeros_like(INNER_FACE, np.uint8), ((89, 134), (88, 92), 0), (1,), -1).view(bool)
 _MIN_PIXELS = 250  # of that; smaller patches are mostly glints on glasses, teeth and jewellery
-# A likely patch grows over what is possible around it, which takes in the occluder's rim and its shadow.
-_LIKELY = 0.5
-_POSSIBLE = 0.4
-_LIKELY_IN_GLARE = 0.7  # skin that is burnt out looks like paper
 
 
 def sensor_input(image: np.ndarray, outside: np.ndarray) -> np.ndarray:
@@ -26,13 +22,13 @@ def sensor_input(image: np.ndarray, outside: np.ndarray) -> np.ndarray:
     return cv2.resize(doubled, INPUT_SIZE, interpolation=cv2.INTER_AREA)
 
 
-def covered_pixels(chances: np.ndarray, outside: np.ndarray, glare: bool = False) -> np.ndarray:
+def covered_pixels(chances: np.ndarray, outside: np.ndarray, thresholds: Thresholds, glare: bool = False) -> np.ndarray:
     """The covered pixels of the aligned frame, from the sensor's coarse chances."""
-    likely = _LIKELY_IN_GLARE if glare else _LIKELY
+    likely = thresholds.likely_in_glare if glare else thresholds.likely
     if chances.max() <= likely:
         return np.zeros(ALIGNED_SIZE[::-1], bool)
     fine = cv2.resize(chances, ALIGNED_SIZE) * ~outside
-    count, patches = cv2.connectedComponents((fine > _POSSIBLE).view(np.uint8))
+    count, patches = cv2.connectedComponents((fine > thresholds.possible).view(np.uint8))
     kept = np.bincount(patches[_FACE_AND_CHEEKS & (fine > likely)], minlength=count) >= _MIN_PIXELS
     kept[0] = False
     return kept[patches]
@@ -50,7 +46,7 @@ def _build(folder: ModelFolder) -> list[bytes]:
 class OcclusionSensor:
     def __init__(self, model: str | os.PathLike[str] = OCCLUSION) -> None:
         folder = open_model(model)
-        architecture_of(folder, "sensor")
+        self.thresholds = architecture_of(folder, "sensor").thresholds
         self._session = session(cached_graphs(folder, _build)[0], threads=1)
 
     def chances(self, face: AlignedFace) -> np.ndarray:

@@ -15,12 +15,32 @@ def _level(deeper: list[nn.Module], deep_width: int, width: int, outputs: int) -
 
 
 class SensorNetwork(nn.Module):
+    stride = 4  # pixels of its input for each cell of its output
+
     def __init__(self) -> None:
         super().__init__()
+        stem = Stem()
         middle = _level([Block(3, 0), Block(3, 1)], 256, 128, 64)
-        top = _level([Block(2, 0), middle, Conv(64, 48)], 48, 64, 16)
-        self.trunk = nn.Sequential(Stem(), top, Conv(16, 1, relu=False))
+        self.encoder: list[nn.Module] = [stem, Block(2, 0), middle, Conv(64, 48)]  # what both sensors have
+        self.trunk = self._decoded(stem, self.encoder[1:])
+
+    @staticmethod
+    def _decoded(stem: Stem, deeper: list[nn.Module]) -> nn.Sequential:
+        return nn.Sequential(stem, _level(deeper, 48, 64, 16), Conv(16, 1, relu=False))
 
     def forward(self, pixels: Tensor) -> Tensor:
-        """(N, 1, height / 4, width / 4) logits."""
+        """(N, 1, height / stride, width / stride) logits."""
         return self.trunk(normalised(pixels))
+
+
+class FineSensorNetwork(SensorNetwork):
+    """With layers that follow an edge, and a grid twice as fine, it can tell fingers from the gaps between them."""
+
+    stride = 2
+
+    @staticmethod
+    def _decoded(stem: Stem, deeper: list[nn.Module]) -> nn.Sequential:
+        edges = nn.Sequential(Conv(64, 32), Conv(32, 32, 1, relu=False))
+        joined = Sum(nn.Sequential(*deeper, Conv(48, 32, 1, relu=False), doubling()), edges)
+        finest = _level([stem[1], joined, Conv(32, 32), Conv(32, 32)], 32, 64, 16)
+        return nn.Sequential(stem.first, finest, Conv(16, 1, relu=False))

@@ -3,7 +3,7 @@
 import functools
 import os
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from pathlib import Path
 
 import numpy as np
@@ -51,6 +51,10 @@ class TaughtHead:
     def name(self) -> str:
         return self.record.name
 
+    def full_alone(self) -> "TaughtHead":
+        kept = np.arange(len(PREDICTORS))[:, None] == FULL
+        return replace(self, heads={FULL: self.heads[FULL]}, calibration=replace(self.calibration, kept=kept))
+
     def arrays(self) -> dict[str, np.ndarray]:
         named = {"place": self.place, "peak": np.array([self.peak])}
         named |= {f"calibration.{name}": getattr(self.calibration, name) for name in _CALIBRATED}
@@ -88,7 +92,8 @@ def load_taught(taught: Sequence[str | os.PathLike[str]], model: ModelFolder) ->
         check_fit(head.record, model)
         if head.name in (*model.attributes, *heads):
             raise SplitFaceError(f"{path}: there already is an attribute named “{head.name}”; rename one of them")
-        heads[head.name] = head
+        # Thinning changes the segments' layers.
+        heads[head.name] = head if head.record.sha256 == model.sha256 else head.full_alone()
     return tuple(heads.values())
 
 

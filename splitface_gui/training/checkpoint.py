@@ -11,6 +11,7 @@ from safetensors.torch import load, save
 
 from splitface_gui.atomic import replacing
 from splitface_gui.errors import SplitFaceError
+from splitface_gui.model.architectures import ARCHITECTURES
 from splitface_gui.training.recipe import Recipe
 
 FORMAT = 2  # 1 has no Muon state
@@ -64,8 +65,16 @@ def _record(path: Path) -> dict[str, Any]:
 
 
 def as_begun(recipe: Recipe, path: Path) -> Recipe:
-    """The recipe to resume with. A format 1 run of `best`, or of a preset that extends it, keeps the `best` it knew."""
-    if not (recipe.muon and path.exists()) or (record := _record(path))["format"] > 1:
+    """The recipe to resume with. A format 1 run of `best`, or of a preset that extends it, keeps the `best` it knew.
+
+    A run also keeps its architecture when the model that it started from has since been replaced by one made from it.
+    """
+    if not path.exists():
+        return recipe
+    record = _record(path)
+    if (source := ARCHITECTURES[recipe.architecture].made_from) == record["run"].get("architecture"):
+        recipe = replace(recipe, architecture=source)
+    if not recipe.muon or record["format"] > 1:
         return recipe
     former = {name: value for name, value in _FORMAT_1_BEST.items() if record["run"].get(name) == value}
     return replace(recipe, muon=False, **former)

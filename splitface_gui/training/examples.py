@@ -23,10 +23,20 @@ _MIRROR = affine.scaling(-1, 1, left=ALIGNED_SIZE[0])
 
 class Minibatch(NamedTuple):
     full: np.ndarray  # (N, height, width, 3)
-    crops: np.ndarray  # (M, 64, 64, 3), for the true cells of `visible` in order
+    crops: np.ndarray  # (M, side, side, 3), for the true cells of `visible` in order
     visible: np.ndarray  # (N, 14)
     labels: np.ndarray  # (N, attributes)
     known: np.ndarray  # (N, attributes): false where the label is blank, or augmentation has made it untrue
+
+
+class Scene(NamedTuple):
+    """One example before it is cut up."""
+
+    image: np.ndarray  # the aligned face, with its hidden pixels filled
+    boxes: np.ndarray
+    visible: np.ndarray
+    labels: np.ndarray
+    known: np.ndarray
 
 
 def flipped(face: AlignedFace) -> AlignedFace:
@@ -87,8 +97,15 @@ class Examples:
         return Minibatch(*map(np.concatenate, zip(*map(self._example, numbers), strict=True)))
 
     def _example(self, number: int) -> Minibatch:
+        architecture = ARCHITECTURES[self._recipe.architecture]
+        image, boxes, visible, labels, known = self.scene(number)
+        crops = segment_inputs(image, boxes[visible], architecture.segment_side)
+        return Minibatch(
+            full_input(image, architecture.full_size)[None], crops, visible[None], labels[None], known[None]
+        )
+
+    def scene(self, number: int) -> Scene:
         recipe = self._recipe
-        architecture = ARCHITECTURES[recipe.architecture]
         index, random = draw(self._faces, recipe.seed, number)
         face, degraded = varied(self._faces[index], recipe, random)
         hidden = hidden_at_random(face, recipe, random)
@@ -98,11 +115,6 @@ class Examples:
         candidates = random.permutation(np.flatnonzero(hidden_shares(boxes, hidden) <= MAX_HIDDEN))
         visible = np.isin(range(len(SEGMENTS)), candidates[: recipe.segments_per_face])
         visible &= random.random(len(SEGMENTS)) >= recipe.segment_dropout  # SPLITFACE §3.4
-        visible &= architecture.segment_side > 0
-        return Minibatch(
-            full_input(image, architecture.full_size)[None],
-            segment_inputs(image, boxes[visible], architecture.segment_side),
-            visible[None],
-            self._faces.labels[index][None],
-            (self._faces.known[index] & ~(self._is_blurry & degraded))[None],
-        )
+        visible &= ARCHITECTURES[recipe.architecture].segment_side > 0
+        known = self._faces.known[index] & ~(self._is_blurry & degraded)
+        return Scene(image, boxes, visible, self._faces.labels[index], known)

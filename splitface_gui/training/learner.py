@@ -35,9 +35,12 @@ class Learner(nn.Module):
         self.register_buffer("kept", torch.ones(len(PREDICTORS), len(priors), dtype=torch.bool))
         self.kept[GP:] = bool(ARCHITECTURES[recipe.architecture].segment_side)
         self.register_buffer("information", torch.zeros(self.kept.shape))
-        self._frozen = network.early_layers() if recipe.freeze_early_layers else []
-        for layer in self._frozen:
+        self.frozen = self._layers_to_freeze()
+        for layer in self.frozen:
             layer.requires_grad_(False)
+
+    def _layers_to_freeze(self) -> list[nn.Module]:
+        return self.network.early_layers() if self._recipe.freeze_early_layers else []
 
     @torch.no_grad()
     def start_from_priors(self) -> None:
@@ -62,7 +65,7 @@ class Learner(nn.Module):
 
     def train(self, mode: bool = True) -> Self:
         super().train(mode)
-        for layer in self._frozen:
+        for layer in self.frozen:
             layer.eval()
         return self
 

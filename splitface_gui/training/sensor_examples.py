@@ -31,8 +31,8 @@ _DRAWN: Makers = {
 _NO_FACE = 0.1
 _PARSED = 0.06
 _SUSPECTS = 0.09
-_GRID = INPUT_SIZE[0] // 4, INPUT_SIZE[1] // 4
 _HEAD = cv2.ellipse(random_masks.blank(), ((89, 125), (140, 190), 0), (1,), -1).view(bool)
+_WEIGHTS = cv2.ellipse(np.full(ALIGNED_SIZE[::-1], 0.5, np.float32), ((89, 136), (104, 116), 0), (2,), -1)
 
 
 def _not_a_face(image: np.ndarray, random: Random) -> np.ndarray:
@@ -57,10 +57,17 @@ def _cropped(random: Random) -> np.ndarray:
     return ~random_masks.polygon(affine.corners(random.uniform((5, 20, 130, 175), (48, 85, 173, 218))))
 
 
+def _weights(hidden: np.ndarray) -> np.ndarray:
+    """Most pixels are easy. Those along an outline on the face are where the sensor errs, and count most."""
+    rim = cv2.morphologyEx((hidden > 127).view(np.uint8), cv2.MORPH_GRADIENT, np.ones((13, 13), np.uint8))
+    return _WEIGHTS * (1 + rim * np.float32(2))
+
+
 class SensorExamples:
     """Addressed by number, as `Examples` are. A batch is pixels, targets and the weight of each target."""
 
-    def __init__(self, faces: FaceCache, seed: int, real: RealOccluders | None = None) -> None:
+    def __init__(self, faces: FaceCache, seed: int, real: RealOccluders | None = None, stride: int = 4) -> None:
+        self._grid = INPUT_SIZE[0] // stride, INPUT_SIZE[1] // stride
         self._faces = faces
         self._seed = seed
         self._real = real
@@ -68,14 +75,14 @@ class SensorExamples:
         self._spared: Makers = {None: 0.96, occluders.headscarf: 0.04}
         if real:
             self._covers = {
-                None: 0.24,
-                real.cut_outs.hand: 0.42,
-                real.cut_outs.mask: 0.09,
-                real.cut_outs.thing: 0.06,
-                occluders.hand: 0.02,
-                occluders.face_mask: 0.04,
-                occluders.thing: 0.05,
-                occluders.hard_edge: 0.08,
+                None: 0.19,
+                real.cut_outs.hand: 0.56,
+                real.cut_outs.mask: 0.07,
+                real.cut_outs.thing: 0.05,
+                occluders.hand: 0.01,
+                occluders.face_mask: 0.03,
+                occluders.thing: 0.04,
+                occluders.hard_edge: 0.05,
             }
             self._spared = {None: 0.89, occluders.headscarf: 0.04, real.cut_outs.beard: 0.07}
 
@@ -144,9 +151,8 @@ class SensorExamples:
 
     def _example(self, number: int) -> tuple[np.ndarray, ...]:
         face, hidden, unsure = self.scene(number)
-        return sensor_input(face.image, face.outside), on_grid(hidden)[None] / 255, 1 - on_grid(unsure)[None]
-
-
-def on_grid(pixels: np.ndarray) -> np.ndarray:
-    """The mean of each of the sensor's cells."""
-    return cv2.resize(pixels.astype(np.float32), _GRID, interpolation=cv2.INTER_AREA)
+        targets, weights = (
+            cv2.resize(pixels.astype(np.float32), self._grid, interpolation=cv2.INTER_AREA)[None]
+            for pixels in (hidden, _weights(hidden) * ~unsure)
+        )
+        return sensor_input(face.image, face.outside), targets / 255, weights

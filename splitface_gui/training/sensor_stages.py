@@ -5,6 +5,7 @@ from typing import Any
 
 import torch
 
+from splitface_gui.model.architectures import ARCHITECTURES, architecture_of
 from splitface_gui.model.int8 import measuring_ranges
 from splitface_gui.model.resnet import load_imagenet
 from splitface_gui.model.sensor_network import SensorNetwork
@@ -20,16 +21,17 @@ _CHECKED = 192
 class SensorStages:
     def __init__(self, run: Run) -> None:
         self._run = run
-        self._network = SensorNetwork()
+        self._network: SensorNetwork = ARCHITECTURES[run.recipe.architecture].network()
         real = RealOccluders(Path(run.recipe.real_occluders).expanduser()) if run.recipe.real_occluders else None
-        learner = SensorLearner(self._network)
-        if run.start is not None:
-            unpack(self._network, run.start)
+        learner = SensorLearner(self._network, run.recipe.freeze_early_layers)
+        if run.start is not None and not run.resumes:
+            unpack(source := architecture_of(run.start, "sensor").network(), run.start)
+            learner.start_from(source)
         elif not run.resumes:
             load_imagenet(self._network)
             learner.start_from_priors()
         self._loop = run.loop(learner)
-        self._examples = SensorExamples(run.faces, run.recipe.seed, real)
+        self._examples = SensorExamples(run.faces, run.recipe.seed, real, self._network.stride)
 
     def train(self) -> None:
         self._run.descend(self._loop, self._examples, "training", 1, self._accuracy)
@@ -45,7 +47,7 @@ class SensorStages:
     @torch.no_grad()
     def _accuracy(self) -> float:
         """The share of cells marked rightly, on validation faces under drawn occluders."""
-        batch = SensorExamples(self._run.validation, 0)[range(_CHECKED)]
+        batch = SensorExamples(self._run.validation, 0, stride=self._network.stride)[range(_CHECKED)]
         pixels, targets, weights = (torch.tensor(part, device=self._run.processes.device) for part in batch)
         right = (self._network.eval()(pixels) > 0) == (targets > 0.5)
         return float((right * weights).sum() / weights.sum())

@@ -11,7 +11,7 @@ from splitface_gui.model.calibration import logit
 from splitface_gui.model.cpu_runtime import CpuRuntime
 from splitface_gui.model.graphs import predictor_graphs
 from splitface_gui.model.inputs import FULL, PREDICTORS
-from splitface_gui.model.int8 import measuring_ranges
+from splitface_gui.model.int8 import Ranges, measuring_ranges
 from splitface_gui.model.resnet import load_imagenet
 from splitface_gui.model.runtime import Runtime
 from splitface_gui.model.torch_runtime import TorchRuntime
@@ -37,14 +37,20 @@ class Stages:
         self._network = self._architecture.network(len(attributes))
         self._priors = calibrate.share_of(run.faces.labels, run.faces.known)
         self._offsets = logit(self._priors) if run.recipe.prior_weighted else np.zeros_like(self._priors)
-        self._learner = Learner(self._network, self._priors, run.recipe)
-        if run.start is None:
-            if not run.resumes:
-                load_imagenet(self._network)
-            self._learner.start_from_priors()
-        else:
-            self._learner.start_from(load_network(run.start), run.start.attributes, attributes)
+        self._learner = self._begin()
         self._loop = run.loop(self._learner)
+
+    def _begin(self) -> Learner:
+        run = self.run
+        learner = Learner(self._network, self._priors, run.recipe)
+        if run.resumes:
+            return learner
+        if run.start is None:
+            load_imagenet(self._network)
+            learner.start_from_priors()
+        else:
+            learner.start_from(load_network(run.start), run.start.attributes, run.attributes)
+        return learner
 
     def train(self) -> None:
         run, learner = self.run, self._learner
@@ -65,10 +71,7 @@ class Stages:
     def finish(self) -> tuple[bytes, dict[str, Any]]:
         """The weights and their record. Thresholds are fitted on the runtime that most users will have."""
         run, network = self.run, self._network.cpu()
-        floats = TorchRuntime(network, self._architecture, "cpu")
-        with measuring_ranges(network) as ranges:
-            for occluded in (False, True):
-                score(floats, run.faces, occluded, _RANGE_FACES // 2, run.progress.of("measuring ranges"))
+        ranges = self._ranges()
         runtime = CpuRuntime(predictor_graphs(network, ranges, self._architecture), self._architecture)
         whole = score(runtime, run.validation, progress=run.progress.of("calibrating on whole faces"))
         partial = score(runtime, run.validation, True, progress=run.progress.of("calibrating on partial faces"))
@@ -79,6 +82,13 @@ class Stages:
         run.progress.report("done", 1, accuracy=float(calibration.committee_accuracy.mean()))
         record = {"attributes": run.attributes, "activation_ranges": ranges, "calibration": calibration.to_json()}
         return packed(network), record | {"training": run.record(self._loop)}
+
+    def _ranges(self) -> Ranges:
+        floats = TorchRuntime(self._network, self._architecture, "cpu")
+        with measuring_ranges(self._network) as ranges:
+            for occluded in (False, True):
+                score(floats, self.run.faces, occluded, _RANGE_FACES // 2, self.run.progress.of("measuring ranges"))
+        return ranges
 
     def _runtime(self) -> Runtime:
         """At the size being trained: the network reads another size several points worse."""

@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +13,7 @@ from splitface_gui.datasets.face_cache import FaceCache, cached_faces
 from splitface_gui.datasets.provenance import learnt_from
 from splitface_gui.datasets.splits import Dataset, Split, joined
 from splitface_gui.errors import SplitFaceError
-from splitface_gui.model.architectures import ARCHITECTURES, architecture_of
+from splitface_gui.model.architectures import ARCHITECTURES, architecture_of, family_of
 from splitface_gui.model.devices import choose_device
 from splitface_gui.training import advice
 from splitface_gui.training.checkpoint import as_begun
@@ -24,6 +25,7 @@ from splitface_gui.training.recipe import Recipe
 from splitface_gui.training.run import Run
 from splitface_gui.training.sensor_stages import SensorStages
 from splitface_gui.training.stages import Stages
+from splitface_gui.training.thinning import Thinning
 from splitface_gui.zoo.models import ModelFolder, is_model, write_model
 
 log = logging.getLogger(__name__)
@@ -76,6 +78,27 @@ def _write(output: Path, architecture: str, made: tuple[bytes, dict[str, Any]], 
     write_model(output, weights, architecture=architecture, **record | {"training": record["training"] | provenance})
 
 
+def _is_made_from(start: ModelFolder | None, recipe: Recipe) -> bool:
+    return start is not None and start.architecture == ARCHITECTURES[recipe.architecture].made_from
+
+
+def _fitted_to(start: ModelFolder | None, recipe: Recipe, dataset: Dataset) -> Recipe:
+    """A preset for an architecture also trains the models that were made from it."""
+    if start is None:
+        if source := ARCHITECTURES[recipe.architecture].made_from:
+            raise SplitFaceError(f"{recipe.architecture} needs --start-from, with a model of the architecture {source}")
+        return recipe
+    if _is_made_from(start, recipe):
+        if start.attributes and start.attributes != dataset.attributes:
+            raise SplitFaceError(f"thinning {start.name} needs photos that are labelled with its own attributes")
+        return recipe
+    if recipe.architecture not in (start.architecture, family_of(start.architecture)):
+        raise SplitFaceError(
+            f"{start.name} has the architecture {start.architecture}, but the preset trains {recipe.architecture}"
+        )
+    return replace(recipe, architecture=start.architecture)
+
+
 def train(
     dataset: Dataset,
     recipe: Recipe,
@@ -90,11 +113,7 @@ def train(
     finds faces, prunes or calibrates, which a resumed run does again.
     """
     _check_free(output)
-    if start and start.architecture != recipe.architecture:
-        raise SplitFaceError(
-            f"{start.name} has the architecture {start.architecture}, but the preset trains {recipe.architecture}"
-        )
-    recipe = as_begun(recipe, output / CHECKPOINT_FILE)
+    recipe = as_begun(_fitted_to(start, recipe, dataset), output / CHECKPOINT_FILE)
     progress = Progress(output, should_stop)
     senses = ARCHITECTURES[recipe.architecture].learner == "sensor"
     with processes(choose_device(device)) as group:
@@ -109,7 +128,7 @@ def train(
             for note in advice.on_run(run) if group.is_first and not senses else ():
                 progress.tell(note)
             provenance = {} if senses else learnt_from(dataset, training.photos + held_out.photos, start)
-            stages = SensorStages(run) if senses else Stages(run)
+            stages = SensorStages(run) if senses else Thinning(run) if _is_made_from(start, recipe) else Stages(run)
             stages.train()
             if group.is_first:
                 _write(output, recipe.architecture, stages.finish(), provenance)

@@ -14,7 +14,8 @@ from splitface_gui.places import SHIPPED_ZOO, data_folder
 FORMAT = 1
 DEFAULT_MODEL = "live"
 RIVAL = "ordinary"  # the model that Compare sets beside the chosen one
-OCCLUSION = "occlusion"  # the name and the architecture of the model that senses occlusion
+OCCLUSION = "occlusion"  # the name of the model that senses occlusion, and how its architectures' names begin
+THINNED_FROM = "thinned_from"  # in a record of training: the SHA-256 of the weights that these imitate
 _RECORD, _WEIGHTS = "model.json", "weights.safetensors"
 
 
@@ -78,7 +79,7 @@ def name_of(folder: Path) -> str:
 
 def model_names(sensors: bool = False) -> list[str]:
     """Of the models that read attributes, or of the sensors. A damaged one is listed, to fail when it is chosen."""
-    mark = f'"architecture": "{OCCLUSION}"'.encode()
+    mark = f'"architecture": "{OCCLUSION}'.encode()
     return [name_of(path) for path in model_paths() if (mark in (path / _RECORD).read_bytes()) == sensors]
 
 

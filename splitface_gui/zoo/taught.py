@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, Any
 from splitface_gui import atomic
 from splitface_gui.errors import SplitFaceError
 from splitface_gui.places import data_folder
-from splitface_gui.zoo.models import ModelFolder, model_paths, open_model
+from splitface_gui.zoo.models import THINNED_FROM, ModelFolder, model_paths, open_model
 
 if TYPE_CHECKING:
     import numpy as np
@@ -28,13 +28,17 @@ _KEY = "splitface.taught"
 class TaughtRecord:
     name: str
     model: str  # the name of the model that it was taught with
-    sha256: str  # of that model's weights, which are the only ones that it fits
+    sha256: str  # of that model's weights
     occluder: int  # 1 if the sensor takes it for a cover over the face, -1 if it takes its absence for one, or 0
     examples: tuple[int, int]  # with it, and without
     right: int  # of the `tested` examples, each judged by a head that saw none of its take
     tested: int
     interval: tuple[float, float]  # for the share that is right
     warnings: tuple[str, ...]
+
+    def fits(self, model: ModelFolder) -> bool:
+        """The weights that it was taught with do, and so do those thinned from them, which keep the layer it reads."""
+        return self.sha256 in (model.sha256, model.training.get(THINNED_FROM))
 
 
 def taught_folder() -> Path:
@@ -112,10 +116,10 @@ def stored_records() -> list[TaughtRecord]:
 def fitting(model: str | os.PathLike[str]) -> tuple[str, ...]:
     """The names of the user's taught attributes that fit this model. One that cannot be opened has none."""
     try:
-        weights = open_model(model).sha256
+        folder = open_model(model)
     except SplitFaceError:
         return ()
-    return tuple(record.name for record in stored_records() if record.sha256 == weights)
+    return tuple(record.name for record in stored_records() if record.fits(folder))
 
 
 def find_taught(taught: str | os.PathLike[str]) -> Path:
@@ -133,13 +137,13 @@ def model_for(record: TaughtRecord, preferred: str) -> ModelFolder:
     """The model that it fits, or the `preferred` one if the user has none such."""
     for name in (preferred, *map(str, model_paths())):
         with suppress(SplitFaceError):
-            if (model := open_model(name)).sha256 == record.sha256:
+            if record.fits(model := open_model(name)):
                 return model
     return open_model(preferred)
 
 
 def check_fit(record: TaughtRecord, model: ModelFolder) -> None:
-    if record.sha256 != model.sha256:
+    if not record.fits(model):
         raise SplitFaceError(
             f"“{record.name}” was taught with the model {record.model} (weights {record.sha256[:8]}), and does not fit "
             f"{model.name} (weights {model.sha256[:8]}); use that model, or teach it again with this one"

@@ -4,6 +4,7 @@ import pytest
 
 from splitface_gui import Analyzer
 from splitface_gui.face.alignment import ALIGNED_SIZE
+from splitface_gui.model.architectures import Thresholds
 from splitface_gui.model.sensor import covered_pixels
 
 
@@ -48,7 +49,7 @@ def test_a_mask_is_sensed_in_the_dark(analyzer, masked):
 def test_a_patch_counts_only_if_it_covers_enough_of_the_face(cells, kept):
     chances = np.zeros((28, 24), np.float32)
     chances[cells] = 1
-    assert covered_pixels(chances, np.zeros(ALIGNED_SIZE[::-1], bool)).any() == kept
+    assert covered_pixels(chances, np.zeros(ALIGNED_SIZE[::-1], bool), Thresholds()).any() == kept
 
 
 @pytest.mark.parametrize(("chance", "kept"), [(0.6, False), (0.9, True)])
@@ -56,5 +57,5 @@ def test_in_glare_a_patch_must_be_likelier(chance, kept):
     chances = np.zeros((28, 24), np.float32)
     chances[18:23, 9:15] = chance
     outside = np.zeros(ALIGNED_SIZE[::-1], bool)
-    assert covered_pixels(chances, outside).any()
-    assert covered_pixels(chances, outside, glare=True).any() == kept
+    assert covered_pixels(chances, outside, Thresholds()).any()
+    assert covered_pixels(chances, outside, Thresholds(), glare=True).any() == kept

@@ -1,4 +1,4 @@
-"""One contract for both architectures and both runtimes."""
+"""One contract for the architectures and both runtimes."""
 
 from concurrent.futures import ThreadPoolExecutor
 
@@ -27,7 +27,7 @@ def inputs(analyzer, portrait):
     return evidence.image[None], evidence.sighting.boxes[None], np.ones((1, 14), bool)
 
 
-@pytest.fixture(scope="module", params=["live", "paper"])
+@pytest.fixture(scope="module", params=["live", "slim", "paper"])
 def built(request, inputs):
     torch.manual_seed(0)
     architecture = ARCHITECTURES[request.param]
@@ -120,7 +120,7 @@ def test_a_dropped_segment_gives_gp_nothing(runtime, inputs):
 
 def test_the_shipped_model_scores_alike_in_int8_and_in_floats(inputs):
     model = open_model("live")
-    runtimes = CpuRuntime.of(model), TorchRuntime(load_network(model), ARCHITECTURES["live"], "cpu")
+    runtimes = CpuRuntime.of(model), TorchRuntime(load_network(model), ARCHITECTURES[model.architecture], "cpu")
     integers, floats = (sigmoid(runtime.predict(*inputs)[0].logits) for runtime in runtimes)
     assert np.abs(integers - floats).mean() < 0.015
 

@@ -10,10 +10,12 @@ from pathlib import Path
 import numpy as np
 import pytest
 from PIL import Image, ImageDraw, ImageEnhance
+from safetensors.numpy import load
 
 from splitface_gui import Analyzer, SplitFaceError, read_photo
 from splitface_gui.datasets.layouts import load_dataset
 from splitface_gui.model.calibration import Calibration
+from splitface_gui.model.sensor import OcclusionSensor
 from splitface_gui.places import PACKAGE_PARENT
 from splitface_gui.training import loop, sensor_stages, stages
 from splitface_gui.training.progress import CHECKPOINT_FILE, read_progress
@@ -107,6 +109,20 @@ def test_the_occlusion_sensor_trains(own_photos, tmp_path, monkeypatch):
     recipe = dataclasses.replace(load_recipe("occlusion"), batch=4, learning_rate=1e-5)
     train(load_dataset(own_photos), recipe, tmp_path, open_model("occlusion"), "cpu")
     assert open_model(tmp_path).training["examples"] == 16 and read_progress(tmp_path)[-1]["accuracy"] > 0.85
+
+
+def test_a_fine_sensor_grows_from_a_coarse_one(own_photos, tmp_path, monkeypatch, portrait):
+    monkeypatch.setattr(sensor_stages, "_CHECKED", 16)
+    monkeypatch.setattr(sensor_stages, "load_imagenet", lambda _: None)
+    dataset = load_dataset(own_photos)
+    recipe = dataclasses.replace(load_recipe("occlusion"), batch=4, epochs=0.5)
+    train(dataset, recipe, tmp_path / "coarse", None, "cpu")
+    recipe = dataclasses.replace(recipe, architecture="occlusion-fine", freeze_early_layers=True)
+    train(dataset, recipe, tmp_path / "fine", open_model(tmp_path / "coarse"), "cpu")
+    face = Analyzer().read(portrait).faces[0].evidence.sighting.aligned
+    assert [OcclusionSensor(tmp_path / name).chances(face).shape for name in ("coarse", "fine")] == [(28, 24), (56, 48)]
+    coarse, fine = (load(open_model(tmp_path / name).weights()) for name in ("coarse", "fine"))
+    assert np.array_equal(coarse["trunk.0.0.conv.weight"], fine["trunk.0.conv.weight"])
 
 
 def test_two_processes_share_the_work(own_photos, tmp_path):

@@ -9,6 +9,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QCheckBox, QComboBox, QDoubleSpinBox, QLineEdit, QWidget
 
 from splitface_gui.errors import SplitFaceError
+from splitface_gui.model.architectures import family_of
 from splitface_gui.training.recipe import load_recipe, presets
 from splitface_gui.ui import dialogs
 from splitface_gui.ui.actions import push_button
@@ -85,7 +86,7 @@ class Form(QWidget):
             self.keep.setChecked(False)
         else:
             with contextlib.suppress(SplitFaceError):  # a damaged model is named when the run starts
-                architecture = open_model(start).architecture
+                architecture = family_of(open_model(start).architecture)
                 if load_recipe(self.preset.currentText()).architecture != architecture:
                     self.preset.setCurrentText(architecture if architecture in presets() else "best")
         self._edited()
