@@ -1,4 +1,4 @@
-"""Train the shipped `live` weights: the preset `best` from ImageNet, with warm restarts of the learning rate.
+"""Train the shipped `live` weights: the preset `best` from ImageNet with warm restarts, and then thinning.
 
 The same command resumes a stopped run.
 """
@@ -30,7 +30,8 @@ _CYCLES = (
 
 def schedule() -> list[Recipe]:
     changes: list[dict[str, Any]] = [dict(zip(_SETTINGS, row, strict=True)) for row in _CYCLES]
-    return [dataclasses.replace(load_recipe("best"), seed=seed, **change) for seed, change in enumerate(changes)]
+    cycles = [dataclasses.replace(load_recipe("best"), seed=seed, **change) for seed, change in enumerate(changes)]
+    return [*cycles, load_recipe(str(Path(__file__).with_name("thinning.toml")))]
 
 
 def train_cycles(data: Path, recipes: Sequence[Recipe], output: Path) -> None:

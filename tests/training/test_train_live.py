@@ -8,10 +8,10 @@ from splitface_gui.zoo.models import open_model
 
 def test_the_schedule_is_that_of_the_shipped_weights():
     record = open_model("live").training
-    recipes = schedule()
-    assert recipes[-1] == Recipe(**record["recipe"] | {"description": recipes[-1].description})
-    steps = [math.ceil(recipe.epochs * record["training_faces"] / recipe.batch) for recipe in recipes]
-    assert 96 * steps[-1] == record["examples"] and 96 * sum(steps) == 654_144  # the model card's figure
+    *cycles, last = schedule()
+    assert last == Recipe(**record["recipe"] | {"epochs": last.epochs, "minutes": 0})
+    assert last.batch * math.ceil(last.epochs * record["training_faces"] / last.batch) == record["examples"]
+    assert sum(96 * math.ceil(cycle.epochs * 56_134 / 96) for cycle in cycles) == 654_144  # the model card's figures
 
 
 def test_a_finished_cycle_is_kept_and_the_next_starts_from_it(own_photos, small, tmp_path):
