@@ -12,7 +12,9 @@ from PIL import Image
 import splitface_gui
 from splitface_gui import SplitFaceError
 from splitface_gui.face.presets import PARTIAL_FACES
+from splitface_gui.model.committees import vote
 from splitface_gui.model.sessions import session
+from splitface_gui.model.torch_runtime import TorchRuntime
 from splitface_gui.sources.samples import SMILING_SAMPLE, STILL_SAMPLE
 
 ROOT = Path(__file__).parents[2]
@@ -93,7 +95,15 @@ def test_the_module_reads_a_batch_as_the_api_does_and_has_gradients(analyzer, fa
     module = analyzer.module().requires_grad_(False)
     scores, logits = module(**inputs | {"faces": inputs["faces"].requires_grad_()})
     assert logits.shape == (2, 16, 40)
-    assert np.abs(scores.detach().numpy() - [each.evidence.scores for each in faces]).max() < 0.1
+    # Against floats it must agree closely. The 8-bit graphs, which `read` uses, agree on average.
+    evidence = [each.evidence for each in faces]
+    visible = np.stack([each.visible for each in evidence])
+    floats = TorchRuntime(module.network, face.evidence.architecture, "cpu").predict(
+        np.stack([each.image for each in evidence]), np.stack([each.sighting.boxes for each in evidence]), visible
+    )
+    voted = vote("weighted", np.stack([each.logits for each in floats]), visible, face.evidence.calibration)
+    assert scores.detach().numpy() == pytest.approx(voted.scores, abs=0.01)
+    assert np.abs(scores.detach().numpy() - [each.scores for each in evidence]).mean() < 0.015
     scores[0, module.attributes.index("Smiling")].backward()
     assert inputs["faces"].grad[0].any()
 

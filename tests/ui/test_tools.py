@@ -4,7 +4,9 @@ from PIL import Image
 from PySide6.QtCore import QEvent, QPointF
 from PySide6.QtWidgets import QApplication, QScrollArea, QSplitter
 
+from splitface_gui.analysis.experiments import Experiment
 from splitface_gui.analysis.view import AttributeView
+from splitface_gui.face.segments import SEGMENTS
 from splitface_gui.model.inputs import PREDICTORS
 from splitface_gui.ui.explore.tools.drawer import TOOLS
 
@@ -128,11 +130,10 @@ def test_searching_for_the_least_paint_that_flips_the_answer(user):
 
 def test_searching_for_the_fewest_regions_flips_an_answer_that_they_dispute(user):
     user.session.prefer(show_judgemental=True)
-    user.session.select(committee="hrp")  # where one region decides, so that there is one to switch off
 
-    def runner_up_disagrees(view):
-        best, second, *_ = view.voters.values()
-        return best.name in user.face.segments and (second.lean >= 0) != view.present
+    def rests_on_the_regions(view):
+        alone = Experiment(user.session.response.reader, view.evidence, view.index).score(drop=SEGMENTS)
+        return alone < 0.45 if view.present else alone > 0.55
 
     def answers():
         for key in "C123456":
@@ -140,7 +141,7 @@ def test_searching_for_the_fewest_regions_flips_an_answer_that_they_dispute(user
             user.settle()
             yield from (AttributeView(user.session.evidence, name) for name in user.session.attributes)
 
-    view = next(filter(runner_up_disagrees, answers()))
+    view = next(filter(rests_on_the_regions, answers()))
     user.session.select(attribute=view.name)
     user.settle()
     tool = user.tool("What flips it")
