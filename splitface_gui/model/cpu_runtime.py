@@ -105,7 +105,7 @@ class CpuRuntime:
     def _run_segments(self, crops: np.ndarray, which: np.ndarray) -> list[CropOutputs]:
         outputs: dict[int, CropOutputs] = {}
         trunk_of = which % len(self._trunks)
-        for trunk in set(trunk_of.tolist()):
+        for trunk in set(trunk_of.tolist()):  # np.unique would import numpy.ma, and delay the first reading
             rows = np.flatnonzero(trunk_of == trunk)
             parts = self._trunks[trunk].run(None, {"pixels": crops[rows], "which": which[rows]})
             outputs |= zip(rows.tolist(), zip(*parts, strict=True), strict=True)

@@ -1,16 +1,15 @@
 """A network together with its loss, as the training loop wants it."""
 
-from typing import Self
-
 import numpy as np
 import torch
-from torch import Tensor, nn
+from torch import Tensor
 from torch.nn import functional
 
 from splitface_gui.datasets.splits import attribute_key
 from splitface_gui.model.architectures import ARCHITECTURES
 from splitface_gui.model.inputs import FIRST_SEGMENT, GP, PREDICTORS
 from splitface_gui.model.network import Network
+from splitface_gui.training.freezing import PartlyFrozen
 from splitface_gui.training.loss import loss
 from splitface_gui.training.recipe import Recipe
 
@@ -23,7 +22,7 @@ def attribute_axis(name: str, value: Tensor) -> int | None:
     return value.dim() - (2 if name.endswith("weight") else 1) if name.startswith(_OUTPUT_LAYERS) else None
 
 
-class Learner(nn.Module):
+class Learner(PartlyFrozen):
     priors: Tensor
     kept: Tensor  # (16, attributes): the outputs that pruning has left
     information: Tensor  # of every output, just before pruning
@@ -35,12 +34,8 @@ class Learner(nn.Module):
         self.register_buffer("kept", torch.ones(len(PREDICTORS), len(priors), dtype=torch.bool))
         self.kept[GP:] = bool(ARCHITECTURES[recipe.architecture].segment_side)
         self.register_buffer("information", torch.zeros(self.kept.shape))
-        self.frozen = self._layers_to_freeze()
-        for layer in self.frozen:
-            layer.requires_grad_(False)
-
-    def _layers_to_freeze(self) -> list[nn.Module]:
-        return self.network.early_layers() if self._recipe.freeze_early_layers else []
+        if recipe.freeze_early_layers:
+            self.freeze(network.early_layers())
 
     @torch.no_grad()
     def start_from_priors(self) -> None:
@@ -62,12 +57,6 @@ class Learner(nn.Module):
                 state[name].index_copy_(axis, to, value.index_select(axis, of))
             else:
                 state[name].copy_(value)
-
-    def train(self, mode: bool = True) -> Self:
-        super().train(mode)
-        for layer in self.frozen:
-            layer.eval()
-        return self
 
     def full_scale(self, share: float) -> float:
         """The size of FULL's picture at this share of the run: early steps learn as much from a small one, for less."""

@@ -1,31 +1,25 @@
 """The occlusion sensor together with its loss."""
 
-from typing import Self, cast
+from typing import cast
 
 import torch
-from torch import Tensor, nn
+from torch import Tensor
 from torch.nn import functional
 
 from splitface_gui.model.layers import Conv
 from splitface_gui.model.sensor_network import SensorNetwork
+from splitface_gui.training.freezing import PartlyFrozen
 
 _OVERLAP = 0.15  # the weight of each picture's overlap, beside the cells' cross-entropy
 _SMALLEST = 0.02  # of a picture; the overlap of less than this counts for little
 
 
-class SensorLearner(nn.Module):
+class SensorLearner(PartlyFrozen):
     def __init__(self, network: SensorNetwork, freeze_stem: bool = False) -> None:
         super().__init__()
         self.network = network
-        self._frozen = network.encoder[:1] if freeze_stem else []
-        for layer in self._frozen:
-            layer.requires_grad_(False)
-
-    def train(self, mode: bool = True) -> Self:
-        super().train(mode)
-        for layer in self._frozen:
-            layer.eval()
-        return self
+        if freeze_stem:
+            self.freeze(network.encoder[:1])
 
     def forward(self, _share: float, pixels: Tensor, targets: Tensor, weights: Tensor) -> Tensor:
         """Cross-entropy alone lets a finger count for nothing beside a scarf, so Dice's overlap is added."""

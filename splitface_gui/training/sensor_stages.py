@@ -24,12 +24,13 @@ class SensorStages:
         self._network: SensorNetwork = ARCHITECTURES[run.recipe.architecture].network()
         real = RealOccluders(Path(run.recipe.real_occluders).expanduser()) if run.recipe.real_occluders else None
         learner = SensorLearner(self._network, run.recipe.freeze_early_layers)
-        if run.start is not None and not run.resumes:
-            unpack(source := architecture_of(run.start, "sensor").network(), run.start)
-            learner.start_from(source)
-        elif not run.resumes:
-            load_imagenet(self._network)
-            learner.start_from_priors()
+        if not run.resumes:
+            if run.start is None:
+                load_imagenet(self._network)
+                learner.start_from_priors()
+            else:
+                unpack(source := architecture_of(run.start, "sensor").network(), run.start)
+                learner.start_from(source)
         self._loop = run.loop(learner)
         self._examples = SensorExamples(run.faces, run.recipe.seed, real, self._network.stride)
 
@@ -46,7 +47,7 @@ class SensorStages:
 
     @torch.no_grad()
     def _accuracy(self) -> float:
-        """The share of cells marked rightly, on validation faces under drawn occluders."""
+        """The share of cells marked rightly, weighted as in the loss, on validation faces under drawn occluders."""
         batch = SensorExamples(self._run.validation, 0, stride=self._network.stride)[range(_CHECKED)]
         pixels, targets, weights = (torch.tensor(part, device=self._run.processes.device) for part in batch)
         right = (self._network.eval()(pixels) > 0) == (targets > 0.5)

@@ -132,6 +132,10 @@ class Pupil(Learner):
 
     def __init__(self, network: Network, priors: np.ndarray, recipe: Recipe, committee: Calibration) -> None:
         super().__init__(network, priors, recipe)
+        layers = list(network.full_trunk.children())
+        shared = ARCHITECTURES[recipe.architecture].detail_layers[0] + 1
+        self.freeze([*network.early_layers(), *layers[:shared]])
+        self._after_detail = layers[shared:]
         self._committee = [
             torch.tensor(part).float() for part in (committee.weights, committee.gains, committee.offsets)
         ]
@@ -142,19 +146,10 @@ class Pupil(Learner):
         says = weights * functional.pad(visible, (FIRST_SEGMENT, 0), value=True)[:, :, None]
         return gains * (says * logits).sum(dim=1) / says.sum(dim=1) + offsets
 
-    def _full_layers(self) -> tuple[list[nn.Module], list[nn.Module]]:
-        """Those up to the detail layer, and the rest."""
-        layers = list(self.network.full_trunk.children())
-        count = ARCHITECTURES[self._recipe.architecture].detail_layers[0] + 1
-        return layers[:count], layers[count:]
-
-    def _layers_to_freeze(self) -> list[nn.Module]:
-        return [*self.network.early_layers(), *self._full_layers()[0]]
-
     def forward(self, _share: float, *batch: Tensor) -> Tensor:
         early, crops, visible, wanted, full_wanted, segments_wanted = batch
         network = self.network
-        full = network.full_branch(nn.Sequential(*self._full_layers()[1])(early.permute(0, 3, 1, 2)))
+        full = network.full_branch(nn.Sequential(*self._after_detail)(early.permute(0, 3, 1, 2)))
         with _outputs_of([network.segment_trunks[0]]) as (trunk,):
             logits = network.with_segments(full, crops, visible)
         errors = functional.binary_cross_entropy_with_logits(logits, wanted.sigmoid(), reduction="none").mean(dim=2)
@@ -178,6 +173,11 @@ class Thinning(Stages):
         return self.run.start
 
     def _begin(self) -> Learner:
+        if not self.run.resumes:
+            self._take_best_channels()
+        return Pupil(self._network, self._priors, self.run.recipe, Calibration.of(self._teacher))
+
+    def _take_best_channels(self) -> None:
         network = load_network(self._teacher)
         blocks = blocks_of(network)
         with _outputs_of([block.convolutions[0] for block in blocks]) as inners:
@@ -187,7 +187,6 @@ class Thinning(Stages):
             if thinner.width < block.width:
                 thin(block, thinner.width, torch.cat(inner).permute(0, 2, 3, 1).flatten(0, 2))
         self._network.load_state_dict(network.state_dict())
-        return Pupil(self._network, self._priors, self.run.recipe, Calibration.of(self._teacher))
 
     def train(self) -> None:
         run = self.run
