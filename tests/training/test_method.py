@@ -46,7 +46,8 @@ def test_an_example_depends_only_on_its_number(faces, number):
 @given(st.integers(0, 10**6))
 def test_occlusion_targets_are_chances(faces, number):
     pixels, targets, weights = SensorExamples(faces, 0)[range(number, number + 1)]
-    assert pixels.dtype == np.uint8 and targets.min() >= -1e-6 and targets.max() <= 1 + 1e-6 and weights.min() >= 0
+    assert pixels.dtype == np.uint8 and targets.min() >= -1e-6 and targets.max() <= 1 + 1e-6
+    assert weights.min() >= 0 and weights.max() <= 6 + 1e-5  # on an outline on the face
 
 
 def test_a_threshold_separates_what_can_be_separated():

@@ -55,7 +55,7 @@ def test_an_example_depends_on_its_number_alone(faces, real, number, with_real):
     assert all(map(np.array_equal, first, second))
     pixels, targets, weights = first
     assert pixels.shape == (2, 112, 96, 3) and targets.shape == weights.shape == (2, 1, 28, 24)
-    assert np.abs(targets - 0.5).max() <= 0.5001 and weights.min() >= 0 and weights.max() > 1
+    assert np.abs(targets - 0.5).max() <= 0.5001 and weights.min() >= 0 and 1 < weights.max() <= 6.0001
 
 
 def test_a_pasted_hand_takes_the_tone_of_the_face(faces, real):
