@@ -14,6 +14,7 @@ class Thresholds(NamedTuple):
     possible: float = 0.4
     likely: float = 0.5
     likely_in_glare: float = 0.7  # skin that is burnt out looks like paper
+    faint: float = 1  # enough for a patch that lies over much of the mouth
 
 
 @dataclass(frozen=True)
@@ -48,7 +49,7 @@ ARCHITECTURES = {
         "sensor_network.FineSensorNetwork",
         (96, 112),
         learner="sensor",
-        thresholds=Thresholds(0.5, 0.72, 0.82),
+        thresholds=Thresholds(0.47, 0.72, 0.82, 0.2),
         made_from=OCCLUSION,
     ),
 }

@@ -15,6 +15,8 @@ INPUT_SIZE = ARCHITECTURES[OCCLUSION].full_size
 # Wider than the inner face, for a hand against a cheek.
 _FACE_AND_CHEEKS = cv2.ellipse(np.zeros_like(INNER_FACE, np.uint8), ((89, 134), (88, 92), 0), (1,), -1).view(bool)
 _MIN_PIXELS = 250  # of that; smaller patches are mostly glints on glasses, teeth and jewellery
+_MOUTH = np.s_[132:166, 68:110]  # with the nose's tip
+_DOUBTED = 0.35  # of that
 
 
 def sensor_input(image: np.ndarray, outside: np.ndarray) -> np.ndarray:
@@ -22,16 +24,26 @@ def sensor_input(image: np.ndarray, outside: np.ndarray) -> np.ndarray:
     return cv2.resize(doubled, INPUT_SIZE, interpolation=cv2.INTER_AREA)
 
 
+def _patches(pixels: np.ndarray, telling: np.ndarray | tuple[slice, slice]) -> np.ndarray:
+    """Those of the pixels' patches that lie on enough of the `telling` ones."""
+    count, patches = cv2.connectedComponents(pixels.view(np.uint8))
+    kept = np.bincount(patches[telling].ravel(), minlength=count) >= _MIN_PIXELS
+    kept[0] = False
+    return kept.take(patches)
+
+
 def covered_pixels(chances: np.ndarray, outside: np.ndarray, thresholds: Thresholds, glare: bool = False) -> np.ndarray:
     """The covered pixels of the aligned frame, from the sensor's coarse chances."""
     likely = thresholds.likely_in_glare if glare else thresholds.likely
-    if chances.max() <= likely:
+    if chances.max() <= min(likely, thresholds.faint):
         return np.zeros(ALIGNED_SIZE[::-1], bool)
     fine = cv2.resize(chances, ALIGNED_SIZE) * ~outside
-    count, patches = cv2.connectedComponents((fine > thresholds.possible).view(np.uint8))
-    kept = np.bincount(patches[_FACE_AND_CHEEKS & (fine > likely)], minlength=count) >= _MIN_PIXELS
-    kept[0] = False
-    return kept[patches]
+    covered = _patches(fine > thresholds.possible, _FACE_AND_CHEEKS & (fine > likely))
+    # The sensor is sure of a bare mouth, even in a beard. Doubt over much of it means a cover, such as a pale mask.
+    faint = fine > thresholds.faint
+    if (faint & ~covered)[_MOUTH].mean() > _DOUBTED:
+        covered |= _patches(faint, _MOUTH)
+    return covered
 
 
 def _build(folder: ModelFolder) -> list[bytes]:

@@ -4,7 +4,7 @@ import pytest
 
 from splitface_gui import Analyzer
 from splitface_gui.face.alignment import ALIGNED_SIZE
-from splitface_gui.model.architectures import Thresholds
+from splitface_gui.model.architectures import ARCHITECTURES, Thresholds
 from splitface_gui.model.sensor import covered_pixels
 
 
@@ -50,6 +50,19 @@ def test_a_patch_counts_only_if_it_covers_enough_of_the_face(cells, kept):
     chances = np.zeros((28, 24), np.float32)
     chances[cells] = 1
     assert covered_pixels(chances, np.zeros(ALIGNED_SIZE[::-1], bool), Thresholds()).any() == kept
+
+
+@pytest.mark.parametrize(
+    ("cells", "kept"),
+    [(np.s_[32:48, 14:34], True), (np.s_[44:56, 14:34], False), (np.s_[30:48, 10:19], False)],
+    ids=["over the mouth", "a beard", "a cheek"],
+)
+def test_a_faint_patch_counts_only_over_the_mouth(cells, kept):
+    chances = np.zeros((56, 48), np.float32)
+    chances[cells] = 0.3
+    outside = np.zeros(ALIGNED_SIZE[::-1], bool)
+    assert covered_pixels(chances, outside, ARCHITECTURES["occlusion-fine"].thresholds).any() == kept
+    assert not covered_pixels(chances, outside, ARCHITECTURES["occlusion"].thresholds).any()
 
 
 @pytest.mark.parametrize(("chance", "kept"), [(0.6, False), (0.9, True)])
