@@ -1,19 +1,19 @@
 """Reading every frame of some files and streams, in order, with the stages overlapped."""
 
-from collections import deque
 from collections.abc import Callable, Collection, Generator, Iterable, Iterator
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING
 
 from splitface_gui.analysis.masks import Mask
 from splitface_gui.analysis.reading import Reading
 from splitface_gui.analysis.sighting import Sighting
-from splitface_gui.cores import limit_opencv
+from splitface_gui.cores import limit_opencv, spare_cores
 from splitface_gui.errors import SplitFaceError, describe
 from splitface_gui.export.records import Result
+from splitface_gui.overlap import Helper, ahead, when_ready
 from splitface_gui.sources.files import file_frames
 from splitface_gui.sources.frame import Frame
 from splitface_gui.sources.live import is_url, refuse_mistyped_url, shown_name
@@ -22,19 +22,8 @@ if TYPE_CHECKING:
     from splitface_gui.analysis.reader import Reader
     from splitface_gui.analysis.sequence import FrameSequence
 
-Item = TypeVar("Item")
 _Started = tuple[int, str, Frame | None, Future[Reading]]
-_AHEAD = 4
 _READERS = 2
-
-
-def _ahead(items: Generator[Item, None, None]) -> Generator[Item, None, None]:
-    """The same items, made in another thread and at most a few before they are needed."""
-    with closing(items), ThreadPoolExecutor(1, "ahead") as pool:
-        coming = deque(pool.submit(next, items, None) for _ in range(_AHEAD))
-        while (item := coming.popleft().result()) is not None:
-            coming.append(pool.submit(next, items, None))
-            yield item
 
 
 def _frames(source: str) -> Iterator[Frame]:
@@ -56,10 +45,12 @@ class Batch:
     def results(self, sources: Iterable[str]) -> Iterator[Result]:
         """A source that fails costs one result, never the batch."""
         limit_opencv()
-        with (
-            ThreadPoolExecutor(_READERS, "reader") as readers,
-            closing(_ahead(self._started(sources, readers))) as started,
-        ):
+        sources = list(sources)
+        # On two cores, further threads only wait for each other. But no result may wait for a stream's next frame.
+        threaded = spare_cores() or any(map(is_url, sources))
+        readers = ThreadPoolExecutor(_READERS, "reader") if threaded else Helper()
+        begun = self._started(sources, readers)
+        with readers, closing(ahead(begun) if threaded else when_ready(begun, lambda each: each[-1].done())) as started:
             failed = None
             for number, source, frame, reading in started:
                 if number != failed:

@@ -1,5 +1,6 @@
 """Fitting the number of threads to the machine."""
 
+import functools
 import os
 
 import cv2
@@ -7,6 +8,7 @@ import cv2
 _BUSY = 2  # threads that are at work anyway: one reads faces, and another finds or draws them
 
 
+@functools.cache
 def spare_cores() -> bool:
     return (os.cpu_count() or 1) > _BUSY
 

@@ -1,16 +1,22 @@
 """Everything behind a face's answers, as arrays."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
 
 from splitface_gui.analysis.sighting import Sighting
 from splitface_gui.model.architectures import Architecture
-from splitface_gui.model.calibration import Calibration
+from splitface_gui.model.calibration import Calibration, sigmoid
+from splitface_gui.model.inputs import PREDICTORS
+from splitface_gui.model.reliability import Doubt
 from splitface_gui.model.runtime import Prediction
 from splitface_gui.model.taught_head import TaughtHead
 from splitface_gui.zoo.models import ModelFolder
+
+_NAMES = np.array(PREDICTORS, object)
 
 
 class TaughtVote(NamedTuple):
@@ -42,6 +48,16 @@ class Evidence:
     taught: tuple[TaughtHead, ...] = ()  # of the last few attributes
     taught_votes: tuple[TaughtVote, ...] = ()
     maps: dict[tuple[int, str, str], np.ndarray | None] = field(default_factory=dict)  # those that `heatmap` has made
+
+    def answers(self, digits: int | None = None) -> Iterator[tuple[str, float, bool, bool, dict[str, float]]]:
+        """Each attribute's name and score, whether it is reliable and seen, and its voters' raw scores, best first."""
+        raw = sigmoid(self.prediction.logits).astype(float)
+        raw = raw if digits is None else raw.round(digits)
+        ranked = self.calibration.ranks.argsort(axis=0).T, np.arange(len(self.attributes))[:, None]
+        pairs = map(zip, _NAMES[ranked[0]].tolist(), raw[ranked].tolist())
+        voters = map(dict, map(compress, pairs, (self.shares[ranked] > 0).tolist()))
+        flags = (self.doubts == Doubt.NONE).tolist(), self.seen.tolist()
+        return zip(self.attributes, self.scores.tolist(), *flags, voters, strict=True)
 
     def taught_at(self, attribute: int) -> tuple[TaughtHead, TaughtVote] | None:
         """None for one of the model's own attributes."""

@@ -16,9 +16,7 @@ from splitface_gui.errors import SplitFaceError
 from splitface_gui.face import affine
 from splitface_gui.face.presets import PARTIAL_FACES
 from splitface_gui.face.segments import SEGMENTS
-from splitface_gui.model.calibration import sigmoid
 from splitface_gui.model.inputs import PREDICTORS
-from splitface_gui.model.reliability import Doubt
 
 _ANSWER_COLUMNS = ("score", "present", "reliable", "seen")
 
@@ -55,15 +53,10 @@ class FaceReading:
 
     @functools.cached_property
     def attributes(self) -> dict[str, Answer]:
-        evidence = self.evidence
-        raw, voted = sigmoid(evidence.prediction.logits).T.tolist(), (evidence.shares > 0).T.tolist()
-        ranking = evidence.calibration.ranks.argsort(axis=0).T.tolist()
-        reliable = (evidence.doubts == Doubt.NONE).tolist()
-        answers = {}
-        for index, (name, score) in enumerate(zip(evidence.attributes, evidence.scores.tolist(), strict=True)):
-            voters = {PREDICTORS[row]: raw[index][row] for row in ranking[index] if voted[index][row]}
-            answers[name] = Answer(score, score >= 0.5, reliable[index], voters, bool(evidence.seen[index]))
-        return answers
+        return {
+            name: Answer(score, score >= 0.5, reliable, voters, seen)
+            for name, score, reliable, seen, voters in self.evidence.answers()
+        }
 
     def heatmap(self, attribute: str, kind: str = "detail", predictor: str = ALL_VOTERS) -> np.ndarray:
         """float32 of the frame's height and width: above zero for the attribute, below it against.

@@ -51,15 +51,13 @@ def _place(result: Result) -> dict[str, Any]:
 def _face(face: FaceReading) -> dict[str, Any]:
     attributes = {
         name: {
-            "score": _score(answer.score),
-            "present": answer.present,
-            "reliable": answer.reliable,
-            "seen": answer.seen,
-            "predictors": {
-                predictor: round(raw * 10**_DIGITS) / 10**_DIGITS for predictor, raw in answer.predictors.items()
-            },
+            "score": _score(score),
+            "present": score >= 0.5,
+            "reliable": reliable,
+            "seen": seen,
+            "predictors": voters,
         }
-        for name, answer in face.attributes.items()
+        for name, score, reliable, seen, voters in face.evidence.answers(_DIGITS)
     }
     points = face.points.round(1).tolist()
     return {"id": face.id, "box": face.box, "points": points, "segments": face.segments, "attributes": attributes}

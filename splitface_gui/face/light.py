@@ -58,7 +58,8 @@ def _cast(highlights: np.ndarray, skin: np.ndarray) -> float:
 
 def _is_colourless(cells: np.ndarray) -> bool:
     """Grey, sepia and night-vision green all lie along one line in RGB."""
-    _, across, along = np.linalg.eigvalsh(np.cov(cells.T))
+    scatter, _ = cv2.calcCovarMatrix(cells, np.empty(0), cv2.COVAR_NORMAL | cv2.COVAR_ROWS)
+    along, across, _ = cv2.eigen(scatter)[1].ravel() / (len(cells) - 1)
     return bool(across < min(_MIN_COLOUR**2 * along, _MIN_COLOUR_LEVELS**2))
 
 
@@ -68,7 +69,7 @@ def relit(face: AlignedFace) -> tuple[AlignedFace, Light]:
     Exposure is judged by the picture's extremes and never by the level of the skin, which may be dark or pale.
     """
     small = thumbnail(face.image)
-    cells = small[thumbnail(face.outside) == 0]
+    cells = small.reshape(-1, 3).compress(thumbnail(face.outside).ravel() == 0, axis=0)
     if len(cells) < _MIN_CELLS:
         return face, Light()
     ordered = np.sort(cells, axis=0, kind="stable")

@@ -4,6 +4,7 @@ import functools
 import os
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import nullcontext
 
 import numpy as np
 from onnxruntime import InferenceSession
@@ -63,8 +64,8 @@ class CpuRuntime:
             _, maps, logits, *kept = self._full.run(None, {"pixels": pixels})
             return list(map(Prediction.of_full, logits, maps, *kept))
         run_full = functools.partial(self._full.run, None, {"pixels": pixels})
-        with ThreadPoolExecutor(1) as beside:
-            full = beside.submit(run_full).result if spare_cores() else run_full
+        with ThreadPoolExecutor(1) if spare_cores() else nullcontext() as beside:
+            full = beside.submit(run_full).result if beside else run_full
             outputs = self._segments(faces, boxes, visible, crops or CropCache())
             full_features, full_maps, full_logits, *kept = full()
         features, maps, logits = (np.zeros((*visible.shape, *shape), np.float32) for shape in self._shapes)
