@@ -23,6 +23,7 @@ _NEEDED = 0.5
 _NEEDED_ON_VIDEO = 1.5
 _NEEDED_TURNED = 2.5
 _NEEDED_AGREED = -1  # where the detector is sure and the mesh sees a face too, as in most profiles
+_LARGE = 0.35  # of the picture's shorter side
 _ROOM = 0.75  # of a face's length: with less beside it, no other face is looked for at that edge
 
 
@@ -57,6 +58,7 @@ class Search:
 
     def everywhere(self) -> None:
         self._whole()
+        self._widen_if_in_doubt()
         self._turn_if_in_doubt([None])
         self._tiles()
         if not self._quarters and windows.tiles(self._size):  # a small face shows only close up
@@ -82,6 +84,7 @@ class Search:
             self._tile(tiles[turn % len(tiles)])
         if self._found:
             if not self._followed:
+                self._widen_if_in_doubt()
                 self._turn_if_in_doubt([None])
             return
         last_resorts: list[Callable[[], object]] = [
@@ -110,8 +113,13 @@ class Search:
         detections = self._detect(_LIKELY, window, cv2.BORDER_REFLECT, self._quarters)
         self._take([detection for detection in detections if near_edge(self._image, detection)])
 
-    def _wide(self) -> None:
-        self._take(self._detect(_LIKELY, windows.wide_window(self._size), cv2.BORDER_REPLICATE, self._quarters))
+    def _wide(self, rival: bool = False) -> None:
+        self._take(self._detect(_LIKELY, windows.wide_window(self._size), cv2.BORDER_REPLICATE, self._quarters), rival)
+
+    def _widen_if_in_doubt(self) -> None:
+        """Of a face that fills the picture, the first look may take a part for the whole."""
+        if not self._is_settled() and any(face.length > _LARGE * min(self._size) for face in self.faces):
+            self._wide(rival=True)
 
     def _closer(self) -> None:
         """A covered face often gives only a faint or misplaced detection, and a better one close up."""
@@ -160,7 +168,7 @@ class Search:
             self._quarters = self._quarters if best in before else quarters_of(best.eyes)
 
     def _take(self, detections: list[Detection], rival: bool = False) -> None:
-        """A `rival` is from a turned look, and may replace an earlier reading of the same face."""
+        """A `rival` is from a turned or wider look, and may replace an earlier reading of the same face."""
         for detection in detections:
             if not rival and self._at(detection.box):
                 continue

@@ -64,6 +64,14 @@ def test_in_a_tight_crop_segments_vote_but_are_not_trusted_on_hair(analyzer, por
     assert dict(zip(face.segments, face.evidence.intact, strict=True)).items() >= {"EP": True, "U12": False}.items()
 
 
+@pytest.mark.parametrize("left", [176, 180, 184])
+def test_an_eye_of_a_face_that_fills_the_picture_is_not_taken_for_the_face(finder, portrait, left):
+    (face,) = finder.find(
+        cv2.resize(portrait[80:180, left : left + 90], None, fx=4, fy=4, interpolation=cv2.INTER_CUBIC)
+    )
+    assert face.eyes / 4 + (left, 80) == pytest.approx(finder.find(portrait)[0].eyes, abs=5)
+
+
 def test_a_crop_without_the_mouth_drops_the_segments_that_hold_it(analyzer, portrait):
     (face,) = analyzer.read(portrait[60:132, 160:290]).faces
     assert face.segments["U12"] and not any(face.segments[name] for name in ("B12", "B34", "U34", "L12", "R12"))
