@@ -8,7 +8,10 @@ from typing import NamedTuple
 from splitface_gui.analysis.evidence import Evidence
 from splitface_gui.analysis.sweep import head_share
 from splitface_gui.analysis.view import AttributeView
+from splitface_gui.face.alignment import INNER_FACE
 from splitface_gui.zoo.models import DEFAULT_MODEL
+
+_CUT = 0.1  # of the inner face
 
 
 class NetworkAnswer(NamedTuple):
@@ -79,14 +82,17 @@ class Comparison:
         return sum(row.ours.flipped for row in rows), sum(row.rival.flipped for row in rows if row.rival)
 
     @property
-    def hidden_share(self) -> float:
-        """Of the head, by paint or by something in front of it."""
-        return head_share(self.face.hidden & ~self.face.sighting.aligned.outside)
+    def _opening(self) -> str:
+        """What lies beyond the picture's edge counts once that cuts the face, and not for hair alone."""
+        outside = self.face.sighting.aligned.outside
+        cut = outside[INNER_FACE].mean() > _CUT
+        share = head_share(self.face.hidden if cut else self.face.hidden & ~outside)
+        lost = "out of view" if cut else "hidden"
+        return f"With {max(share, 0.01):.0%} of the head {lost}" if share else "With nothing hidden"
 
     @property
     def headline(self) -> str:
-        share = self.hidden_share
-        opening = f"With {max(share, 0.01):.0%} of the head hidden" if share else "With nothing hidden"
+        opening = self._opening
         ours, theirs = self.flips
         if self.unpainted and self.rival:
             return f"{opening}, the ordinary network changed {_answers(theirs)} and {self.title} {ours}."
@@ -94,7 +100,7 @@ class Comparison:
             return f"{opening}, {self.title} changed {_answers(ours)} of {len(self.rows)}."
         if self.rival:
             count = sum(row.disputed for row in self.rows.values())
-            verdict = f"disagree on {_answers(count)}" if count else "agree on every clear answer"
+            verdict = f"disagree on {_answers(count)}" if count else "agree wherever both can tell"
             return f"{opening}, {self.title} and the ordinary network {verdict}."
         clear = sum(row.ours.now.reliable for row in self.rows.values())
         return f"{opening}, {self.title} can tell {_answers(clear)} of {len(self.rows)}."

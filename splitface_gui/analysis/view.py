@@ -9,6 +9,7 @@ from splitface_gui.analysis.cam import predictor_box
 from splitface_gui.analysis.evidence import Evidence
 from splitface_gui.analysis.heatmap import strengths
 from splitface_gui.analysis.names import naming
+from splitface_gui.analysis.visibility import FACE_TO_EARS
 from splitface_gui.choices import ALL_VOTERS
 from splitface_gui.model.calibration import sigmoid
 from splitface_gui.model.committees import active, normalised, thresholds_of
@@ -94,14 +95,16 @@ class AttributeView:
         """What hides most of a dropped segment's box, in words."""
         left, top, right, bottom = voter.box
         sighting = self.evidence.sighting
-        hidden, sensed, outside = (
-            part[top:bottom, left:right] for part in (self.evidence.hidden, sighting.sensed, sighting.aligned.outside)
+        hidden, sensed, outside, face = (
+            part[top:bottom, left:right]
+            for part in (self.evidence.hidden, sighting.sensed, sighting.aligned.outside, FACE_TO_EARS)
         )
-        causes = {"painted": hidden & ~sensed & ~outside, "covered": sensed, "outside the picture": outside}
-        cause = max(causes, key=lambda name: causes[name].sum())
         if not hidden.any():
             return "its points are unsure"
-        return cause if cause == "outside the picture" else f"{hidden.mean():.0%} {cause}"
+        # Hair and background beyond the edge drop no segment.
+        causes = {"outside the picture": outside & face, "painted": hidden & ~sensed & ~outside, "covered": sensed}
+        cause = max(causes, key=lambda name: causes[name].sum())
+        return cause if cause == "outside the picture" else f"{hidden[~outside].mean():.0%} {cause}"
 
     def flips(self, before: "AttributeView") -> bool:
         """Whether a clear yes has become a clear no, or the reverse."""

@@ -13,7 +13,7 @@ from splitface_gui.face.segments import MAX_HIDDEN, SEGMENTS, below_eyes, doubte
 _MAX_HIDDEN_TO_RETURN = 0.10  # on video, a dropped segment must clear by this much, or it would flicker
 _MAX_LOST = 0.15
 # From brow to chin, and wider than the inner face: out to the ears.
-_FACE = cv2.ellipse(np.zeros(ALIGNED_SIZE[::-1], np.uint8), ((89, 134), (86, 92), 0), (1,), -1).view(bool)
+FACE_TO_EARS = cv2.ellipse(np.zeros(ALIGNED_SIZE[::-1], np.uint8), ((89, 134), (86, 92), 0), (1,), -1).view(bool)
 _EP = SEGMENTS.index("EP")
 
 
@@ -33,8 +33,8 @@ def _within_frame(sighting: Sighting, shares: np.ndarray) -> np.ndarray:
         return shares
     beyond = hidden_shares(sighting.boxes, outside)
     covered = (shares - beyond) / np.maximum(1 - beyond, 1e-6)
-    face = hidden_shares(sighting.boxes, _FACE)
-    cut = np.divide(hidden_shares(sighting.boxes, outside & _FACE), face, np.ones_like(face), where=face > 0)
+    face = hidden_shares(sighting.boxes, FACE_TO_EARS)
+    cut = np.divide(hidden_shares(sighting.boxes, outside & FACE_TO_EARS), face, np.ones_like(face), where=face > 0)
     return covered + cut
 
 

@@ -7,6 +7,7 @@ from splitface_gui.analysis.comparison import Comparison
 from splitface_gui.analysis.observer import Observer
 from splitface_gui.analysis.reader import Reader
 from splitface_gui.analysis.sequence import FrameSequence
+from splitface_gui.analysis.view import AttributeView
 from splitface_gui.model.reliability import Doubt
 
 
@@ -33,3 +34,18 @@ def test_in_a_hurry_resting_segments_keep_their_votes(analyzer, portrait):
         readings.append(sequence.smoothed(reader, sequence.masked()[0], "weighted", hurry=True))
     first, *_, last = (reading.attributes["Smiling"] for reading in readings)
     assert last.predictors == pytest.approx(first.predictors, abs=0.1) and readings[-1].heatmap("Smiling").any()
+
+
+def test_the_picture_s_edge_is_blamed_for_lost_face_but_not_for_lost_hair(analyzer, portrait):
+    def told(image, mask=None):
+        face = analyzer.read(image, mask).faces[0].evidence
+        view = AttributeView(face, "Smiling")
+        return Comparison(["Smiling"], face).headline, view.loss_of(view.voters["L12"])
+
+    headline, loss = told(portrait[:, 226:])
+    assert "of the head out of view" in headline and loss == "outside the picture"
+    hairless = portrait[70:]
+    assert told(hairless)[0].startswith("With nothing hidden")
+    mask = np.zeros(hairless.shape[:2], bool)
+    mask[60:110, 180:270] = True
+    assert told(hairless, mask)[1].endswith("% painted")

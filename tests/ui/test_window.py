@@ -8,6 +8,7 @@ import pytest
 from PIL import Image
 from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from splitface_gui.analysis.reader import Reader
@@ -71,6 +72,8 @@ def test_pausing_seeking_and_stepping_a_video(user):
         user.wait(lambda time=time: player.frame.time == pytest.approx(time, abs=1e-3))
     user.settle()
     assert user.session.response.request.frame is player.frame and not player.playing
+    QTest.mouseClick(slider, Qt.MouseButton.LeftButton, pos=QPoint(slider.width() // 4, slider.height() // 2))
+    user.wait(lambda: player.frame.time == pytest.approx(player.feed.duration / 4, abs=0.1))
 
 
 def test_searching_sorting_and_choosing_attributes(user, qtbot):

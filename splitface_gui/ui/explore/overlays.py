@@ -23,7 +23,7 @@ from splitface_gui.ui.pictures import to_polygon, to_qimage, to_rect, to_transfo
 _PAINT, _PAINT_ON_GREY, _SENSED = QColor(FILL, FILL, FILL), QColor(78, 84, 110), QColor(*SENSED)
 _WHITE, _FAINT, _SHADE = QColor("white"), QColor(255, 255, 255, 120), QColor(15, 17, 21, 200)
 _DROPPED = QColor(255, 130, 150, 220)
-_COLOURS_BACK = "    H brings the colours back"
+_WAY_OUT = "    H turns the heatmap off"
 
 
 def frame_rect(image: np.ndarray, view: np.ndarray) -> QRectF:
@@ -126,8 +126,8 @@ def _draw_legend(painter: QPainter, view: AttributeView, source: str, area: QRec
         return
     metrics = painter.fontMetrics()
     parts = {f"{title}:  ": _WHITE, "orange is for,  ": QColor(255, 165, 50), "blue is against": QColor(110, 185, 255)}
-    if keys and metrics.horizontalAdvance("".join(parts) + _COLOURS_BACK) + 30 < area.width():
-        parts[_COLOURS_BACK] = QColor(200, 205, 215)
+    if keys and metrics.horizontalAdvance("".join(parts) + _WAY_OUT) + 30 < area.width():
+        parts[_WAY_OUT] = QColor(200, 205, 215)
     box = QRectF(0, 0, metrics.horizontalAdvance("".join(parts)) + 14, metrics.height() + 6)
     box.moveBottomLeft(corner)
     _draw_ground(painter, box)

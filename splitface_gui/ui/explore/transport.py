@@ -1,7 +1,8 @@
 """Play, pause, seek and step. It hides for a single photo."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QSlider, QWidget
+from PySide6.QtGui import QMouseEvent
+from PySide6.QtWidgets import QSlider, QStyle, QWidget
 
 from splitface_gui.sources.feeds import LiveFeed, VideoFeed
 from splitface_gui.ui.actions import action, tool_button
@@ -15,6 +16,14 @@ def _clock(seconds: float) -> str:
     return f"{int(seconds // 60)}:{seconds % 60:04.1f}"
 
 
+class _Timeline(QSlider):
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        """A click on the track goes to that moment, where Qt's own would take one step towards it."""
+        self.setValue(QStyle.sliderValueFromPosition(0, self.maximum(), round(event.position().x()), self.width()))
+        self.triggerAction(QSlider.SliderAction.SliderMove)
+        super().mousePressEvent(event)
+
+
 class Transport(QWidget):
     def __init__(self, tab: QWidget, player: Player) -> None:
         super().__init__()
@@ -25,7 +34,7 @@ class Transport(QWidget):
         action(tab, "Previous frame", lambda: player.step_frame(False), ",")
         action(tab, "Next frame", lambda: player.step_frame(True), ".")
         self._buttons = [tool_button(each, text=False) for each in (self._play, back, forward)]
-        self.slider, self._text = QSlider(Qt.Orientation.Horizontal), label(role="muted")
+        self.slider, self._text = _Timeline(Qt.Orientation.Horizontal), label(role="muted")
         self.slider.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.slider.setAccessibleName("Time")
         self.slider.actionTriggered.connect(self._seek)
