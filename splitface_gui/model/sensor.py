@@ -29,7 +29,7 @@ def _patches(pixels: np.ndarray, telling: np.ndarray | tuple[slice, slice]) -> n
     count, patches = cv2.connectedComponents(pixels.view(np.uint8))
     kept = np.bincount(patches[telling].ravel(), minlength=count) >= _MIN_PIXELS
     kept[0] = False
-    return kept.take(patches)
+    return kept.take(np.asarray(patches, np.int32))
 
 
 def covered_pixels(chances: np.ndarray, outside: np.ndarray, thresholds: Thresholds, glare: bool = False) -> np.ndarray:
