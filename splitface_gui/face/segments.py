@@ -8,6 +8,7 @@ import numpy as np
 from splitface_gui.errors import SplitFaceError
 
 SEGMENTS = ("UL12", "U12", "UR12", "UL34", "U34", "UR34", "L12", "L34", "EP", "NS", "R12", "R34", "B34", "B12")
+MIRRORED_SEGMENTS = np.array([SEGMENTS.index(name.translate(str.maketrans("LR", "RL"))) for name in SEGMENTS])
 DESCRIPTIONS = {
     "UL12": "upper left half",
     "U12": "upper half",

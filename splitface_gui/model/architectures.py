@@ -30,7 +30,7 @@ class Architecture:
     detail_offset: float = 0  # as `map_offsets`, on those layers' grids
     learner: Literal["attributes", "sensor"] = "attributes"
     thresholds: Thresholds = field(default_factory=Thresholds)
-    # The architecture whose trained models this one's are made from. FULL's detail layer, if any, stays theirs.
+    # The architecture whose trained models this one's are made from. FULL's detail layer imitates theirs.
     made_from: str = ""
 
     def network(self, *arguments: int) -> Any:

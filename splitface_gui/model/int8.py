@@ -142,13 +142,14 @@ class Graph:
         codes = (weight / scales[:, None, None, None]).round().astype(np.int8)
         strides = list(conv.stride)
         pads = list(conv.padding) * 2
-        if codes.shape[1:] == (3, 7, 7) and strides == [2, 2]:
-            # Three channels waste the vector units. The same sums come from a 4×4 kernel on 2×2 blocks of pixels.
+        if conv.in_channels == 3 and strides == [2, 2]:
+            # Three channels waste the vector units. The same sums come from half the kernel on 2×2 blocks of pixels.
             x = x._replace(name=self._in_blocks(x.name))
-            blocks = np.pad(codes, ((0, 0), (0, 0), (1, 0), (1, 0))).reshape(-1, 3, 4, 2, 4, 2)
-            codes = blocks.transpose(0, 3, 5, 1, 2, 4).reshape(-1, 12, 4, 4)
+            side, odd = (codes.shape[2] + 1) // 2, codes.shape[2] % 2
+            blocks = np.pad(codes, ((0, 0), (0, 0), (odd, 0), (odd, 0))).reshape(-1, 3, side, 2, side, 2)
+            codes = blocks.transpose(0, 3, 5, 1, 2, 4).reshape(-1, 12, side, side)
             strides = [1, 1]
-            pads = [2, 2, 1, 1]
+            pads = [side // 2] * 2 + [(side - 1) // 2] * 2
         name = self.node(
             "QLinearConv",
             *_operands(x),

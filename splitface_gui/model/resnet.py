@@ -22,6 +22,10 @@ class Stem(nn.Sequential):
     def first(self) -> Conv:
         return cast(Conv, self[0])
 
+    def resize(self, kernel: int) -> None:
+        """The convolution starts afresh."""
+        self[0] = Conv(3, 64, kernel, stride=2)
+
 
 class Block(Sum):
     """Block `number` (0 or 1) of `stage` (1 to 4)."""
@@ -54,6 +58,10 @@ class Block(Sum):
             Conv(first.in_channels, width, stride=first.stride[0]), Conv(width, second.out_channels, relu=False)
         )
         self.imagenet_names = {}
+
+
+def stems_of(network: nn.Module) -> list[Stem]:
+    return [module for module in network.modules() if isinstance(module, Stem)]
 
 
 def blocks_of(network: nn.Module) -> list[Block]:

@@ -20,6 +20,16 @@ from splitface_gui.model.weights import load_network
 from splitface_gui.zoo.models import ModelFolder
 
 
+def _active(visible: Tensor) -> Tensor:
+    return functional.pad(visible.float(), (FIRST_SEGMENT, 0), value=1)[:, :, None]
+
+
+def weighted_odds(logits: Tensor, visible: Tensor, says: Tensor, gains: Tensor, offsets: Tensor) -> Tensor:
+    """The log odds of the `weighted` committee. `says` are its weights, and zero where an output was pruned."""
+    says = says * _active(visible)
+    return gains * (says * logits).sum(dim=1) / says.sum(dim=1) + offsets
+
+
 class WholeModel(nn.Module):
     """The crops, the 16 predictors and the `weighted` committee, in 32-bit floats."""
 
@@ -61,10 +71,8 @@ class WholeModel(nn.Module):
             rest = [fused[:, None], segments.logits.unflatten(0, (count, len(SEGMENTS)))]
         else:
             rest = [full.logits.new_zeros(count, len(PREDICTORS) - 1, len(self.attributes))]
-        active = functional.pad(visible.float(), (FIRST_SEGMENT, 0), value=1)[:, :, None]
-        logits = torch.cat([full.logits[:, None], *rest], dim=1) * active
-        says = self.says * active
-        return torch.sigmoid(self.gains * (says * logits).sum(dim=1) / says.sum(dim=1) + self.offsets), logits
+        logits = torch.cat([full.logits[:, None], *rest], dim=1) * _active(visible)
+        return weighted_odds(logits, visible, self.says, self.gains, self.offsets).sigmoid(), logits
 
 
 def as_onnx(model: WholeModel, inputs: Mapping[str, np.ndarray]) -> bytes:

@@ -11,7 +11,7 @@ from splitface_gui.datasets.face_cache import FaceCache
 from splitface_gui.face import affine
 from splitface_gui.face.alignment import ALIGNED_SIZE, AlignedFace, filled
 from splitface_gui.face.points import MIRRORED
-from splitface_gui.face.segments import MAX_HIDDEN, SEGMENTS, hidden_shares, segment_boxes
+from splitface_gui.face.segments import MAX_HIDDEN, MIRRORED_SEGMENTS, SEGMENTS, hidden_shares, segment_boxes
 from splitface_gui.model.architectures import ARCHITECTURES
 from splitface_gui.model.inputs import full_input, segment_inputs
 from splitface_gui.training.augmentation import random_masks
@@ -37,6 +37,11 @@ class Scene(NamedTuple):
     visible: np.ndarray
     labels: np.ndarray
     known: np.ndarray
+
+    def mirrored(self) -> "Scene":
+        boxes = self.boxes[MIRRORED_SEGMENTS]
+        boxes[:, [0, 2]] = ALIGNED_SIZE[0] - boxes[:, [2, 0]]
+        return self._replace(image=cv2.flip(self.image, 1), boxes=boxes, visible=self.visible[MIRRORED_SEGMENTS])
 
 
 def flipped(face: AlignedFace) -> AlignedFace:

@@ -19,6 +19,7 @@ from splitface_gui.model.weights import load_network, packed
 from splitface_gui.training import calibrate
 from splitface_gui.training.examples import Examples
 from splitface_gui.training.learner import Learner
+from splitface_gui.training.rounding import rounding_weights
 from splitface_gui.training.run import Run
 from splitface_gui.training.validation import score, spread
 
@@ -71,7 +72,7 @@ class Stages:
     def finish(self) -> tuple[bytes, dict[str, Any]]:
         """The weights and their record. Thresholds are fitted on the runtime that most users will have."""
         run, network = self.run, self._network.cpu()
-        ranges = self._ranges()
+        ranges = self._quantise()
         runtime = CpuRuntime(predictor_graphs(network, ranges, self._architecture), self._architecture)
         whole = score(runtime, run.validation, progress=run.progress.of("calibrating on whole faces"))
         partial = score(runtime, run.validation, True, progress=run.progress.of("calibrating on partial faces"))
@@ -83,9 +84,10 @@ class Stages:
         record = {"attributes": run.attributes, "activation_ranges": ranges, "calibration": calibration.to_json()}
         return packed(network), record | {"training": run.record(self._loop)}
 
-    def _ranges(self) -> Ranges:
+    def _quantise(self) -> Ranges:
+        """Round the weights for the 8-bit runtime, and measure the ranges that it needs."""
         floats = TorchRuntime(self._network, self._architecture, "cpu")
-        with measuring_ranges(self._network) as ranges:
+        with rounding_weights(self._network), measuring_ranges(self._network) as ranges:
             for occluded in (False, True):
                 score(floats, self.run.faces, occluded, _RANGE_FACES // 2, self.run.progress.of("measuring ranges"))
         return ranges

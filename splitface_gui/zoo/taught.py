@@ -37,7 +37,7 @@ class TaughtRecord:
     warnings: tuple[str, ...]
 
     def fits(self, model: ModelFolder) -> bool:
-        """The weights that it was taught with do, and so do those thinned from them, which keep the layer it reads."""
+        """The weights that it was taught with do, and so do those thinned from them, which imitate its layer."""
         return self.sha256 in (model.sha256, model.training.get(THINNED_FROM))
 
 

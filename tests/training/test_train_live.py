@@ -9,8 +9,7 @@ from splitface_gui.zoo.models import open_model
 def test_the_schedule_is_that_of_the_shipped_weights():
     record = open_model("live").training
     *cycles, last = schedule()
-    assert last == Recipe(**record["recipe"] | {"epochs": last.epochs, "minutes": 0})
-    assert last.batch * math.ceil(last.epochs * record["training_faces"] / last.batch) == record["examples"]
+    assert last == Recipe(**record["recipe"] | {"minutes": 0})
     assert sum(96 * math.ceil(cycle.epochs * 56_134 / 96) for cycle in cycles) == 654_144  # the model card's figures
 
 

@@ -26,6 +26,7 @@ def test_who_voted_shows_each_vote_its_weight_and_why_a_region_dropped(user):
         *user.face.attributes["Smiling"].predictors
     }
     assert words["B12"].endswith("% painted") and sum(voter.share for voter in picture.voters) == pytest.approx(1)
+    assert f"{sum(user.face.segments.values())} of 14 regions voted" in user.tool("Who voted").title.text()
     user.click(picture, picture.dot("EP").toPoint())
     user.settle()
     assert not user.face.segments["EP"] and picture.words(user.session.view.voters["EP"]) == "switched off"

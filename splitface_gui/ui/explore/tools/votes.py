@@ -184,8 +184,8 @@ class Votes(Tool):
         self.set_content(column(header, self.picture, grows=self.picture, margin=6, spacing=4))
 
     def show_face(self, view: AttributeView) -> None:
-        voted = sum(voter.share > 0 for voter in view.voters.values())
-        tally = f"{voted} voted. A dot's size is its weight."
+        voted = sum(voter.share > 0 for voter in view.voters.values() if voter.name in SEGMENTS)
+        tally = f"{voted} of {len(SEGMENTS)} regions voted. A dot's size is its weight."
         self.title.setText(f"{view.label}: {view.verdict}. {view.reason if not view.reliable else tally}")
         self.committee.show_choice(view.evidence.committee)
         self.picture.show_face(view)
