@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -15,8 +14,6 @@ from splitface_gui.model.reliability import Doubt
 from splitface_gui.model.runtime import Prediction
 from splitface_gui.model.taught_head import TaughtHead
 from splitface_gui.zoo.models import ModelFolder
-
-_NAMES = np.array(PREDICTORS, object)
 
 
 class TaughtVote(NamedTuple):
@@ -53,9 +50,11 @@ class Evidence:
         """Each attribute's name and score, whether it is reliable and seen, and its voters' raw scores, best first."""
         raw = sigmoid(self.prediction.logits).astype(float)
         raw = raw if digits is None else raw.round(digits)
-        ranked = self.calibration.ranks.argsort(axis=0).T, np.arange(len(self.attributes))[:, None]
-        pairs = map(zip, _NAMES[ranked[0]].tolist(), raw[ranked].tolist())
-        voters = map(dict, map(compress, pairs, (self.shares[ranked] > 0).tolist()))
+        rankings = self.calibration.ranks.argsort(axis=0).T.tolist()
+        voters = [
+            {PREDICTORS[row]: scores[row] for row in ranking if voted[row]}
+            for ranking, scores, voted in zip(rankings, raw.T.tolist(), (self.shares > 0).T.tolist(), strict=True)
+        ]
         flags = (self.doubts == Doubt.NONE).tolist(), self.seen.tolist()
         return zip(self.attributes, self.scores.tolist(), *flags, voters, strict=True)
 

@@ -20,13 +20,14 @@ from splitface_gui.model.weights import load_network
 from splitface_gui.zoo.models import ModelFolder
 
 
-def _active(visible: Tensor) -> Tensor:
+def active_predictors(visible: Tensor) -> Tensor:
+    """(N, 16, 1): one for FULL, GP and each visible segment, and zero for the rest."""
     return functional.pad(visible.float(), (FIRST_SEGMENT, 0), value=1)[:, :, None]
 
 
 def weighted_odds(logits: Tensor, visible: Tensor, says: Tensor, gains: Tensor, offsets: Tensor) -> Tensor:
     """The log odds of the `weighted` committee. `says` are its weights, and zero where an output was pruned."""
-    says = says * _active(visible)
+    says = says * active_predictors(visible)
     return gains * (says * logits).sum(dim=1) / says.sum(dim=1) + offsets
 
 
@@ -71,7 +72,7 @@ class WholeModel(nn.Module):
             rest = [fused[:, None], segments.logits.unflatten(0, (count, len(SEGMENTS)))]
         else:
             rest = [full.logits.new_zeros(count, len(PREDICTORS) - 1, len(self.attributes))]
-        logits = torch.cat([full.logits[:, None], *rest], dim=1) * _active(visible)
+        logits = torch.cat([full.logits[:, None], *rest], dim=1) * active_predictors(visible)
         return weighted_odds(logits, visible, self.says, self.gains, self.offsets).sigmoid(), logits
 
 

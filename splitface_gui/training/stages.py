@@ -1,5 +1,6 @@
 """SPLITFACE §3 in order: stage 1, pruning, stage 2, then calibration."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -12,6 +13,7 @@ from splitface_gui.model.cpu_runtime import CpuRuntime
 from splitface_gui.model.graphs import predictor_graphs
 from splitface_gui.model.inputs import FULL, PREDICTORS
 from splitface_gui.model.int8 import Ranges, measuring_ranges
+from splitface_gui.model.network import Network
 from splitface_gui.model.resnet import load_imagenet
 from splitface_gui.model.runtime import Runtime
 from splitface_gui.model.torch_runtime import TorchRuntime
@@ -23,7 +25,8 @@ from splitface_gui.training.rounding import rounding_weights
 from splitface_gui.training.run import Run
 from splitface_gui.training.validation import score, spread
 
-_CURVE_FACES, _RANGE_FACES = 192, 192
+_CURVE_FACES = 192
+_SAMPLE_FACES = 96  # whole, and as many occluded
 
 
 @dataclass
@@ -86,11 +89,15 @@ class Stages:
 
     def _quantise(self) -> Ranges:
         """Round the weights for the 8-bit runtime, and measure the ranges that it needs."""
-        floats = TorchRuntime(self._network, self._architecture, "cpu")
         with rounding_weights(self._network), measuring_ranges(self._network) as ranges:
-            for occluded in (False, True):
-                score(floats, self.run.faces, occluded, _RANGE_FACES // 2, self.run.progress.of("measuring ranges"))
+            self._read_sample(self._network, self.run.progress.of("measuring ranges"))
         return ranges
+
+    def _read_sample(self, network: Network, progress: Callable[[float], None] = lambda _: None) -> None:
+        """Run some training faces through a network, for the hooks that watch its layers."""
+        floats = TorchRuntime(network, self._architecture, "cpu")
+        for occluded in (False, True):
+            score(floats, self.run.faces, occluded, _SAMPLE_FACES, progress)
 
     def _runtime(self) -> Runtime:
         """At the size being trained: the network reads another size several points worse."""

@@ -17,7 +17,6 @@ from splitface_gui.model.int8 import Ranges
 from splitface_gui.model.layers import Conv, normalised
 from splitface_gui.model.network import Network
 from splitface_gui.model.resnet import stems_of
-from splitface_gui.model.torch_runtime import TorchRuntime
 from splitface_gui.model.weights import load_network
 from splitface_gui.model.whole import weighted_odds
 from splitface_gui.training.examples import Examples
@@ -25,10 +24,8 @@ from splitface_gui.training.learner import Learner
 from splitface_gui.training.recipe import Recipe
 from splitface_gui.training.slimming import slim_down
 from splitface_gui.training.stages import Stages
-from splitface_gui.training.validation import score
 from splitface_gui.zoo.models import THINNED_FROM, ModelFolder
 
-_MEASURED_FACES = 96  # whole, and as many occluded
 _VOTE = 6  # its weight in the loss, where FULL and GP together have 1, and so have the segments
 _DETAIL = 0.1  # the weight of the relative squared error of FULL's detail layer, which taught attributes read
 _MIRRORED_PREDICTORS = np.r_[:FIRST_SEGMENT, FIRST_SEGMENT + MIRRORED_SEGMENTS]
@@ -118,13 +115,7 @@ class Thinning(Stages):
 
     def _take_best_channels(self) -> None:
         network = load_network(self._teacher)
-        floats = TorchRuntime(network, self._architecture, "cpu")
-
-        def read_faces() -> None:
-            for occluded in (False, True):
-                score(floats, self.run.faces, occluded, _MEASURED_FACES)
-
-        slim_down(network, self._network, read_faces)
+        slim_down(network, self._network, lambda: self._read_sample(network))
         self._network.load_state_dict(network.state_dict())
 
     def train(self) -> None:
