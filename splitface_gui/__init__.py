@@ -1,7 +1,13 @@
 """SplitFace reads facial attributes, and keeps reading them when part of the face is hidden."""
 
 import importlib
+import os
 from typing import TYPE_CHECKING, Any
+
+# onnxruntime and the Hugging Face client report their use to their makers unless these are set before they load.
+# Every way into SplitFace imports this file first, and child processes inherit the settings.
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
 
 if TYPE_CHECKING:
     from splitface_gui.analysis.analyzer import Analyzer
