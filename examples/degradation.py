@@ -21,7 +21,7 @@ for model in ("live", "ordinary"):
     faces = analyzer.read(photo).faces
     if not faces:
         sys.exit(f"{photo}: no face")
-    shares, scores = analyzer.sweep(faces[0], "bottom")
-    lines[model] = 100 * shares, scores[ATTRIBUTE]
+    fractions, scores = analyzer.sweep(faces[0], "bottom")
+    lines[model] = 100 * fractions, scores[ATTRIBUTE]
 
 Path(figure).write_text(line_chart(lines, "% of the head hidden, from below", ATTRIBUTE), encoding="utf-8")

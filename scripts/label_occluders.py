@@ -17,7 +17,7 @@ from torch.nn import functional
 from splitface_gui.datasets.face_cache import FaceCache, cached_faces
 from splitface_gui.datasets.layouts import load_dataset
 from splitface_gui.face.alignment import ALIGNED_SIZE, filled
-from splitface_gui.model.sensor import OcclusionSensor
+from splitface_gui.model.sensor import OcclusionSegmenter
 from splitface_gui.training.augmentation.random_masks import blank
 from splitface_gui.training.sensor_examples import SensorExamples
 from splitface_gui.training.sensor_sources import MARKED_FACE, SUSPECTS_FILE, RealOccluders
@@ -68,10 +68,8 @@ def fitted_head(features: Tensor, targets: Tensor, weights: Tensor) -> nn.Module
     return head.requires_grad_(False)
 
 
-def suspects(sensor: OcclusionSensor, faces: FaceCache) -> np.ndarray:
-    suspicion = [
-        cv2.resize(sensor.chances(faces[index]), ALIGNED_SIZE)[_NEAR_FACE].sum() for index in range(len(faces))
-    ]
+def suspects(sensor: OcclusionSegmenter, faces: FaceCache) -> np.ndarray:
+    suspicion = [cv2.resize(sensor.probs(faces[index]), ALIGNED_SIZE)[_NEAR_FACE].sum() for index in range(len(faces))]
     return np.argsort(suspicion)[::-1][:_SUSPECTS]
 
 
@@ -87,7 +85,7 @@ def marks(of_head: np.ndarray, of_sensor: np.ndarray) -> tuple[np.ndarray, np.nd
 
 
 def labelled(
-    dino: Dinov2, head: nn.Module, sensor: OcclusionSensor, faces: FaceCache, indices: np.ndarray
+    dino: Dinov2, head: nn.Module, sensor: OcclusionSegmenter, faces: FaceCache, indices: np.ndarray
 ) -> np.ndarray:
     records = np.zeros(len(indices), MARKED_FACE)
     for start in range(0, len(indices), _BATCH):
@@ -95,7 +93,7 @@ def labelled(
         maps = head(dino([filled(face.image, face.outside) for face in batch]).float()).sigmoid()[:, 0].numpy()
         for row, (face, coarse) in enumerate(zip(batch, maps, strict=True), start):
             of_head = (cv2.resize(coarse, ALIGNED_SIZE) > 0.15) & ~face.outside
-            hidden, unsure = marks(of_head, cv2.resize(sensor.chances(face), ALIGNED_SIZE))
+            hidden, unsure = marks(of_head, cv2.resize(sensor.probs(face), ALIGNED_SIZE))
             records[row] = face.image, face.points, face.outside, 255 * hidden, unsure, indices[row]
     return records
 
@@ -110,7 +108,7 @@ if __name__ == "__main__":
         parser.error(f"{output} exists already")
     dataset = load_dataset(arguments.data)
     training = cached_faces(dataset.splits["train"], dataset.centred)
-    first = OcclusionSensor(arguments.sensor)
+    first = OcclusionSegmenter(arguments.sensor)
     teacher = Dinov2()
     outliner = fitted_head(*lessons(teacher, SensorExamples(training, 1, RealOccluders(arguments.occluders))))
     np.save(output, labelled(teacher, outliner, first, training, suspects(first, training)))

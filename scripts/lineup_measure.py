@@ -54,18 +54,18 @@ def sorting(ratings: np.ndarray, levels: np.ndarray) -> tuple[float, float]:
     return -bias / slope, 1 / slope
 
 
-def fit_traits(reader: PhotoReader, celeba: CelebA) -> TraitModel:
+def fit_traits(classifier: PhotoReader, celeba: CelebA) -> TraitModel:
     photos = [photo for photos in celeba.people("validation") for photo in photos[:3]]
-    scores = reader.looks(photos).scores
+    scores = classifier.looks(photos).scores
     found = np.flatnonzero(~np.isnan(scores[:, 0]))
     return TraitModel.fit(scores[found], [celeba.other_labels(photos[row]) for row in found])
 
 
 def fit(
-    reader: PhotoReader, celeba: CelebA, people: Sequence[Sequence[Path]], ms4: Sequence[Path], told: np.ndarray
+    classifier: PhotoReader, celeba: CelebA, people: Sequence[Sequence[Path]], ms4: Sequence[Path], told: np.ndarray
 ) -> Fitted:
     """`told` has the crowd's comparisons of each photo in `ms4` with the next."""
-    photos = reader.cues([photo for person in people for photo in person])
+    photos = classifier.cues([photo for person in people for photo in person])
     owners = np.repeat(np.arange(len(people)), [len(person) for person in people])
     found = [[row for row in np.flatnonzero(owners == owner) if photos[row]] for owner in range(len(people))]
     pairs = np.array([pair for rows in found for pair in itertools.permutations(rows, 2)])
@@ -81,9 +81,9 @@ def fit(
         rater=rater,
         stability=Stability.fit(ratings, pairs),
         probe_k=max(found_by, key=found_by.__getitem__),
-        sorting=np.array([*map(sorting, rater.rate(reader.cues(labelled)).T, celeba.levels(labelled).T)]).T,
-        crowd=correlations(-np.diff(rater.rate(reader.cues(ms4)), axis=0), told),
-        traits=fit_traits(reader, celeba),
+        sorting=np.array([*map(sorting, rater.rate(classifier.cues(labelled)).T, celeba.levels(labelled).T)]).T,
+        crowd=correlations(-np.diff(rater.rate(classifier.cues(ms4)), axis=0), told),
+        traits=fit_traits(classifier, celeba),
     )
 
 
@@ -122,7 +122,7 @@ def interviewed(search: LikelihoodSearch, topics: list[int], seen: np.ndarray, a
         while (count := len(interview.clues)) < 30 and interview.question:
             reference, topic, _ = interview.question
             interview.answer(witness.answer(reference, topic) if topic < COUNT else row[topic - COUNT])
-            ranks[person, count:] = rank_of(person, interview.belief.chances)
+            ranks[person, count:] = rank_of(person, interview.belief.probs)
             if interview.exhausted:
                 stops[person] = min(stops[person], count + 1)
         shortlisted.append(ranks[person, -1] <= interview.shortlist())
@@ -229,7 +229,7 @@ def main() -> None:
     for name in ("lfw", "celeba", "ms4", "cache"):
         parser.add_argument(name, type=Path, metavar=name.upper())
     arguments = parser.parse_args()
-    reader = PhotoReader(arguments.cache)
+    classifier = PhotoReader(arguments.cache)
     celeba = CelebA(arguments.celeba)
     lfw = lfw_people(arguments.lfw, "peopleDevTrain.txt")
     ms4 = [lfw[name] for name in ms4_names(arguments.ms4)]
@@ -237,15 +237,15 @@ def main() -> None:
 
     strangers = [photos[:4] for photos in lfw_people(arguments.lfw, "peopleDevTest.txt").values() if len(photos) > 1]
     strangers += [photos[:2] for photos in celeba.people("validation")[:300]]
-    write_text(FITTED, fit(reader, celeba, strangers, [photos[0] for photos in ms4], told).to_json())
+    write_text(FITTED, fit(classifier, celeba, strangers, [photos[0] for photos in ms4], told).to_json())
 
     def rated(photos: Sequence[Path]) -> np.ndarray:
-        return shipped().rater.rate(reader.cues(photos))
+        return shipped().rater.rate(classifier.cues(photos))
 
     gallery = rated([photos[0] for photos in ms4])
     seen = rated([photos[1] for photos in ms4])
     first, second = zip(*(photos[:2] for photos in celeba.people("test")[:400]), strict=True)
-    looks = reader.looks(first)
+    looks = classifier.looks(first)
     search = LikelihoodSearch(rated(first), None, looks.scores, np.nan_to_num(looks.clarity) * ~np.isnan(rated(first)))
     answers = np.where(celeba.labels(photo.name for photo in second), YES, NO)
     everyone = rated([photos[0] for photos in lfw.values()])

@@ -59,9 +59,9 @@ class Tour:
         wait(lambda: self.session.response)
 
     def paint(self, *aligned_points: tuple[int, int]) -> None:
-        assert self.session.seat is not None
+        assert self.session.slot is not None
         canvas = self.tab.canvas
-        matrix = affine.compose(canvas.view(), self.session.placements[self.session.seat])
+        matrix = affine.compose(canvas.view(), self.session.placements[self.session.slot])
         points = [QPoint(*point) for point in affine.apply(matrix, np.array(aligned_points)).astype(int).tolist()]
         QTest.mousePress(canvas, Qt.MouseButton.LeftButton, pos=points[0])
         for point in points:

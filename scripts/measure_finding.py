@@ -12,7 +12,7 @@ import numpy as np
 from finding_cases import Case
 
 from splitface_gui import Analyzer, read_photo
-from splitface_gui.analysis.observer import Observer
+from splitface_gui.analysis.face_pipeline import FacePipeline
 from splitface_gui.datasets.face_cache import labelled_face
 from splitface_gui.datasets.layouts import load_dataset
 from splitface_gui.face.affine import bounds, size_of
@@ -145,7 +145,7 @@ if __name__ == "__main__":
     parser.add_argument("--parts", nargs="+", choices=PARTS, default=PARTS)
     arguments = parser.parse_args()
     cv2.setNumThreads(1)
-    face_finder = Observer().finder
+    face_finder = FacePipeline().finder
     found = list(
         ordinary(face_finder, load_dataset(arguments.data).splits[arguments.split].sample(arguments.limit).photos)
     )

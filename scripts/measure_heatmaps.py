@@ -9,11 +9,11 @@ import numpy as np
 import torch
 
 from splitface_gui import read_photo
+from splitface_gui.analysis.classifier import AttributeClassifier
 from splitface_gui.analysis.evidence import Evidence
 from splitface_gui.analysis.experiments import Experiment
+from splitface_gui.analysis.face_pipeline import FacePipeline
 from splitface_gui.analysis.heatmap import heatmap
-from splitface_gui.analysis.observer import Observer
-from splitface_gui.analysis.reader import Reader
 from splitface_gui.analysis.sequence import FrameSequence
 from splitface_gui.analysis.visibility import masked_face
 from splitface_gui.choices import DEFAULT_COMMITTEE, MAP_KINDS
@@ -41,27 +41,27 @@ COLUMNS = "peak in the part", "heat in the part", "hottest 3% flips", "another f
 
 def part_of(face: Evidence, name: str) -> np.ndarray:
     centres, width, height, down = PARTS[name]
-    points = face.sighting.aligned.points
+    points = face.detected.aligned.points
     unit = np.linalg.norm(points[7] - points[10])
     places = np.indices(face.hidden.shape)[::-1].transpose(1, 2, 0) + 0.5
     offsets = ((places - points[centre].mean(axis=0)) / unit - (0, down) for centre in centres)
     return np.logical_or.reduce([np.square(offset / (width, height)).sum(axis=2) <= 1 for offset in offsets])
 
 
-def cases(reader: Reader, split: Split, attribute: int, count: int) -> list[Evidence]:
+def cases(classifier: AttributeClassifier, split: Split, attribute: int, count: int) -> list[Evidence]:
     """Faces that have the attribute and score at least 0.6."""
-    sequence = FrameSequence(Observer())
+    sequence = FrameSequence(FacePipeline())
     found: list[Evidence] = []
     for index in np.random.default_rng(attribute).permutation(np.flatnonzero(split.labels[:, attribute] == 1)):
-        sequence.observe(read_photo(split.photos[index]))
-        faces = reader.answer(sequence.masked()[:1], DEFAULT_COMMITTEE).faces
+        sequence.detect(read_photo(split.photos[index]))
+        faces = classifier.answer(sequence.masked()[:1], DEFAULT_COMMITTEE).faces
         found += [face.evidence for face in faces if face.evidence.scores[attribute] >= 0.6]
         if len(found) == count:
             break
     return found
 
 
-def randomised(model: ModelFolder, folder: Path) -> Reader:
+def randomised(model: ModelFolder, folder: Path) -> AttributeClassifier:
     """The model with the weights of FULL's last two stages and of the heads shuffled within each layer."""
     network = load_network(model)
     torch.manual_seed(0)
@@ -70,21 +70,23 @@ def randomised(model: ModelFolder, folder: Path) -> Reader:
             weight.copy_(weight.flatten()[torch.randperm(weight.numel())].view_as(weight))
     record = {name: value for name, value in dataclasses.asdict(model).items() if name not in ("path", "sha256")}
     write_model(folder, packed(network), **record)
-    return Reader(folder, "cpu")
+    return AttributeClassifier(folder, "cpu")
 
 
-def figures(reader: Reader, shuffled: Reader, faces: list[Evidence], name: str, kind: str) -> np.ndarray:
-    attribute = reader.model.attributes.index(name)
+def figures(
+    classifier: AttributeClassifier, shuffled: AttributeClassifier, faces: list[Evidence], name: str, kind: str
+) -> np.ndarray:
+    attribute = classifier.model.attributes.index(name)
     maps = np.array([heatmap(face, attribute, kind=kind) for face in faces])
     hottest = maps > np.quantile(maps, 0.97, axis=(1, 2), keepdims=True)
     rows = []
     for number, (face, heat) in enumerate(zip(faces, maps, strict=True)):
         part = part_of(face, name)
-        experiment = Experiment(reader, face, attribute)
+        experiment = Experiment(classifier, face, attribute)
         flips = [experiment.score(hottest[number - back]) < 0.5 for back in (0, 1)]
         likeness = np.nan
         if number % 5 == 0:
-            other = shuffled.answer([masked_face(face.sighting, None)], DEFAULT_COMMITTEE).faces[0].evidence
+            other = shuffled.answer([masked_face(face.detected, None)], DEFAULT_COMMITTEE).faces[0].evidence
             likeness = np.corrcoef(heat.ravel(), np.ravel(np.array(heatmap(other, attribute, kind=kind))))[0, 1]
         rows.append([part.flat[heat.argmax()], heat.clip(0)[part].sum() / heat.clip(0).sum(), *flips, likeness])
     return np.nanmean(rows, axis=0)
@@ -97,7 +99,7 @@ if __name__ == "__main__":
     parser.add_argument("--split", choices=("test", "validation"), default="test")
     arguments = parser.parse_args()
     test = load_dataset(arguments.celeba).splits[arguments.split]
-    live = Reader(DEFAULT_MODEL, "cpu")
+    live = AttributeClassifier(DEFAULT_MODEL, "cpu")
     results: dict[str, list[np.ndarray]] = {kind: [] for kind in MAP_KINDS}
     print(*COLUMNS, sep=" | ")
     with tempfile.TemporaryDirectory() as scratch:

@@ -34,7 +34,7 @@ def measure(analyzer: Analyzer, photos: list[Path], labels: np.ndarray, light: s
     wrong = np.array([[answer.present for answer in face.attributes.values()] for face in faces]) != labels[found]
     reliable = np.array([[answer.reliable for answer in face.attributes.values()] for face in faces])
     losing = np.mean([not all(face.segments.values()) for face in faces])
-    troubles = Counter(trouble for face in faces for trouble in face.evidence.sighting.troubles)
+    troubles = Counter(trouble for face in faces for trouble in face.evidence.detected.troubles)
     print(
         f"{light}: {found.mean():.1%} found, {losing:.1%} lose a segment, accuracy {1 - wrong.mean():.2%}, "
         f"{reliable.mean():.1%} reliable, {wrong[reliable].mean():.1%} of those wrong;",

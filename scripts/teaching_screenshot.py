@@ -30,7 +30,7 @@ def _write_examples(folder: Path, sticker: bool) -> None:
     for number in range(_EXAMPLES):
         image = (read_photo((SMILING_SAMPLE, STILL_SAMPLE)[number % 2]) * random.uniform(0.75, 1)).astype(np.uint8)
         if sticker:
-            matrix = affine.invert(analyzer.read(image).faces[0].evidence.sighting.aligned.matrix)
+            matrix = affine.invert(analyzer.read(image).faces[0].evidence.detected.aligned.matrix)
             centre = affine.apply(matrix, _CHEEK)[0].round().astype(int).tolist()
             cv2.circle(image, centre, round(5 * affine.scale_of(matrix)), (0, 200, 0), -1, cv2.LINE_AA)
         Image.fromarray(image).save(folder / f"{number}.jpg")

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from splitface_gui.analysis.detected_face import DetectedFace
 from splitface_gui.analysis.masks import Mask
 from splitface_gui.analysis.reading import Reading
-from splitface_gui.analysis.sighting import Sighting
 from splitface_gui.cores import limit_opencv, spare_cores
 from splitface_gui.errors import SplitFaceError, describe
 from splitface_gui.export.records import Result
@@ -19,7 +19,7 @@ from splitface_gui.sources.frame import Frame
 from splitface_gui.sources.live import is_url, refuse_mistyped_url, shown_name
 
 if TYPE_CHECKING:
-    from splitface_gui.analysis.reader import Reader
+    from splitface_gui.analysis.classifier import AttributeClassifier
     from splitface_gui.analysis.sequence import FrameSequence
 
 _Started = tuple[int, str, Frame | None, Future[Reading]]
@@ -37,9 +37,9 @@ def _frames(source: str) -> Iterator[Frame]:
 @dataclass(frozen=True)
 class Batch:
     new_sequence: Callable[[], "FrameSequence"]
-    reader: "Reader"
+    classifier: "AttributeClassifier"
     committee: str
-    mask_for: Callable[[Frame, list[Sighting]], Mask | None] = lambda frame, sightings: None
+    mask_for: Callable[[Frame, list[DetectedFace]], Mask | None] = lambda frame, detected_faces: None
     drop: Collection[str] = ()
 
     def results(self, sources: Iterable[str]) -> Iterator[Result]:
@@ -48,9 +48,12 @@ class Batch:
         sources = list(sources)
         # On two cores, further threads only wait for each other. But no result may wait for a stream's next frame.
         threaded = spare_cores() or any(map(is_url, sources))
-        readers = ThreadPoolExecutor(_READERS, "reader") if threaded else Helper()
-        begun = self._started(sources, readers)
-        with readers, closing(ahead(begun) if threaded else when_ready(begun, lambda each: each[-1].done())) as started:
+        classifiers = ThreadPoolExecutor(_READERS, "reader") if threaded else Helper()
+        begun = self._started(sources, classifiers)
+        with (
+            classifiers,
+            closing(ahead(begun) if threaded else when_ready(begun, lambda each: each[-1].done())) as started,
+        ):
             failed = None
             for number, source, frame, reading in started:
                 if number != failed:
@@ -63,7 +66,7 @@ class Batch:
                         result = Result(source, None, Reading(()), cause)
                     yield result
 
-    def _started(self, sources: Iterable[str], readers: Executor) -> Generator[_Started, None, None]:
+    def _started(self, sources: Iterable[str], classifiers: Executor) -> Generator[_Started, None, None]:
         """All that depends on the frame before happens here, in order. The networks then run on several at once."""
         for number, source in enumerate(sources):
             name = shown_name(source)
@@ -71,8 +74,13 @@ class Batch:
             try:
                 refuse_mistyped_url(source)
                 for frame in _frames(source):
-                    faces = sequence.masked(self.mask_for(frame, sequence.observe(frame.image, frame.time)), self.drop)
-                    yield number, name, frame, readers.submit(sequence.answer, self.reader, faces, self.committee)
+                    faces = sequence.masked(self.mask_for(frame, sequence.detect(frame.image, frame.time)), self.drop)
+                    yield (
+                        number,
+                        name,
+                        frame,
+                        classifiers.submit(sequence.answer, self.classifier, faces, self.committee),
+                    )
             except Exception as error:
                 failure: Future[Reading] = Future()
                 failure.set_exception(error)

@@ -39,7 +39,7 @@ def test_a_batch_says_which_file_ran_out_of_memory():
         def masked(self, *_):
             pass
 
-        def observe(self, *_):
+        def detect(self, *_):
             raise MemoryError
 
     (result,) = Batch(Greedy, None, "weighted").results([str(STILL_SAMPLE)])

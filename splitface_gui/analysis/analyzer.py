@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING
 import numpy as np
 from PIL import Image, ImageOps
 
+from splitface_gui.analysis.classifier import AttributeClassifier
+from splitface_gui.analysis.face_pipeline import FacePipeline
 from splitface_gui.analysis.masks import PictureMask
-from splitface_gui.analysis.observer import Observer
-from splitface_gui.analysis.reader import Reader
 from splitface_gui.analysis.reading import FaceReading, Reading, check_frame
 from splitface_gui.analysis.sequence import FrameSequence
 from splitface_gui.analysis.sweep import sweep
@@ -40,8 +40,10 @@ class Analyzer:
     ) -> None:
         check_committee(committee)
         self._committee = committee
-        self._reader = Reader(model, device, [taught] if isinstance(taught, str | os.PathLike) else taught)
-        self._sequence = FrameSequence(Observer(landmarks, sensor), sense_occlusion)
+        self._classifier = AttributeClassifier(
+            model, device, [taught] if isinstance(taught, str | os.PathLike) else taught
+        )
+        self._sequence = FrameSequence(FacePipeline(landmarks, sensor), sense_occlusion)
 
     def read(
         self,
@@ -67,19 +69,19 @@ class Analyzer:
         if mask is not None and (np.ndim(mask) != 2 or not np.size(mask)):
             raise SplitFaceError("a mask must be a (height, width) array, as read_mask returns")
         stretched = None if mask is None else PictureMask(np.ascontiguousarray(mask, bool), size_of(frame))
-        self._sequence.observe(np.ascontiguousarray(frame), time)
-        return self._sequence.answer(self._reader, self._sequence.masked(stretched, drop), self._committee)
+        self._sequence.detect(np.ascontiguousarray(frame), time)
+        return self._sequence.answer(self._classifier, self._sequence.masked(stretched, drop), self._committee)
 
     def sweep(self, face: FaceReading, side: str = "bottom") -> tuple[np.ndarray, dict[str, np.ndarray]]:
         """Slide a cover over a face from the bottom, top, left or right, and read it at each step.
 
         It returns the share of the head hidden at each step, and each attribute's scores.
         """
-        swept = sweep(self._reader, face.evidence.sighting, self._committee, side)
-        return swept.shares.copy(), dict(zip(self._reader.attributes, swept.scores.T, strict=True))
+        swept = sweep(self._classifier, face.evidence.detected, self._committee, side)
+        return swept.fractions.copy(), dict(zip(self._classifier.attributes, swept.scores.T, strict=True))
 
     def module(self) -> "torch.nn.Module":
         """A new copy of the model, with its preprocessing and the `weighted` committee. See `FaceReading.inputs`."""
         from splitface_gui.model.whole import WholeModel
 
-        return WholeModel(self._reader.model)
+        return WholeModel(self._classifier.model)

@@ -17,7 +17,7 @@ _RIM = 16  # pixels
 
 def predictor_box(evidence: Evidence, row: int) -> np.ndarray:
     """The part of the aligned frame that a predictor sees."""
-    return np.array(FULL_BOX) if row < FIRST_SEGMENT else evidence.sighting.boxes[row - FIRST_SEGMENT]
+    return np.array(FULL_BOX) if row < FIRST_SEGMENT else evidence.detected.boxes[row - FIRST_SEGMENT]
 
 
 def activation_map(evidence: Evidence, attribute: int, row: int) -> np.ndarray | None:
@@ -51,22 +51,22 @@ def cam(evidence: Evidence, attribute: int, source: str) -> np.ndarray | None:
     From one predictor, it is that one's map. From all voters, each pixel is the mean of the maps that cover it,
     weighted by their shares of the vote.
     """
-    shares = evidence.shares[:, attribute] if source == ALL_VOTERS else np.array(PREDICTORS) == source
+    weights = evidence.weights[:, attribute] if source == ALL_VOTERS else np.array(PREDICTORS) == source
     maps = {
         row: grid
-        for row in np.flatnonzero(shares).tolist()
+        for row in np.flatnonzero(weights).tolist()
         if (grid := activation_map(evidence, attribute, row)) is not None
     }
     if not maps:
         return None
     # Stretching is separable, so the sum over all the maps is one product of two thin matrices.
-    acrosses, weighted, says = [], [], []
+    acrosses, weighted, coverage = [], [], []
     for row, grid in maps.items():
         left, top, right, bottom = predictor_box(evidence, row).tolist()
         offset = evidence.architecture.map_offsets[row != FULL]
-        down = _placing(grid.shape[0], top, bottom, ALIGNED_SIZE[1], offset) * float(shares[row])
+        down = _placing(grid.shape[0], top, bottom, ALIGNED_SIZE[1], offset) * float(weights[row])
         acrosses.append(_placing(grid.shape[1], left, right, ALIGNED_SIZE[0], offset))
         weighted.append(down @ grid)
-        says.append(down @ np.ones_like(grid))
+        coverage.append(down @ np.ones_like(grid))
     across = np.hstack(acrosses).T
-    return (np.hstack(weighted) @ across) / (np.hstack(says) @ across).clip(1e-12)
+    return (np.hstack(weighted) @ across) / (np.hstack(coverage) @ across).clip(1e-12)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from splitface_gui.analysis.evidence import Evidence
-from splitface_gui.analysis.sweep import head_share
+from splitface_gui.analysis.sweep import head_fraction
 from splitface_gui.analysis.view import AttributeView
 from splitface_gui.face.alignment import INNER_FACE
 from splitface_gui.zoo.models import DEFAULT_MODEL
@@ -84,11 +84,11 @@ class Comparison:
     @property
     def _opening(self) -> str:
         """What lies beyond the picture's edge counts once that cuts the face, and not for hair alone."""
-        outside = self.face.sighting.aligned.outside
+        outside = self.face.detected.aligned.outside
         cut = outside[INNER_FACE].mean() > _CUT
-        share = head_share(self.face.hidden if cut else self.face.hidden & ~outside)
+        fraction = head_fraction(self.face.hidden if cut else self.face.hidden & ~outside)
         lost = "out of view" if cut else "hidden"
-        return f"With {max(share, 0.01):.0%} of the head {lost}" if share else "With nothing hidden"
+        return f"With {max(fraction, 0.01):.0%} of the head {lost}" if fraction else "With nothing hidden"
 
     @property
     def headline(self) -> str:

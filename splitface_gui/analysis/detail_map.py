@@ -23,7 +23,7 @@ def _pushes(evidence: Evidence, attribute: int, row: int) -> np.ndarray:
 
     activations = evidence.prediction.activations
     if activations is None:  # read on a GPU, which copies back only the scores
-        activations = activations_of(evidence.model, evidence.image, evidence.sighting.boxes, [row])
+        activations = activations_of(evidence.model, evidence.image, evidence.detected.boxes, [row])
     products = CpuRuntime.of(evidence.model).products(row, activations[row], attribute)
     cells = products[..., 0].size  # as in a CAM, the mean counts and not the sum
     return (np.abs(products).sum(axis=2) + _SIDES * products.sum(axis=2)) * (cells / 2)
@@ -48,16 +48,18 @@ def _above_usual(grids: np.ndarray) -> np.ndarray:
 
 def _support(evidence: Evidence, attribute: int) -> np.ndarray | float:
     """For each side, a weight for each pixel: how much the leading segments look there."""
-    boxes = evidence.sighting.boxes
+    boxes = evidence.detected.boxes
     # A segment's say is spread over its box, so a small one counts for more in each pixel.
-    says = evidence.shares[FIRST_SEGMENT:, attribute] / (boxes[:, 2:] - boxes[:, :2]).prod(axis=1)
-    leaders = {FIRST_SEGMENT + int(place): says[place] for place in np.argsort(-says)[:_LEADERS] if says[place]}
+    densities = evidence.weights[FIRST_SEGMENT:, attribute] / (boxes[:, 2:] - boxes[:, :2]).prod(axis=1)
+    leaders = {
+        FIRST_SEGMENT + int(place): densities[place] for place in np.argsort(-densities)[:_LEADERS] if densities[place]
+    }
     if not leaders:
         return 1.0
     total = np.zeros((2, *ALIGNED_SIZE[::-1]), np.float32)
-    for row, say in leaders.items():
+    for row, density in leaders.items():
         pushes = _pushes(evidence, attribute, row)
-        winning = (pushes - pushes[::-1]).clip(0) * np.float32(say)
+        winning = (pushes - pushes[::-1]).clip(0) * np.float32(density)
         total += _placed(evidence, row, winning, evidence.architecture.detail_offset)
     total = _blurred(total).clip(0)
     return _UNSUPPORTED + total / total.max(axis=(1, 2), keepdims=True).clip(1e-9)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from splitface_gui.analysis.sighting import Sighting
+from splitface_gui.analysis.detected_face import DetectedFace
 from splitface_gui.model.architectures import Architecture
 from splitface_gui.model.calibration import Calibration, sigmoid
 from splitface_gui.model.inputs import PREDICTORS
@@ -26,7 +26,7 @@ class TaughtVote(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Evidence:
-    sighting: Sighting
+    detected: DetectedFace
     model: ModelFolder
     attributes: tuple[str, ...]
     calibration: Calibration
@@ -38,7 +38,7 @@ class Evidence:
     intact: np.ndarray  # (14,): see MaskedFace
     prediction: Prediction
     scores: np.ndarray  # (attributes,)
-    shares: np.ndarray  # (16, attributes): each predictor's part in the vote
+    weights: np.ndarray  # (16, attributes): each predictor's part in the vote
     doubts: np.ndarray  # (attributes,) of Doubt
     seen: np.ndarray  # (attributes,): whether each one's part of the face is in view
     masked: np.ndarray  # the part of `hidden` that is masked or outside the frame, even if it is also covered
@@ -53,7 +53,7 @@ class Evidence:
         rankings = self.calibration.ranks.argsort(axis=0).T.tolist()
         voters = [
             {PREDICTORS[row]: scores[row] for row in ranking if voted[row]}
-            for ranking, scores, voted in zip(rankings, raw.T.tolist(), (self.shares > 0).T.tolist(), strict=True)
+            for ranking, scores, voted in zip(rankings, raw.T.tolist(), (self.weights > 0).T.tolist(), strict=True)
         ]
         flags = (self.doubts == Doubt.NONE).tolist(), self.seen.tolist()
         return zip(self.attributes, self.scores.tolist(), *flags, voters, strict=True)

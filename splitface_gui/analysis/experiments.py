@@ -15,10 +15,10 @@ from splitface_gui.model.inputs import FULL_BOX
 from splitface_gui.model.runtime import CropCache
 
 if TYPE_CHECKING:
-    from splitface_gui.analysis.reader import Reader
+    from splitface_gui.analysis.classifier import AttributeClassifier
 
 Box = tuple[int, int, int, int]
-Progress = Callable[[float], None]
+ProgressCallback = Callable[[float], None]
 _PATCH, _STRIDE = 32, 16
 _WIDTH, _HEIGHT = ALIGNED_SIZE
 _PATCHES = [
@@ -35,17 +35,17 @@ def box_mask(*boxes: Box) -> np.ndarray:
     return mask
 
 
-def hottest(heat: np.ndarray, present: bool, share: float = 0.1) -> np.ndarray:
+def hottest(heat: np.ndarray, present: bool, fraction: float = 0.1) -> np.ndarray:
     """The share of the face box that argues most for the answer given."""
     support, face = heat if present else -heat, box_mask(FACE_BOX)
-    return face & (support > np.quantile(support[face], 1 - share))
+    return face & (support > np.quantile(support[face], 1 - fraction))
 
 
 @dataclass(frozen=True)
 class Experiment:
     """On one attribute of one face. What already hides the face goes on hiding it."""
 
-    reader: "Reader"
+    classifier: "AttributeClassifier"
     evidence: Evidence
     attribute: int
     _crops: CropCache = field(default_factory=CropCache)
@@ -58,8 +58,8 @@ class Experiment:
         before = self.evidence
         dropped = [name for name, visible in zip(SEGMENTS, before.visible, strict=True) if not visible or name in drop]
         hidden = before.masked if mask is None else before.masked | mask
-        face = masked_face(before.sighting, hidden, dropped)
-        return self.reader.answer([face], before.committee, self._crops).faces[0].evidence
+        face = masked_face(before.detected, hidden, dropped)
+        return self.classifier.answer([face], before.committee, self._crops).faces[0].evidence
 
     def score(self, mask: np.ndarray | None = None, drop: Collection[str] = ()) -> float:
         return float(self.read(mask, drop).scores[self.attribute])
@@ -67,7 +67,7 @@ class Experiment:
     def _flips(self, score: float) -> bool:
         return (score >= 0.5) != self.present
 
-    def _falls(self, progress: Progress) -> np.ndarray:
+    def _falls(self, progress: ProgressCallback) -> np.ndarray:
         """How far the committee's logit falls when each patch is hidden."""
         scores: list[float] = []
         for patch in _PATCHES:
@@ -75,14 +75,14 @@ class Experiment:
             scores.append(self.score(box_mask(patch)))
         return logit(np.array(self.score())) - logit(np.array(scores))
 
-    def sensitivity(self, progress: Progress) -> np.ndarray:
+    def sensitivity(self, progress: ProgressCallback) -> np.ndarray:
         """For each aligned pixel, the mean fall over the patches that cover it."""
         covers = np.array([box_mask(patch) for patch in _PATCHES])
         return (np.tensordot(self._falls(progress), covers, 1) / covers.sum(axis=0).clip(1)).astype(np.float32)
 
-    def least_paint(self, progress: Progress) -> np.ndarray | None:
+    def least_paint(self, progress: ProgressCallback) -> np.ndarray | None:
         """A small mask that flips the answer: the most telling patches, less those it can spare. Greedy."""
-        falls = self._falls(lambda share: progress(0.6 * share))
+        falls = self._falls(lambda fraction: progress(0.6 * fraction))
         chosen: list[Box] = []
         for index in np.argsort(-falls if self.present else falls):
             progress(0.6 + 0.3 * len(chosen) / len(_PATCHES))
@@ -98,7 +98,7 @@ class Experiment:
                 chosen = rest
         return box_mask(*chosen)
 
-    def fewest_segments(self, progress: Progress) -> Sequence[str] | None:
+    def fewest_segments(self, progress: ProgressCallback) -> Sequence[str] | None:
         """A few segments whose dropping flips the answer. Greedy: each time, the one that moves it most."""
         left = [name for name, visible in zip(SEGMENTS, self.evidence.visible, strict=True) if visible]
         dropped: list[str] = []

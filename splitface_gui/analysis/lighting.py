@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from splitface_gui.analysis.sighting import Sighting
+from splitface_gui.analysis.detected_face import DetectedFace
 from splitface_gui.analysis.troubles import Trouble
 from splitface_gui.model.reliability import Doubt
 
@@ -16,14 +16,16 @@ _OF_COLOUR = (*_OF_SKIN_COLOUR, "Blond_Hair", "Brown_Hair")
 _OF_COLOUR_IF_PRESENT = ("Gray_Hair", "Wearing_Lipstick")
 
 
-def in_this_light(doubts: np.ndarray, scores: np.ndarray, attributes: tuple[str, ...], face: Sighting) -> np.ndarray:
+def in_this_light(
+    doubts: np.ndarray, scores: np.ndarray, attributes: tuple[str, ...], face: DetectedFace
+) -> np.ndarray:
     """The doubts, with those that the light adds. An answer that is hidden keeps that reason."""
-    chances = np.maximum(scores, 1 - scores)
+    probs = np.maximum(scores, 1 - scores)
     if Trouble.COLOURLESS in face.troubles:
         lost = np.isin(attributes, _OF_COLOUR) | (np.isin(attributes, _OF_COLOUR_IF_PRESENT) & (scores >= 0.5))
         doubts = np.where(lost & (doubts != Doubt.HIDDEN), Doubt.NO_COLOUR, doubts)
-        doubts = np.where((chances < _MIN_CHANCE_WITHOUT_COLOUR) & (doubts == Doubt.NONE), Doubt.CLOSE_CALL, doubts)
+        doubts = np.where((probs < _MIN_CHANCE_WITHOUT_COLOUR) & (doubts == Doubt.NONE), Doubt.CLOSE_CALL, doubts)
     if not _POOR_LIGHT.isdisjoint(face.troubles):
-        lost = (chances < _MIN_CHANCE_IN_POOR_LIGHT) | (np.isin(attributes, _OF_SKIN_COLOUR) & (scores >= 0.5))
+        lost = (probs < _MIN_CHANCE_IN_POOR_LIGHT) | (np.isin(attributes, _OF_SKIN_COLOUR) & (scores >= 0.5))
         doubts = np.where(lost & (doubts == Doubt.NONE), Doubt.POOR_LIGHT, doubts)
     return doubts

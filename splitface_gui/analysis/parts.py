@@ -31,7 +31,7 @@ _REACH = np.array([reach for _, _, reach in _BOXES])
 _AREAS = np.bincount(_OWNERS, (_REACH[:, 2:] - _REACH[:, :2]).prod(axis=1))
 
 
-def shares_in_view(points: np.ndarray, hidden: np.ndarray) -> dict[str, float]:
+def fractions_in_view(points: np.ndarray, hidden: np.ndarray) -> dict[str, float]:
     """For the 21 points and the hidden pixels of an aligned face. What lies beyond its frame is not in view."""
     boxes = (np.tile(_ANCHORS @ points, 2).round() + _REACH).clip(0, hidden.shape[::-1] * 2).astype(int)
     shown = box_counts(boxes, ~hidden)
@@ -40,5 +40,5 @@ def shares_in_view(points: np.ndarray, hidden: np.ndarray) -> dict[str, float]:
 
 def seen(attributes: tuple[str, ...], points: np.ndarray, hidden: np.ndarray) -> np.ndarray:
     """For each attribute, whether its part is in view."""
-    shares = shares_in_view(points, hidden)
-    return np.array([shares[naming(name).part] >= MIN_IN_VIEW for name in attributes])
+    fractions = fractions_in_view(points, hidden)
+    return np.array([fractions[naming(name).part] >= MIN_IN_VIEW for name in attributes])

@@ -68,7 +68,7 @@ class FaceReading:
         index = evidence.attributes.index(attribute)
         heat = heatmap(evidence, index, predictor, kind)
         if heat is None:
-            return np.zeros(evidence.sighting.frame_size[::-1], np.float32)
+            return np.zeros(evidence.detected.frame_size[::-1], np.float32)
         # The rim goes too, or resampling would spread heat over the edge of what is hidden.
         hidden = cv2.dilate(evidence.hidden_from(index).view(np.uint8), np.ones((5, 5), np.uint8))
         heat = np.where(hidden, np.float32(0), heat)
@@ -76,15 +76,15 @@ class FaceReading:
 
     def covered(self) -> np.ndarray:
         """A bool array of the frame's height and width: true where a hand, a mask or an object was sensed."""
-        return self._in_frame(self.evidence.sighting.sensed.view(np.uint8), cv2.INTER_NEAREST).view(bool)
+        return self._in_frame(self.evidence.detected.sensed.view(np.uint8), cv2.INTER_NEAREST).view(bool)
 
     def partial_mask(self, kept: str) -> np.ndarray:
         """A mask of the frame that leaves one of the paper's partial faces: U12, U34, L12, L34, R12 or R34."""
         if kept not in PARTIAL_FACES:
             raise SplitFaceError(f"no partial face named {kept!r}; choose from {', '.join(PARTIAL_FACES)}")
-        sighting = self.evidence.sighting
-        polygon = affine.apply(affine.invert(sighting.aligned.matrix), PARTIAL_FACES[kept])
-        mask = np.zeros(sighting.frame_size[::-1], np.uint8)
+        detected = self.evidence.detected
+        polygon = affine.apply(affine.invert(detected.aligned.matrix), PARTIAL_FACES[kept])
+        mask = np.zeros(detected.frame_size[::-1], np.uint8)
         return cv2.fillPoly(mask, [polygon.round().astype(np.int32)], (1,)).view(bool)
 
     def crop(self, predictor: str) -> np.ndarray:
@@ -99,7 +99,7 @@ class FaceReading:
         evidence = self.evidence
         return {
             "faces": evidence.image[None].astype(np.float32),
-            "boxes": evidence.sighting.boxes[None].astype(np.float32),
+            "boxes": evidence.detected.boxes[None].astype(np.float32),
             "visible": evidence.visible[None].copy(),
         }
 
@@ -107,8 +107,8 @@ class FaceReading:
         return Reading((self,))._repr_png_()
 
     def _in_frame(self, aligned: np.ndarray, interpolation: int) -> np.ndarray:
-        sighting = self.evidence.sighting
-        return affine.resample(aligned, affine.invert(sighting.aligned.matrix), sighting.frame_size, interpolation)
+        detected = self.evidence.detected
+        return affine.resample(aligned, affine.invert(detected.aligned.matrix), detected.frame_size, interpolation)
 
 
 @dataclass(frozen=True, eq=False)
@@ -138,7 +138,7 @@ class Reading:
             check_frame(frame)
         for face in self.faces:
             check_attributes([] if heatmap is None else [heatmap], face.evidence.attributes)
-            if frame is not None and affine.size_of(frame) != face.evidence.sighting.frame_size:
+            if frame is not None and affine.size_of(frame) != face.evidence.detected.frame_size:
                 raise SplitFaceError("the frame to draw on is not of the size of the one that was read")
         return reading_picture([face.evidence for face in self.faces], frame, heatmap, judgemental)
 

@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
+from splitface_gui.analysis.detected_face import DetectedFace
 from splitface_gui.analysis.experiments import box_mask
-from splitface_gui.analysis.sighting import Sighting
 from splitface_gui.analysis.visibility import masked_face
 from splitface_gui.errors import SplitFaceError
 from splitface_gui.face.alignment import ALIGNED_SIZE
@@ -16,56 +16,58 @@ from splitface_gui.model.reliability import Doubt
 from splitface_gui.model.runtime import CropCache
 
 if TYPE_CHECKING:
-    from splitface_gui.analysis.reader import Reader
+    from splitface_gui.analysis.classifier import AttributeClassifier
 
 SIDES = ("bottom", "top", "left", "right")
-SHARES = np.linspace(0, 1, 21)
+FRACTIONS = np.linspace(0, 1, 21)
 
 
 class Sweep(NamedTuple):
-    shares: np.ndarray  # (steps,) of the head hidden
+    fractions: np.ndarray  # (steps,) of the head hidden
     scores: np.ndarray  # (steps, attributes) of the committee
     full: np.ndarray  # the same for FULL alone
     reliable: np.ndarray  # the same: false where the committee cannot tell
 
 
-def head_share(hidden: np.ndarray) -> float:
+def head_fraction(hidden: np.ndarray) -> float:
     """How much of the head an aligned mask hides. The head is the box that the segments divide."""
     left, top, right, bottom = FACE_BOX
     return float(hidden[top:bottom, left:right].mean())
 
 
-def curtain(side: str, share: float) -> tuple[int, int, int, int]:
+def curtain(side: str, fraction: float) -> tuple[int, int, int, int]:
     """The box that has slid in from one side of the aligned frame, over this share of the head."""
     if side not in SIDES:
         raise SplitFaceError(f"no side named {side!r}; choose from {', '.join(SIDES)}")
     box = [0, 0, *ALIGNED_SIZE]
-    if share <= 0:
+    if fraction <= 0:
         return 0, 0, 0, 0
-    if share < 1:
+    if fraction < 1:
         edge = (1, 3, 2, 0)[SIDES.index(side)]  # the one that moves
-        box[edge] = round(FACE_BOX[edge - 2] + share * (FACE_BOX[edge] - FACE_BOX[edge - 2]))
+        box[edge] = round(FACE_BOX[edge - 2] + fraction * (FACE_BOX[edge] - FACE_BOX[edge - 2]))
     return box[0], box[1], box[2], box[3]
 
 
 def sweep(
-    reader: "Reader",
-    sighting: Sighting,
+    classifier: "AttributeClassifier",
+    detected: DetectedFace,
     committee: str,
     side: str,
     progress: Callable[[float], None] = lambda _: None,
-    shares: np.ndarray = SHARES,
+    fractions: np.ndarray = FRACTIONS,
 ) -> Sweep:
     crops = CropCache()
     scores = []
     full = []
     reliable = []
-    for share in shares:
-        progress(share)
+    for fraction in fractions:
+        progress(fraction)
         face = (
-            reader.answer([masked_face(sighting, box_mask(curtain(side, share)))], committee, crops).faces[0].evidence
+            classifier.answer([masked_face(detected, box_mask(curtain(side, fraction)))], committee, crops)
+            .faces[0]
+            .evidence
         )
         scores.append(face.scores)
         reliable.append(face.doubts == Doubt.NONE)
         full.append(vote("full", face.prediction.logits, face.visible, face.calibration).scores)
-    return Sweep(shares, np.array(scores), np.array(full), np.array(reliable))
+    return Sweep(fractions, np.array(scores), np.array(full), np.array(reliable))

@@ -19,8 +19,8 @@ def _sharpened(
     """A cell knows only that a spot is near. This moves the heat that spots account for onto the spots themselves."""
     weights = down @ spot_weights.transpose(2, 0, 1) @ across.T
     pushes = cv2.GaussianBlur((weights * pictures.transpose(2, 0, 1)).sum(axis=0).clip(0), (0, 0), _BLUR)
-    share = min(pushes.max() / max(heat.max(), 1e-9), 0.75)
-    return np.where(heat > 0, heat * (1 - share + share * pushes / max(pushes.max(), 1e-9)), heat)
+    fraction = min(pushes.max() / max(heat.max(), 1e-9), 0.75)
+    return np.where(heat > 0, heat * (1 - fraction + fraction * pushes / max(pushes.max(), 1e-9)), heat)
 
 
 def taught_map(evidence: Evidence, attribute: int, source: str) -> np.ndarray | None:
@@ -36,7 +36,7 @@ def taught_map(evidence: Evidence, attribute: int, source: str) -> np.ndarray | 
     across = stretching(grid.shape[1], right - left, evidence.architecture.detail_offset)
     inside = down @ grid @ across.T
     if row == FULL:
-        pictures = np.concatenate(contrasts(evidence.sighting.aligned.image, evidence.hidden_from(attribute)), axis=2)
+        pictures = np.concatenate(contrasts(evidence.detected.aligned.image, evidence.hidden_from(attribute)), axis=2)
         inside = _sharpened(inside, head.heads[FULL].weights[..., -pictures.shape[2] :], pictures, down, across)
     heat = np.zeros(ALIGNED_SIZE[::-1], np.float32)
     heat[top:bottom, left:right] = inside * grid.size

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from splitface_gui.analysis.detected_face import DetectedFace
 from splitface_gui.analysis.evidence import TaughtVote
-from splitface_gui.analysis.sighting import Sighting
 from splitface_gui.analysis.visibility import MaskedFace
 from splitface_gui.face.alignment import filled
 from splitface_gui.face.segments import SEGMENTS
@@ -45,10 +45,10 @@ def cells_in_view(hidden: np.ndarray, box: Sequence[int], grid: tuple[int, ...],
     inside = hidden[top:bottom, left:right]
     if not inside.any():
         return np.ones(grid, np.float32)
-    shares = (
+    fractions = (
         _fields(grid[0], bottom - top, offset) @ inside.astype(np.float32) @ _fields(grid[1], right - left, offset).T
     )
-    return (1 - shares / _SPOILT).clip(0)
+    return (1 - fractions / _SPOILT).clip(0)
 
 
 def activations_of(
@@ -67,13 +67,13 @@ class _Look:
     def __init__(
         self,
         model: ModelFolder,
-        sighting: Sighting,
+        detected: DetectedFace,
         hidden: np.ndarray,
         rows: Sequence[int],
         activations: dict[int, Activations] | None,
     ) -> None:
         self._model = model
-        self._sighting = sighting
+        self._detected = detected
         self._hidden = hidden
         self._rows = rows
         self._activations = activations
@@ -82,10 +82,10 @@ class _Look:
 
     def _features_of(self, row: int) -> np.ndarray:
         if row not in self._features:
-            image = self._sighting.aligned.image
+            image = self._detected.aligned.image
             if self._activations is None:
                 self._activations = activations_of(
-                    self._model, filled(image, self._hidden), self._sighting.boxes, self._rows
+                    self._model, filled(image, self._hidden), self._detected.boxes, self._rows
                 )
             grid = self._activations[row][0]
             grids = [grid, spots(image, self._hidden, grid.shape)] if row == FULL else [grid]
@@ -94,7 +94,7 @@ class _Look:
 
     def _cells(self, row: int, grid: tuple[int, ...]) -> np.ndarray:
         if row not in self._in_view:
-            box = FULL_BOX if row == FULL else self._sighting.boxes[row - FIRST_SEGMENT].tolist()
+            box = FULL_BOX if row == FULL else self._detected.boxes[row - FIRST_SEGMENT].tolist()
             self._in_view[row] = cells_in_view(self._hidden, box, grid, architecture_of(self._model).detail_offset)
         return self._in_view[row]
 
@@ -128,11 +128,11 @@ def taught_votes(
     heads: Sequence[TaughtHead], model: ModelFolder, face: MaskedFace, prediction: Prediction, read: np.ndarray
 ) -> tuple[TaughtVote, ...]:
     """`read` flags the segments that `prediction` has outputs of."""
-    sighting = face.sighting
+    detected = face.detected
     rows = sorted({row for head in heads for row in head.heads if row == FULL or read[row - FIRST_SEGMENT]})
-    usual = _Look(model, sighting, face.hidden, rows, prediction.activations)
-    sensed = int(np.count_nonzero(sighting.sensed))
-    unsensed = _Look(model, sighting, face.masked, rows, None) if sensed else None
+    usual = _Look(model, detected, face.hidden, rows, prediction.activations)
+    sensed = int(np.count_nonzero(detected.sensed))
+    unsensed = _Look(model, detected, face.masked, rows, None) if sensed else None
     return tuple(_vote(head, usual, unsensed, sensed <= _SMALL_PATCH) for head in heads)
 
 

@@ -32,7 +32,7 @@ class Voter(NamedTuple):
     standing: str  # one of STANDINGS
     score: float
     lean: float  # from -1 (no) through 0 (its threshold) to 1 (yes)
-    share: float  # of the vote
+    weight: float  # of the vote
     rank: int  # 1 for the attribute's best predictor
     accuracy: float  # on validation faces
     box: tuple[int, ...]  # what it sees of the aligned frame
@@ -71,19 +71,19 @@ class AttributeView:
         """All 16 by name: those that voted first, and within each standing the best ranked."""
         face = self.evidence
         fitted = face.calibration
-        shares, kept, ranks, accuracy = (
-            a[:, self.index] for a in (face.shares, fitted.kept, fitted.ranks, fitted.accuracy)
+        weights, kept, ranks, accuracy = (
+            a[:, self.index] for a in (face.weights, fitted.kept, fitted.ranks, fitted.accuracy)
         )
         scores = sigmoid(face.prediction.logits[:, self.index])
         leans = 2 * normalised(scores, thresholds_of(face.committee, fitted)[:, self.index]) - 1
-        places = np.select([~active(face.visible), shares > 0, kept], [3, 0, 1], 2)
+        places = np.select([~active(face.visible), weights > 0, kept], [3, 0, 1], 2)
         return {
             PREDICTORS[row]: Voter(
                 PREDICTORS[row],
                 STANDINGS[places[row]],
                 float(scores[row]),
                 float(leans[row]),
-                float(shares[row]),
+                float(weights[row]),
                 int(ranks[row]) + 1,
                 float(accuracy[row]),
                 tuple(predictor_box(face, row).tolist()),
@@ -94,10 +94,10 @@ class AttributeView:
     def loss_of(self, voter: Voter) -> str:
         """What hides most of a dropped segment's box, in words."""
         left, top, right, bottom = voter.box
-        sighting = self.evidence.sighting
+        detected = self.evidence.detected
         hidden, sensed, outside, face = (
             part[top:bottom, left:right]
-            for part in (self.evidence.hidden, sighting.sensed, sighting.aligned.outside, FACE_TO_EARS)
+            for part in (self.evidence.hidden, detected.sensed, detected.aligned.outside, FACE_TO_EARS)
         )
         if not hidden.any():
             return "its points are unsure"

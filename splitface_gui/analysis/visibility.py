@@ -6,9 +6,9 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from splitface_gui.analysis.sighting import Sighting
+from splitface_gui.analysis.detected_face import DetectedFace
 from splitface_gui.face.alignment import ALIGNED_SIZE, INNER_FACE, filled
-from splitface_gui.face.segments import MAX_HIDDEN, SEGMENTS, below_eyes, doubted, hidden_shares
+from splitface_gui.face.segments import MAX_HIDDEN, SEGMENTS, below_eyes, doubted, hidden_fractions
 
 _MAX_HIDDEN_TO_RETURN = 0.10  # on video, a dropped segment must clear by this much, or it would flicker
 _MAX_LOST = 0.15
@@ -18,7 +18,7 @@ _EP = SEGMENTS.index("EP")
 
 
 class MaskedFace(NamedTuple):
-    sighting: Sighting
+    detected: DetectedFace
     hidden: np.ndarray  # (218, 178): masked, covered or outside the frame
     image: np.ndarray  # the aligned face with those pixels filled
     visible: np.ndarray  # (14,)
@@ -26,38 +26,40 @@ class MaskedFace(NamedTuple):
     masked: np.ndarray  # the part of `hidden` that is masked or outside the frame, even if it is also covered
 
 
-def _within_frame(sighting: Sighting, shares: np.ndarray) -> np.ndarray:
+def _within_frame(detected: DetectedFace, fractions: np.ndarray) -> np.ndarray:
     """The hidden shares, less the hair and background that lie beyond the frame's edge. Face beyond it still counts."""
-    outside = sighting.aligned.outside
+    outside = detected.aligned.outside
     if not outside.any():
-        return shares
-    beyond = hidden_shares(sighting.boxes, outside)
-    covered = (shares - beyond) / np.maximum(1 - beyond, 1e-6)
-    face = hidden_shares(sighting.boxes, FACE_TO_EARS)
-    cut = np.divide(hidden_shares(sighting.boxes, outside & FACE_TO_EARS), face, np.ones_like(face), where=face > 0)
+        return fractions
+    beyond = hidden_fractions(detected.boxes, outside)
+    covered = (fractions - beyond) / np.maximum(1 - beyond, 1e-6)
+    face = hidden_fractions(detected.boxes, FACE_TO_EARS)
+    cut = np.divide(hidden_fractions(detected.boxes, outside & FACE_TO_EARS), face, np.ones_like(face), where=face > 0)
     return covered + cut
 
 
 def masked_face(
-    sighting: Sighting, mask: np.ndarray | None, drop: Collection[str] = (), was_visible: np.ndarray | None = None
+    detected: DetectedFace, mask: np.ndarray | None, drop: Collection[str] = (), was_visible: np.ndarray | None = None
 ) -> MaskedFace:
     """`mask` is in the aligned frame, and `was_visible` is from a video's last frame."""
-    masked = sighting.aligned.outside if mask is None else sighting.aligned.outside | mask
-    hidden = masked | sighting.sensed
-    shares = hidden_shares(sighting.boxes, hidden)
-    if sighting.sensed.any():
+    masked = detected.aligned.outside if mask is None else detected.aligned.outside | mask
+    hidden = masked | detected.sensed
+    fractions = hidden_fractions(detected.boxes, hidden)
+    if detected.sensed.any():
         # EP's box reaches down to where a real mask begins. What is sensed below the eyes does not drop it.
-        over_eyes = sighting.sensed & (np.arange(ALIGNED_SIZE[1]) < below_eyes(sighting.aligned.points))[:, None]
-        shares[_EP] = hidden_shares(sighting.boxes, masked | over_eyes)[_EP]
+        over_eyes = detected.sensed & (np.arange(ALIGNED_SIZE[1]) < below_eyes(detected.aligned.points))[:, None]
+        fractions[_EP] = hidden_fractions(detected.boxes, masked | over_eyes)[_EP]
     limits = MAX_HIDDEN if was_visible is None else np.where(was_visible, MAX_HIDDEN, _MAX_HIDDEN_TO_RETURN)
-    whole = shares <= limits
-    visible = (whole | (_within_frame(sighting, shares) <= limits)) & [name not in drop for name in SEGMENTS]
-    if (confidence := sighting.landmarks.confidence) is not None:
+    whole = fractions <= limits
+    visible = (whole | (_within_frame(detected, fractions) <= limits)) & [name not in drop for name in SEGMENTS]
+    if (confidence := detected.landmarks.confidence) is not None:
         visible &= ~doubted(confidence)
     # A large box stays visible with the whole mouth hidden. It may vote, but no longer knows what it knew.
     # Nor does one whose hair is beyond the frame.
-    lost = hidden_shares(sighting.boxes, hidden & INNER_FACE) > _MAX_LOST * hidden_shares(sighting.boxes, INNER_FACE)
+    lost = hidden_fractions(detected.boxes, hidden & INNER_FACE) > _MAX_LOST * hidden_fractions(
+        detected.boxes, INNER_FACE
+    )
     lost[_EP] = False  # its box is all face, so the rule above has judged it
     return MaskedFace(
-        sighting, hidden, filled(sighting.aligned.image, hidden), visible, visible & whole & ~lost, masked
+        detected, hidden, filled(detected.aligned.image, hidden), visible, visible & whole & ~lost, masked
     )

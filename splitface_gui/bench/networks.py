@@ -48,9 +48,9 @@ def _sample_faces(setup: Setup) -> list[np.ndarray]:
     sequence = setup.sequences()()
     faces = []
     for photo in (SMILING_SAMPLE, STILL_SAMPLE):
-        sighting = sequence.observe(read_photo(photo))[0]
-        faces += [masked_face(sighting, mask) for mask in (None, box_mask(curtain("bottom", 0.35)))]
-    return [np.stack(part) for part in zip(*((f.image, f.sighting.boxes, f.visible) for f in faces), strict=True)]
+        detected = sequence.detect(read_photo(photo))[0]
+        faces += [masked_face(detected, mask) for mask in (None, box_mask(curtain("bottom", 0.35)))]
+    return [np.stack(part) for part in zip(*((f.image, f.detected.boxes, f.visible) for f in faces), strict=True)]
 
 
 def _multiplications(module: torch.nn.Module, run: Callable[[], object]) -> int:

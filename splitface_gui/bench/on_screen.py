@@ -89,11 +89,11 @@ def _with_taught(setup: Setup) -> Setup:
         from splitface_gui.teaching.teach import fit_head
 
         sides = ((MOVING_SAMPLE, True, 1), (STILL_SAMPLE, False, 6))
-        observer = setup.observer()
+        pipeline = setup.pipeline()
         examples = [
             each
             for file, present, times in sides
-            for each in gather(observer, [str(file)] * times, present, limit=6).examples
+            for each in gather(pipeline, [str(file)] * times, present, limit=6).examples
         ]
         head = fit_head("Sample", examples, model, lambda _: None)
         write_taught(path, head.record, head.arrays())
@@ -103,7 +103,7 @@ def _with_taught(setup: Setup) -> Setup:
 def prepare(setup: Setup, _seconds: float) -> Figures:
     """Builds what only a first run has to, so that the other parts need not."""
     for each in (_with_taught(setup), replace(setup, model=RIVAL)):
-        each.reader()
+        each.classifier()
     return {}
 
 

@@ -55,7 +55,7 @@ def plain(setup: Setup, _seconds: float) -> Figures:
     moments = [time.perf_counter()]
     with torch.inference_mode():
         for frame in file_frames(MOVING_SAMPLE):
-            for face in sequence.observe(frame.image, frame.time):
+            for face in sequence.detect(frame.image, frame.time):
                 network.full(torch.tensor(full_input(face.aligned.image, architecture_of(model).full_size)[None]))
             moments.append(time.perf_counter())
     times = np.diff(moments)[5:]
@@ -83,26 +83,26 @@ def _timing(methods: dict[str, tuple[Any, str]], times: dict[str, list[float]]) 
 
 
 def stages(setup: Setup, _seconds: float) -> Figures:
-    """One after another, on the moving sample. `observe` and `read` include the stages listed after each."""
+    """One after another, on the moving sample. `detect` and `read` include the stages listed after each."""
     from splitface_gui.export.records import Result
     from splitface_gui.face.finder import FaceFinder
-    from splitface_gui.model.sensor import OcclusionSensor
+    from splitface_gui.model.sensor import OcclusionSegmenter
 
-    sequence, reader, times = setup.sequences()(), setup.reader(), defaultdict[str, list[float]](list)
+    sequence, classifier, times = setup.sequences()(), setup.classifier(), defaultdict[str, list[float]](list)
     methods = {
-        "observe": (sequence, "observe"),
+        "observe": (sequence, "detect"),
         "search": (FaceFinder, "find"),
         "track": (FaceFinder, "follow"),
-        "sense": (OcclusionSensor, "chances"),
+        "sense": (OcclusionSegmenter, "probs"),
         "read": (sequence, "answer"),
-        "networks": (reader.runtime, "predict"),
+        "networks": (classifier.runtime, "predict"),
     }
     with open(os.devnull, "w") as nowhere, _timing(methods, times):
-        write, start = WRITERS["jsonl"](nowhere, reader.attributes), time.perf_counter()
+        write, start = WRITERS["jsonl"](nowhere, classifier.attributes), time.perf_counter()
         for frame in file_frames(MOVING_SAMPLE):
             times["decode"].append(time.perf_counter() - start)
-            sequence.observe(frame.image, frame.time)
-            reading = sequence.answer(reader, sequence.masked(), DEFAULT_COMMITTEE)
+            sequence.detect(frame.image, frame.time)
+            reading = sequence.answer(classifier, sequence.masked(), DEFAULT_COMMITTEE)
             start = time.perf_counter()
             write(Result("", frame, reading))
             times["write"].append(time.perf_counter() - start)
@@ -112,15 +112,15 @@ def stages(setup: Setup, _seconds: float) -> Figures:
 
 def predict(setup: Setup, _seconds: float) -> Figures:
     """What `predict --format jsonl` does to 640×480 video with one face, from decoding to output."""
-    batch = Batch(setup.sequences(), setup.reader(), DEFAULT_COMMITTEE)
+    batch = Batch(setup.sequences(), setup.classifier(), DEFAULT_COMMITTEE)
     with open(os.devnull, "w") as nowhere:
-        write, moments = WRITERS["jsonl"](nowhere, batch.reader.attributes), [time.perf_counter()]
+        write, moments = WRITERS["jsonl"](nowhere, batch.classifier.attributes), [time.perf_counter()]
         for result in batch.results([str(MOVING_SAMPLE)] * 3):
             write(result)
             moments.append(time.perf_counter())
     mean = 1000 * (moments[-1] - moments[0]) / (len(moments) - 1)
     return {
-        "runtime": batch.reader.runtime.label,
+        "runtime": batch.classifier.runtime.label,
         "mean_ms": round(mean, 2),
         "frame": spread(np.diff(moments).tolist()),
         "peak_mb": peak_megabytes(),

@@ -49,7 +49,7 @@ def _print_table(title: str, conditions: dict[str, Any], committees: list[str]) 
 def run(arguments: argparse.Namespace) -> int:
     from tqdm import tqdm
 
-    from splitface_gui.analysis.reader import Reader
+    from splitface_gui.analysis.classifier import AttributeClassifier
     from splitface_gui.datasets.layouts import load_dataset
     from splitface_gui.evaluation.evaluate import FIGURES_FILE, REPORT_FILE, evaluate
     from splitface_gui.evaluation.figures import GUESSING
@@ -59,7 +59,9 @@ def run(arguments: argparse.Namespace) -> int:
     for name in (FIGURES_FILE, REPORT_FILE, *TABLE_FILES):
         check_not_input(arguments.output / name, arguments.data)
     datasets = [load_dataset(path) for path in arguments.data]
-    first, *others = (Reader(name, arguments.device) for name in dict.fromkeys(arguments.model or [DEFAULT_MODEL]))
+    first, *others = (
+        AttributeClassifier(name, arguments.device) for name in dict.fromkeys(arguments.model or [DEFAULT_MODEL])
+    )
     with tqdm(total=1, bar_format="{percentage:3.0f}%|{bar}| {elapsed}<{remaining}", disable=None) as bar:
         evaluation = evaluate(
             first,
@@ -67,7 +69,7 @@ def run(arguments: argparse.Namespace) -> int:
             arguments.output,
             arguments.split,
             arguments.limit,
-            lambda share: bar.update(share - bar.n),
+            lambda fraction: bar.update(fraction - bar.n),
             others,
             arguments.sense_occlusion,
         )

@@ -51,10 +51,10 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     from tqdm import tqdm
 
+    from splitface_gui.analysis.classifier import AttributeClassifier
+    from splitface_gui.analysis.face_pipeline import FacePipeline
     from splitface_gui.analysis.masks import PictureMask
     from splitface_gui.analysis.names import check_attributes
-    from splitface_gui.analysis.observer import Observer
-    from splitface_gui.analysis.reader import Reader
     from splitface_gui.analysis.sequence import FrameSequence
     from splitface_gui.batch import Batch
     from splitface_gui.export.heat_pictures import heat_writer
@@ -69,26 +69,26 @@ def run(arguments: argparse.Namespace) -> int:
     if output:
         check_table_output(output, [*sources, arguments.mask])
     mask = read_mask(arguments.mask) if arguments.mask else None
-    reader = Reader(arguments.model, arguments.device, arguments.taught)
+    classifier = AttributeClassifier(arguments.model, arguments.device, arguments.taught)
     if arguments.attributes and not arguments.heatmaps:
         raise argparse.ArgumentError(None, "--attributes chooses the pictures of --heatmaps FOLDER, so give that too")
     try:
-        check_attributes(arguments.attributes, reader.attributes)
+        check_attributes(arguments.attributes, classifier.attributes)
     except SplitFaceError as error:
         raise argparse.ArgumentError(None, str(error)) from None
     inputs = [name for name in (*sources, arguments.mask) if name]
     draw = heat_writer(arguments.heatmaps, arguments.attributes, inputs) if arguments.heatmaps else lambda _: None
-    observer = Observer(arguments.landmarks, arguments.sensor)
+    pipeline = FacePipeline(arguments.landmarks, arguments.sensor)
     batch = Batch(
-        lambda: FrameSequence(observer, arguments.sense_occlusion),
-        reader,
+        lambda: FrameSequence(pipeline, arguments.sense_occlusion),
+        classifier,
         arguments.committee,
         lambda frame, _: None if mask is None else PictureMask(mask, size_of(frame.image)),
         arguments.drop,
     )
     kind = arguments.format or format_of(output)
     columns = {"inferred": arguments.inferred} if kind == "csv" else {}
-    begin = functools.partial(WRITERS[kind], attributes=reader.attributes, **columns)
+    begin = functools.partial(WRITERS[kind], attributes=classifier.attributes, **columns)
     failed = False
     with interrupted_once(), results_file(output, begin) if output else nullcontext(begin(sys.stdout)) as write:
         tangles = not output and sys.stdout.isatty()  # a bar, with results on the same terminal

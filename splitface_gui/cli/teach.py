@@ -24,7 +24,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     from tqdm import tqdm
 
-    from splitface_gui.analysis.observer import Observer
+    from splitface_gui.analysis.face_pipeline import FacePipeline
     from splitface_gui.teaching import shelf
     from splitface_gui.teaching.gathering import gather
     from splitface_gui.teaching.teach import teach
@@ -46,11 +46,11 @@ def run(arguments: argparse.Namespace) -> int:
     if replaces and not arguments.replace and not (earlier and all(example.from_file for example in earlier)):
         raise argparse.ArgumentError(None, f"“{name}” was recorded or imported, and would be lost; give --replace")
 
-    observer = Observer(sensor=arguments.sensor)
+    pipeline = FacePipeline(sensor=arguments.sensor)
     examples = earlier if arguments.add else []
     for source, present in (arguments.present, True), (arguments.absent, False):
         with tqdm(total=1, desc=source, delay=1, disable=None, leave=False, bar_format="{l_bar}{bar}") as bar:
-            gathered = gather(observer, [source], present, lambda share: bar.update(share - bar.n))
+            gathered = gather(pipeline, [source], present, lambda fraction: bar.update(fraction - bar.n))
         for note in gathered.notes:
             print(f"splitface: {note}", file=sys.stderr)
         if not gathered.examples:

@@ -46,7 +46,7 @@ def heat_picture(image: np.ndarray, views: Sequence[AttributeView]) -> np.ndarra
     resizing = affine.scaling(factor, factor)
     picture = greyed(affine.warp(image, resizing, (width, height)))
     for view in views:
-        matrix = affine.compose(resizing, affine.invert(view.evidence.sighting.aligned.matrix))
+        matrix = affine.compose(resizing, affine.invert(view.evidence.detected.aligned.matrix))
         rgba = overlay(view.evidence, view.heatmap(kind="detail"))
         picture = blended(picture, affine.resample(rgba, matrix, (width, height)))
     text = f"{views[0].label}: {'; '.join(view.verdict for view in views)}" if views else "No face"

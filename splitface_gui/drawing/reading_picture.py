@@ -37,7 +37,7 @@ def _with_overlay(picture: np.ndarray, face: Evidence, matrix: np.ndarray, heatm
 
 def _aligned(face: Evidence, heatmap: str | None) -> Image.Image:
     doubling = affine.scaling(2, 2)
-    picture = affine.warp(face.sighting.aligned.image, doubling, (2 * ALIGNED_SIZE[0], _HEIGHT))
+    picture = affine.warp(face.detected.aligned.image, doubling, (2 * ALIGNED_SIZE[0], _HEIGHT))
     return Image.fromarray(_with_overlay(greyed(picture) if heatmap else picture, face, doubling, heatmap))
 
 
@@ -48,14 +48,14 @@ def _frame(frame: np.ndarray, faces: Sequence[Evidence], heatmap: str | None) ->
     picture = affine.warp(frame, resizing, (width, height))
     picture = greyed(picture) if heatmap else picture
     for face in faces:
-        matrix = affine.compose(resizing, affine.invert(face.sighting.aligned.matrix))
+        matrix = affine.compose(resizing, affine.invert(face.detected.aligned.matrix))
         picture = _with_overlay(picture, face, matrix, heatmap)
     image = Image.fromarray(picture)
     draw = ImageDraw.Draw(image)
     for face in faces if len(faces) > 1 else ():
-        box = (factor * face.sighting.landmarks.box).tolist()
+        box = (factor * face.detected.landmarks.box).tolist()
         draw.rectangle(box, outline=INK)
-        draw.text((box[0] + 3, box[1]), str(face.sighting.id), INK, font_size=14, stroke_width=2, stroke_fill=GROUND)
+        draw.text((box[0] + 3, box[1]), str(face.detected.id), INK, font_size=14, stroke_width=2, stroke_fill=GROUND)
     return image
 
 
@@ -102,7 +102,7 @@ def reading_picture(
         pictures[0] = _frame(frame, faces, heatmap)
     cards = [] if faces else [_card(pictures[0], "No face", [])]
     for face, picture in zip(faces, pictures, strict=False):
-        title = f"Face {face.sighting.id}" + (f", one of {len(faces)}" if len(faces) > 1 else "")
+        title = f"Face {face.detected.id}" + (f", one of {len(faces)}" if len(faces) > 1 else "")
         if heatmap:
             title += f". Orange is evidence for “{AttributeView(face, heatmap).label}”, and blue against."
         cards.append(_card(picture, title, [AttributeView(face, name) for name in shown(face.attributes, judgemental)]))

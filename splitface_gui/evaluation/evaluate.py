@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from splitface_gui import atomic
-from splitface_gui.analysis.reader import Reader
+from splitface_gui.analysis.classifier import AttributeClassifier
 from splitface_gui.datasets.provenance import LEARNT_FROM
 from splitface_gui.datasets.splits import Dataset
 from splitface_gui.evaluation import tables
@@ -20,21 +20,24 @@ FIGURES_FILE = "evaluation.json"
 REPORT_FILE = "report.html"
 
 
-def _names(readers: Sequence[Reader]) -> list[str]:
+def _names(classifiers: Sequence[AttributeClassifier]) -> list[str]:
     """Models in folders of the same name go by their paths."""
-    names = [reader.model.name for reader in readers]
-    return [reader.model.name if names.count(reader.model.name) == 1 else str(reader.model.path) for reader in readers]
+    names = [classifier.model.name for classifier in classifiers]
+    return [
+        classifier.model.name if names.count(classifier.model.name) == 1 else str(classifier.model.path)
+        for classifier in classifiers
+    ]
 
 
-def _described(name: str, reader: Reader) -> Figures:
-    model = reader.model
-    orders = reader.calibration.ranks.argsort(axis=0).T[:, : None if reader.architecture.segment_side else 1]
+def _described(name: str, classifier: AttributeClassifier) -> Figures:
+    model = classifier.model
+    orders = classifier.calibration.ranks.argsort(axis=0).T[:, : None if classifier.architecture.segment_side else 1]
     return {
         "model": name,
         "sha256": model.sha256,
         "architecture": model.architecture,
         "training": {key: value for key, value in model.training.items() if key != LEARNT_FROM},
-        "runtime": reader.runtime.label,
+        "runtime": classifier.runtime.label,
         "ranks": {
             name: [PREDICTORS[row] for row in order] for name, order in zip(model.attributes, orders, strict=True)
         },
@@ -43,28 +46,28 @@ def _described(name: str, reader: Reader) -> Figures:
 
 
 def evaluate(
-    reader: Reader,
+    classifier: AttributeClassifier,
     datasets: Sequence[Dataset],
     output: Path,
     split: str = "test",
     limit: int | None = None,
     progress: Callable[[float], None] = lambda _: None,
-    others: Sequence[Reader] = (),
+    others: Sequence[AttributeClassifier] = (),
     sense_occlusion: bool = True,
 ) -> Figures:
-    """`others` are measured on the same photos, and set beside `reader`."""
-    readers = [reader, *others]
-    names = _names(readers)
+    """`others` are measured on the same photos, and set beside `classifier`."""
+    classifiers = [classifier, *others]
+    names = _names(classifiers)
     # Whatever can fail should fail before the long part.
     chosen = [chosen_photos(dataset, split, limit) for dataset in datasets]
-    groups = [[Measurement(each, *pair) for each in readers] for pair in zip(datasets, chosen, strict=True)]
+    groups = [[Measurement(each, *pair) for each in classifiers] for pair in zip(datasets, chosen, strict=True)]
     tables.check_replaceable(output)
     output.mkdir(parents=True, exist_ok=True)
 
-    models = list(map(_described, names, readers))
+    models = list(map(_described, names, classifiers))
     summaries: list[Figures] = []
     for group in groups:
-        measure(group, sense_occlusion, lambda share: progress((len(summaries) + share) / len(groups)))
+        measure(group, sense_occlusion, lambda fraction: progress((len(summaries) + fraction) / len(groups)))
         scorers = list(map(Scorer, group))
         results = [scorer.figures() for scorer in scorers]
         for model, result in zip(models, results, strict=True):

@@ -74,7 +74,7 @@ class Scorer:
         self._names = measurement.attributes
         self._labels = measurement.labels
         self._known = measurement.known
-        self._calibration = measurement.reader.calibration
+        self._calibration = measurement.classifier.calibration
         self._columns = measurement.columns
         self._guess = np.broadcast_to(self._calibration.priors[self._columns], self._labels.shape)
 
@@ -124,7 +124,7 @@ class Scorer:
         scores = (sigmoid(outputs.logits) - self._calibration.thresholds) / 2 + 0.5
         scores = np.where(self._calibration.kept, scores, self._calibration.priors)
         usable = active(outputs.visible) & outputs.found[:, None]
-        names = PREDICTORS if self.measurement.reader.architecture.segment_side else PREDICTORS[:1]
+        names = PREDICTORS if self.measurement.classifier.architecture.segment_side else PREDICTORS[:1]
         return {name: self._in_detail(self._or_guess(scores[:, n], usable[:, n])) for n, name in enumerate(names)}
 
     def _groups(self, scores: np.ndarray) -> Figures:

@@ -9,14 +9,14 @@ from typing import NamedTuple
 
 import numpy as np
 
+from splitface_gui.analysis.classifier import AttributeClassifier
+from splitface_gui.analysis.detected_face import DetectedFace
 from splitface_gui.analysis.evidence import Evidence
 from splitface_gui.analysis.experiments import box_mask
+from splitface_gui.analysis.face_pipeline import FacePipeline
 from splitface_gui.analysis.masks import PictureMask
 from splitface_gui.analysis.names import shown
-from splitface_gui.analysis.observer import Observer
-from splitface_gui.analysis.reader import Reader
 from splitface_gui.analysis.sequence import FrameSequence
-from splitface_gui.analysis.sighting import Sighting
 from splitface_gui.analysis.visibility import masked_face
 from splitface_gui.choices import DEFAULT_COMMITTEE
 from splitface_gui.datasets.face_cache import labelled_face
@@ -71,8 +71,8 @@ def chosen_photos(dataset: Dataset, split_name: str, limit: int | None) -> Split
 class Measurement:
     """What one model makes of some photos of one data set. `measure` fills it."""
 
-    def __init__(self, reader: Reader, dataset: Dataset, split: Split) -> None:
-        model = reader.model
+    def __init__(self, classifier: AttributeClassifier, dataset: Dataset, split: Split) -> None:
+        model = classifier.model
         labelled = split.known.sum(axis=0)
         theirs = {attribute_key(name): column for column, name in enumerate(dataset.attributes) if labelled[column]}
         self.columns = [column for column, name in enumerate(model.attributes) if attribute_key(name) in theirs]
@@ -81,7 +81,7 @@ class Measurement:
                 f"on these photos, {dataset.name} labels none of the attributes that {model.name} reads; "
                 f"its labels are {', '.join(dataset.attributes)}"
             )
-        self.reader = reader
+        self.classifier = classifier
         self.dataset = dataset
         self.photos = split.photos
         self.attributes = [model.attributes[column] for column in self.columns]
@@ -115,7 +115,7 @@ class Measurement:
                 outputs.reliable[number] = evidence.doubts == Doubt.NONE
                 outputs.seen[number] = evidence.seen
         if whole := row[0]:
-            self.sensed[number] = whole.sighting.sensed.mean()
+            self.sensed[number] = whole.detected.sensed.mean()
             self.examples = [*self.examples, whole][:_EXAMPLES]
             self._note_mistake(number, whole)
 
@@ -140,20 +140,22 @@ def measure(measurements: Sequence[Measurement], sense_occlusion: bool, progress
     masks = [_partial_mask(name) for name in PARTIAL_FACES]
     own = threading.local()
 
-    def sighted(image: np.ndarray) -> Sighting | None:
-        own.sequence = getattr(own, "sequence", None) or FrameSequence(Observer(), sense_occlusion)
-        faces = {sighting.landmarks: sighting for sighting in own.sequence.observe(image)}
+    def sighted(image: np.ndarray) -> DetectedFace | None:
+        own.sequence = getattr(own, "sequence", None) or FrameSequence(FacePipeline(), sense_occlusion)
+        faces = {detected.landmarks: detected for detected in own.sequence.detect(image)}
         return faces[labelled_face(list(faces), size_of(image), centred)] if faces else None
 
     def answered(
-        face: Sighting | None, mask: np.ndarray | None = None, in_frame: bool = False
+        face: DetectedFace | None, mask: np.ndarray | None = None, in_frame: bool = False
     ) -> list[Evidence | None]:
         if face is None:
             return [None] * len(measurements)
         if mask is not None and in_frame:
             mask = PictureMask(mask, ALIGNED_SIZE).render(face.aligned.matrix, ALIGNED_SIZE)
         masked = [masked_face(face, mask)]
-        return [own.sequence.answer(each.reader, masked, DEFAULT_COMMITTEE).faces[0].evidence for each in measurements]
+        return [
+            own.sequence.answer(each.classifier, masked, DEFAULT_COMMITTEE).faces[0].evidence for each in measurements
+        ]
 
     def read(number: int, photo: Path) -> list[list[Evidence | None]]:
         """By condition, then by model."""

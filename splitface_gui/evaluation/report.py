@@ -115,7 +115,7 @@ def _in_detail(page: Page, model: Figures, measurement: Measurement) -> None:
         tables.losses(result)
     tables.across(model["results"])
     if tables.has_segments:
-        tables.ranking(measurement.reader.model.attributes, measurement.reader.calibration)
+        tables.ranking(measurement.classifier.model.attributes, measurement.classifier.calibration)
 
 
 def _method(page: Page, evaluation: Figures) -> None:

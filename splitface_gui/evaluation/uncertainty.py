@@ -18,11 +18,11 @@ def share_bounds(rights: np.ndarray, counts: np.ndarray) -> tuple[float, float]:
 
     That is between one for each photo and all of them, and the former if the photos show no spread to judge by.
     """
-    share = rights.sum() / counts.sum()
+    fraction = rights.sum() / counts.sum()
     spread = half_width(rights, counts) if len(counts) > 1 else 0
-    worth = np.clip(share * (1 - share) * (_Z / spread) ** 2 if spread > 1e-9 else 0, len(counts), counts.sum())
-    middle = share + _Z**2 / (2 * worth)
-    reach = _Z * np.sqrt(share * (1 - share) / worth + (_Z / (2 * worth)) ** 2)
+    worth = np.clip(fraction * (1 - fraction) * (_Z / spread) ** 2 if spread > 1e-9 else 0, len(counts), counts.sum())
+    middle = fraction + _Z**2 / (2 * worth)
+    reach = _Z * np.sqrt(fraction * (1 - fraction) / worth + (_Z / (2 * worth)) ** 2)
     low, high = np.clip((middle + np.array([-reach, reach])) / (1 + _Z**2 / worth), 0, 1).tolist()
     return low, high
 

@@ -123,7 +123,7 @@ def notes(names: Sequence[str], results: Sequence[Figures], measured: Sequence[M
     if lost := int((~measured[0].outputs[WHOLE].found).sum()):
         said.append(f"No face was found in {_photos(lost)}, where the answers count as guesses.")
     for name, result, measurement in zip(names, results, measured, strict=True):
-        read = set(map(attribute_key, measurement.reader.model.attributes))
+        read = set(map(attribute_key, measurement.classifier.model.attributes))
         if unread := [label for label in dataset.attributes if attribute_key(label) not in read]:
             listed = ", ".join(unread) if len(unread) <= 5 else f"{len(unread)} of the labelled attributes"
             said.append(f"{name} does not read {listed}.")

@@ -105,7 +105,7 @@ def _table(file: TextIO, attributes: Sequence[str]) -> Writer:
             yield f"{title}: {'could not be read' if result.error else 'no face'}"
         for face in result.reading.faces:
             yield f"{title}: face {face.id} at {face.box}; dropped segments: {_dropped(face) or 'none'}"
-            yield from (f"  ({trouble})" for trouble in face.evidence.sighting.troubles)
+            yield from (f"  ({trouble})" for trouble in face.evidence.detected.troubles)
             for name in in_groups(attributes):
                 answer = face.attributes[name]
                 # “Can't tell” beside 0.98 would read as a contradiction.

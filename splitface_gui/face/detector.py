@@ -52,10 +52,10 @@ class Detector:
         shapes = np.stack(
             [centres - halves, centres + halves, anchors + offsets[:, 4:6], anchors + offsets[:, 6:8]], axis=1
         )
-        return _merge(scores, shapes, affine.invert(matrix))
+        return _weighted_nms(scores, shapes, affine.invert(matrix))
 
 
-def _merge(scores: np.ndarray, shapes: np.ndarray, to_frame: np.ndarray) -> list[Detection]:
+def _weighted_nms(scores: np.ndarray, shapes: np.ndarray, to_frame: np.ndarray) -> list[Detection]:
     """Average the anchors that saw the same face, by their scores."""
     boxes = shapes[:, :2].reshape(-1, 4).tolist()
     waiting = np.argsort(-scores).tolist()

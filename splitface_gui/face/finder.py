@@ -19,11 +19,11 @@ _STILL_THERE = -1  # the judge's log odds
 
 
 class FaceFinder:
-    """`face_share` says how much of a supposed face looks like one."""
+    """`face_fraction` says how much of a supposed face looks like one."""
 
-    def __init__(self, face_share: Callable[[AlignedFace], float] = lambda _: 1) -> None:
+    def __init__(self, face_fraction: Callable[[AlignedFace], float] = lambda _: 1) -> None:
         self._detector = Detector()
-        self._fitter = Fitter(self._detector, face_share)
+        self._fitter = Fitter(self._detector, face_fraction)
 
     def find(self, image: np.ndarray, turn: int | None = None, followed: Sequence[Landmarks] = ()) -> list[Landmarks]:
         """Largest first.

@@ -37,9 +37,9 @@ def near_edge(image: np.ndarray, face: Detection | Landmarks) -> bool:
 
 
 class Fitter:
-    def __init__(self, detector: Detector, face_share: Callable[[AlignedFace], float]) -> None:
+    def __init__(self, detector: Detector, face_fraction: Callable[[AlignedFace], float]) -> None:
         self._mesh = Mesh()
-        self._judge = Judge(detector, face_share)
+        self._judge = Judge(detector, face_fraction)
 
     def fit(self, image: np.ndarray, near: Detection | Landmarks, passes: int) -> Fit:
         """At the picture's side, the mesh also tries the half face with its mirror image."""

@@ -29,11 +29,11 @@ _PER_LACKING_SHARE = 12
 
 
 class Judge:
-    """`face_share` says how much of a supposed face looks like one."""
+    """`face_fraction` says how much of a supposed face looks like one."""
 
-    def __init__(self, detector: Detector, face_share: Callable[[AlignedFace], float]) -> None:
+    def __init__(self, detector: Detector, face_fraction: Callable[[AlignedFace], float]) -> None:
         self._detector = detector
-        self._face_share = face_share
+        self._face_fraction = face_fraction
 
     def odds(self, image: np.ndarray, face: Landmarks, presence: float, needed: float) -> float:
         """The log odds of a face, given the mesh's `presence`. It stops once they are surely over or under `needed`.
@@ -43,7 +43,7 @@ class Judge:
         """
         aligned = align(image, face.points)
         odds = _BASE + _PER_PRESENCE * presence - _PER_HALVING * max(0, math.log2(_ENOUGH_LENGTH / face.length))
-        odds -= _PER_LACKING_SHARE * max(0, _ENOUGH_SHARE - self._face_share(aligned))
+        odds -= _PER_LACKING_SHARE * max(0, _ENOUGH_SHARE - self._face_fraction(aligned))
         if odds + _PER_SCORE < needed or odds - 2 * _PER_MISS * _MAX_MISS >= needed:
             return odds - 2 * _PER_MISS * _MAX_MISS
         score, miss = self._close_up(aligned.image, aligned.points)

@@ -83,7 +83,7 @@ def box_counts(boxes: np.ndarray, flags: np.ndarray) -> np.ndarray:
     return sums[bottom, right] - sums[top, right] - sums[bottom, left] + sums[top, left]
 
 
-def hidden_shares(boxes: np.ndarray, hidden: np.ndarray) -> np.ndarray:
+def hidden_fractions(boxes: np.ndarray, hidden: np.ndarray) -> np.ndarray:
     """How much of each box is hidden, from 0 to 1."""
     if not hidden.any():
         return np.zeros(len(boxes))

@@ -33,7 +33,7 @@ def _distance(a: Landmarks, b: Landmarks, step: complex = 0) -> float:
     return math.sqrt(np.vdot(gaps, gaps) / len(gaps)) / b.length
 
 
-def steadied(before: Landmarks, now: Landmarks) -> Landmarks:
+def ema(before: Landmarks, now: Landmarks) -> Landmarks:
     """Small changes are mostly noise, and are averaged. Large ones pass whole, so the lag is bounded at any speed."""
     blend = max((_distance(before, now) / _MOVEMENT) ** 2, _JITTER)
     return now if blend >= 1 else from_mesh(before.mesh + blend * (now.mesh - before.mesh))
@@ -57,7 +57,9 @@ class _Track:
 
     def distance_from_path(self, face: Landmarks, time: float) -> float:
         """A hidden face may have gone on, slowed down or stopped."""
-        return min(_distance(self.face, face, share * self.velocity * (time - self.seen)) for share in (0, 0.5, 1))
+        return min(
+            _distance(self.face, face, fraction * self.velocity * (time - self.seen)) for fraction in (0, 0.5, 1)
+        )
 
     def move_to(self, face: Landmarks, time: float) -> None:
         elapsed = time - self.seen
@@ -79,7 +81,7 @@ class Tracker:
         self._cuts = CutDetector()
         self._tracks: dict[int, _Track] = {}
         self._ids = itertools.count()
-        self._turns = itertools.count()
+        self._budget = itertools.count()
         self._time: float | None = None
         self._searched = 0.0
         self._present: set[int] = set()  # the ids in the last frame
@@ -107,7 +109,7 @@ class Tracker:
         faces = self._follow(image, time, resting) if continuous else {}
         if not faces or len(faces) < len(self._tracks) or time - self._searched >= _SEARCH_EVERY:
             self._searched = time
-            found = self._finder.find(image, next(self._turns) if continuous else None, list(faces.values()))
+            found = self._finder.find(image, next(self._budget) if continuous else None, list(faces.values()))
             self._take_in(found, faces, time)
         self._present = set(faces)
         self.rested = {number for number, face in resting.items() if faces[number] is face}
@@ -139,7 +141,7 @@ class Tracker:
         faces = dict(resting)
         for _, number, face in sorted(arrivals):
             if all(overlap(face.box, other.box) < 0.7 for other in faces.values()):
-                faces[number] = steadied(self._tracks[number].face, face)
+                faces[number] = ema(self._tracks[number].face, face)
         return faces
 
     def _take_in(self, found: list[Landmarks], faces: dict[int, Landmarks], time: float) -> None:

@@ -92,7 +92,7 @@ class Builder:
         evidence = subject(faces, image).evidence
         (ratings,) = shipped().rater.rate([read_cues(evidence)])
         self.gallery.add_photo(
-            name, checksum, ratings, portrait(image, evidence.sighting.landmarks.mesh), read_look(evidence)
+            name, checksum, ratings, portrait(image, evidence.detected.landmarks.mesh), read_look(evidence)
         )
         self.added += 1
         self.crowded += len(faces) > 1

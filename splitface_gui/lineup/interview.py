@@ -100,4 +100,4 @@ class Interview:
 
     def shortlist(self) -> int:
         """How many people it takes to hold nine tenths of the chance."""
-        return int(np.searchsorted(np.sort(self.belief.chances)[::-1].cumsum(), 0.9 - 1e-9)) + 1
+        return int(np.searchsorted(np.sort(self.belief.probs)[::-1].cumsum(), 0.9 - 1e-9)) + 1

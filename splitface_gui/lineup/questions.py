@@ -38,34 +38,34 @@ def _bins(ratings: np.ndarray) -> np.ndarray:
     return ((ratings - _BINS[0]) / _STEP).round().clip(0, len(_BINS) - 1).astype(int) + np.arange(COUNT) * len(_BINS)
 
 
-def _mass(chances: np.ndarray, ratings: np.ndarray) -> np.ndarray:
+def _mass(probs: np.ndarray, ratings: np.ndarray) -> np.ndarray:
     """(24, 1, bins): the chance that the person sought has each rating."""
-    return np.bincount(_bins(ratings).ravel(), np.repeat(chances, COUNT), COUNT * len(_BINS)).reshape(COUNT, 1, -1)
+    return np.bincount(_bins(ratings).ravel(), np.repeat(probs, COUNT), COUNT * len(_BINS)).reshape(COUNT, 1, -1)
 
 
 def _comparison_bits(belief: Belief, listener: Listener) -> np.ndarray:
     """(references, 24): the mutual information between a comparison's answer and who the person is."""
-    mass = _mass(belief.chances, belief.compared.impressions)
+    mass = _mass(belief.probs, belief.compared.impressions)
     doubt = belief.compared.doubt + listener.level_doubts.mean(axis=0)
-    chances = listener.witness.chances(_DIFFERENCES, doubt[:, None])
-    overall = entr(mass @ chances[..., _DIFFERENCE_OF]).sum(axis=0)
-    for_each = mass @ entr(chances).sum(axis=0)[:, _DIFFERENCE_OF]
+    probs = listener.witness.probs(_DIFFERENCES, doubt[:, None])
+    overall = entr(mass @ probs[..., _DIFFERENCE_OF]).sum(axis=0)
+    for_each = mass @ entr(probs).sum(axis=0)[:, _DIFFERENCE_OF]
     return (overall - for_each).ravel()[_bins(listener.levels)].clip(0) / np.log(2)
 
 
 def _trait_bits(belief: Belief) -> np.ndarray:
     """(40,): the same for a yes or a no."""
     yes = belief.described.yes
-    overall = belief.chances @ yes
-    return (entr(overall) + entr(1 - overall) - belief.chances @ (entr(yes) + entr(1 - yes))).clip(0) / np.log(2)
+    overall = belief.probs @ yes
+    return (entr(overall) + entr(1 - overall) - belief.probs @ (entr(yes) + entr(1 - yes))).clip(0) / np.log(2)
 
 
-def _plainness(chances: np.ndarray, ratings: np.ndarray) -> np.ndarray:
+def _plainness(probs: np.ndarray, ratings: np.ndarray) -> np.ndarray:
     """(references, 24): how plainly the person sought is likely to differ from each, up to 1.
 
     It falls again for someone so extreme that the answer is a foregone conclusion.
     """
-    mass = _mass(chances, ratings)
+    mass = _mass(probs, ratings)
     plain = mass @ (np.abs(_DIFFERENCES) / _PLAIN).clip(0.1, 1)[_DIFFERENCE_OF]
     above = (mass @ np.heaviside(_DIFFERENCES, 0.5)[_DIFFERENCE_OF]).clip(0.01, 0.99)
     return (plain * (4 * above * (1 - above)) ** 0.25).ravel()[_bins(ratings)]
@@ -87,7 +87,7 @@ def _references(search: LikelihoodSearch, belief: Belief, clues: Sequence[Clue],
     """For each attribute that some portrait can still be asked about, the best one."""
     listener = search.listeners.expected
     bits = belief.fresh * _comparison_bits(belief, listener)
-    fitness = search.clarity * _plainness(belief.chances, np.nan_to_num(search.ratings.values))
+    fitness = search.clarity * _plainness(belief.probs, np.nan_to_num(search.ratings.values))
     for reference, topic, answer in clues:
         if topic < COUNT:
             fitness[reference] *= 0.8 if answer in (LESS, MORE) else 0.5  # or one sharp photo would serve every time

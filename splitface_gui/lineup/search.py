@@ -27,7 +27,7 @@ _FRESH = (1, 0.6)
 class Belief:
     """What the answers so far say."""
 
-    chances: np.ndarray  # (people,): they sum to one
+    probs: np.ndarray  # (people,): they sum to one
     compared: Compared
     described: Described
     fresh: float  # the weight of the comparisons
@@ -83,7 +83,7 @@ class LikelihoodSearch:
 
     def scores(self, clues: Clues) -> np.ndarray:
         """Each person's chance of being the one, given that it is someone in the gallery."""
-        return self.believe(clues).chances
+        return self.believe(clues).probs
 
 
 def elo_search(automatic: np.ndarray, given: Comparisons | None = None) -> EloSearch:

@@ -36,10 +36,10 @@ def _probit(features: np.ndarray, shares: np.ndarray) -> np.ndarray:
     weights = np.zeros(features.shape[1])
     for _ in range(12):
         leanings = (features @ weights).clip(-5, 5)
-        chances = ndtr(leanings)
-        pull = _density(leanings) / (chances * (1 - chances))
+        probs = ndtr(leanings)
+        pull = _density(leanings) / (probs * (1 - probs))
         curvature = (features.T * pull * _density(leanings)) @ features + _RIDGE * np.eye(len(weights))
-        weights += np.linalg.solve(curvature, features.T @ (pull * (shares - chances)) - _RIDGE * weights)
+        weights += np.linalg.solve(curvature, features.T @ (pull * (shares - probs)) - _RIDGE * weights)
     return weights
 
 
@@ -86,9 +86,9 @@ class TraitModel:
         for trait in np.flatnonzero(signs):
             deviation = np.sqrt(covariance[trait, trait])
             margins = signs[trait] * leanings[:, trait] / deviation
-            chances = _chance(margins)
-            totals += np.log(chances)
-            shifts = (1 - _SLIPS) * _density(margins) / chances
+            probs = _chance(margins)
+            totals += np.log(probs)
+            shifts = (1 - _SLIPS) * _density(margins) / probs
             reach = covariance[trait] / deviation
             leanings = leanings + np.outer(signs[trait] * shifts, reach)
             narrowing = np.average(shifts * (shifts + margins), weights=np.exp(totals - totals.max()))

@@ -64,15 +64,15 @@ class Trial:
 
     @property
     def rank(self) -> int:
-        return rank_of(self.person, self.interview.belief.chances)
+        return rank_of(self.person, self.interview.belief.probs)
 
-    def _log_odds(self, chances: np.ndarray) -> float:
-        return float(np.log(chances[self.person]) - np.log(np.delete(chances, self.person).sum()))
+    def _log_odds(self, probs: np.ndarray) -> float:
+        return float(np.log(probs[self.person]) - np.log(np.delete(probs, self.person).sum()))
 
     def effects(self) -> list[Effect]:
         """Of the answers other than "don't know": the most helpful first, and the most misleading last."""
         clues = self.interview.clues
-        with_all = self._log_odds(self.interview.belief.chances)
+        with_all = self._log_odds(self.interview.belief.probs)
         effects = []
         for clue in clues:
             if clue.answer != UNKNOWN:

@@ -32,7 +32,7 @@ class Outcome(NamedTuple):
         return cls(
             time=datetime.now().astimezone().isoformat(timespec="seconds"),
             gallery=gallery.encode(errors="replace").decode(),
-            people=len(trial.interview.belief.chances),
+            people=len(trial.interview.belief.probs),
             mode=trial.mode,
             photo="another" if trial.other_photo else "altered",
             answers=len(clues),

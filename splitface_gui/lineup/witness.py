@@ -10,9 +10,9 @@ from splitface_gui.lineup.attributes import COUNT, LESS, MORE, SAME, SAME_WITHIN
 _BETWEEN_PEOPLE = 0.7  # assumed: how well a witness follows a rating that other people's answers have set
 
 
-def _by_attribute(attributes: np.ndarray, chances: np.ndarray) -> np.ndarray:
+def _by_attribute(attributes: np.ndarray, probs: np.ndarray) -> np.ndarray:
     """The log of the product of each attribute's rows."""
-    return (attributes == np.arange(COUNT)[:, None]) @ np.log(chances)
+    return (attributes == np.arange(COUNT)[:, None]) @ np.log(probs)
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,7 +28,7 @@ class Witness:
         """(people, 24): the correlation of what they see with each rating, which people may have `answered`."""
         return np.ones(answered.shape)
 
-    def chances(self, difference: np.ndarray, doubt: np.ndarray | float = 0) -> np.ndarray:
+    def probs(self, difference: np.ndarray, doubt: np.ndarray | float = 0) -> np.ndarray:
         """(3, ...): the chance of less, same and more, for a difference with a variance of `doubt`."""
         spread = np.sqrt(self.blur**2 + doubt)
         less, more = ndtr((-difference - self.same_within) / spread), ndtr((difference - self.same_within) / spread)
@@ -41,8 +41,8 @@ class Witness:
 
         `doubts` are the variances of those levels.
         """
-        chances = self.chances(grid - levels[:, None], doubts[:, None])
-        return _by_attribute(attributes, chances[answers - LESS, np.arange(len(answers))])
+        probs = self.probs(grid - levels[:, None], doubts[:, None])
+        return _by_attribute(attributes, probs[answers - LESS, np.arange(len(answers))])
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,7 +59,7 @@ class Layperson(Witness):
 class Sorter(Witness):
     """A witness who sees only whether a face has a thing or not, and so calls most people the same.
 
-    Questions are chosen for them as for a witness with a wide "same", which `chances` describes.
+    Questions are chosen for them as for a witness with a wide "same", which `probs` describes.
     """
 
     thresholds: np.ndarray  # (24,): the rating at which they see it in half of all faces

@@ -17,7 +17,7 @@ NSA_VOTERS = 5  # p in SPLITFACE eq. 12
 
 class Vote(NamedTuple):
     scores: np.ndarray  # (..., attributes)
-    shares: np.ndarray  # (..., 16, attributes): each predictor's part in the vote, zero if it had none
+    weights: np.ndarray  # (..., 16, attributes): each predictor's part in the vote, zero if it had none
 
 
 def normalised(scores: np.ndarray, thresholds: np.ndarray) -> np.ndarray:
@@ -52,18 +52,18 @@ def vote(committee: str, logits: np.ndarray, visible: np.ndarray, calibration: C
     check_committee(committee)
     usable = active(visible)[..., None] & calibration.kept  # SPLITFACE eq. 8
     if committee == "weighted":
-        say = usable * calibration.weights
+        raw_weights = usable * calibration.weights
     elif committee == "full":
-        say = usable & (np.arange(len(PREDICTORS)) == FULL)[:, None]
+        raw_weights = usable & (np.arange(len(PREDICTORS)) == FULL)[:, None]
     else:  # eq. 9 and 12
-        say = _best(usable, calibration.ranks, 1 if committee == "hrp" else NSA_VOTERS)
-    shares = say / say.sum(axis=-2, keepdims=True)
+        raw_weights = _best(usable, calibration.ranks, 1 if committee == "hrp" else NSA_VOTERS)
+    weights = raw_weights / raw_weights.sum(axis=-2, keepdims=True)
     if committee == "weighted":
-        return Vote(sigmoid(calibration.gains * (shares * logits).sum(axis=-2) + calibration.offsets), shares)
+        return Vote(sigmoid(calibration.gains * (weights * logits).sum(axis=-2) + calibration.offsets), weights)
 
     scores = normalised(sigmoid(logits), calibration.thresholds)
     if committee == "nsa-product":  # eq. 14 with geometric means, which decide alike and do not saturate
-        return Vote(sigmoid((shares * logit(scores)).sum(axis=-2)), shares)
-    ordered, count = np.sort(np.where(say, scores, 2), axis=-2), say.sum(axis=-2, keepdims=True)
+        return Vote(sigmoid((weights * logit(scores)).sum(axis=-2)), weights)
+    ordered, count = np.sort(np.where(raw_weights, scores, 2), axis=-2), raw_weights.sum(axis=-2, keepdims=True)
     low, high = (np.take_along_axis(ordered, middle, axis=-2) for middle in ((count - 1) // 2, count // 2))
-    return Vote(((low + high) / 2).squeeze(-2), shares)
+    return Vote(((low + high) / 2).squeeze(-2), weights)

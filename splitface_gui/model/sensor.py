@@ -32,12 +32,12 @@ def _patches(pixels: np.ndarray, telling: np.ndarray | tuple[slice, slice]) -> n
     return kept.take(np.asarray(patches, np.int32))
 
 
-def covered_pixels(chances: np.ndarray, outside: np.ndarray, thresholds: Thresholds, glare: bool = False) -> np.ndarray:
+def covered_pixels(probs: np.ndarray, outside: np.ndarray, thresholds: Thresholds, glare: bool = False) -> np.ndarray:
     """The covered pixels of the aligned frame, from the sensor's coarse chances."""
     likely = thresholds.likely_in_glare if glare else thresholds.likely
-    if chances.max() <= min(likely, thresholds.faint):
+    if probs.max() <= min(likely, thresholds.faint):
         return np.zeros(ALIGNED_SIZE[::-1], bool)
-    fine = cv2.resize(chances, ALIGNED_SIZE) * ~outside
+    fine = cv2.resize(probs, ALIGNED_SIZE) * ~outside
     covered = _patches(fine > thresholds.possible, _FACE_AND_CHEEKS & (fine > likely))
     # The sensor is sure of a bare mouth, even in a beard. Doubt over much of it means a cover, such as a pale mask.
     faint = fine > thresholds.faint
@@ -55,17 +55,17 @@ def _build(folder: ModelFolder) -> list[bytes]:
     return [graph.serialised(graph.trunk(network.trunk, INPUT_SIZE))]
 
 
-class OcclusionSensor:
+class OcclusionSegmenter:
     def __init__(self, model: str | os.PathLike[str] = OCCLUSION) -> None:
         folder = open_model(model)
         self.thresholds = architecture_of(folder, "sensor").thresholds
         self._session = session(cached_graphs(folder, _build)[0], threads=1)
 
-    def chances(self, face: AlignedFace) -> np.ndarray:
+    def probs(self, face: AlignedFace) -> np.ndarray:
         """For each cell of a coarse grid over the aligned frame, the chance that it shows no part of a head."""
         (logits,) = self._session.run(None, {"pixels": sensor_input(face.image, face.outside)[None]})
         return sigmoid(logits[0, 0])
 
-    def face_share(self, face: AlignedFace) -> float:
+    def face_fraction(self, face: AlignedFace) -> float:
         """How much of the inner face shows a face. It was trained on scenery too, which shows none."""
-        return float(((1 - cv2.resize(self.chances(face), ALIGNED_SIZE)) * ~face.outside)[INNER_FACE].mean())
+        return float(((1 - cv2.resize(self.probs(face), ALIGNED_SIZE)) * ~face.outside)[INNER_FACE].mean())

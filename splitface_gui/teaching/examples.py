@@ -7,7 +7,7 @@ from typing import TypeVar
 
 import numpy as np
 
-from splitface_gui.analysis.sighting import Sighting
+from splitface_gui.analysis.detected_face import DetectedFace
 from splitface_gui.face.alignment import ALIGNED_SIZE
 
 MAX_EXAMPLES = 200  # on each side
@@ -27,9 +27,9 @@ class Example:
     features: dict[str, dict[str, np.ndarray]] = field(default_factory=dict)  # by weights, once computed
 
     @classmethod
-    def of(cls, sighting: Sighting, present: bool, take: int, from_file: bool) -> "Example":
-        face = sighting.aligned
-        return cls(face.image, face.points, face.outside, sighting.sensed, present, take, from_file)
+    def of(cls, detected: DetectedFace, present: bool, take: int, from_file: bool) -> "Example":
+        face = detected.aligned
+        return cls(face.image, face.points, face.outside, detected.sensed, present, take, from_file)
 
 
 def new_take() -> int:

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from splitface_gui.analysis.observer import Observer
-from splitface_gui.analysis.sighting import Sighting
+from splitface_gui.analysis.detected_face import DetectedFace
+from splitface_gui.analysis.face_pipeline import FacePipeline
 from splitface_gui.errors import SplitFaceError, describe
 from splitface_gui.sources.files import is_video, sources_in
 from splitface_gui.sources.frame import Frame
@@ -26,9 +26,9 @@ class Gathered(NamedTuple):
     notes: list[str]  # what was left out, and why
 
 
-def largest_face(observer: Observer, image: np.ndarray) -> Sighting | None:
-    faces = observer.finder.find(image)
-    return observer.sight(image, 0, faces[0], True, None, 0)[0] if faces else None
+def largest_face(pipeline: FacePipeline, image: np.ndarray) -> DetectedFace | None:
+    faces = pipeline.finder.find(image)
+    return pipeline.prepare(image, 0, faces[0], True, None, 0)[0] if faces else None
 
 
 def _frames(path: Path, limit: int) -> Iterator[Frame]:
@@ -55,7 +55,7 @@ def _take_of(image: np.ndarray) -> int:
 
 
 def gather(
-    observer: Observer,
+    pipeline: FacePipeline,
     inputs: Sequence[str],
     present: bool,
     progress: Callable[[float], None] = lambda _: None,
@@ -74,8 +74,8 @@ def gather(
             for frame in _frames(Path(source), min(_PER_VIDEO, limit // len(chosen))):
                 progress(done / len(chosen))
                 take = take or _take_of(frame.image)
-                if sighting := largest_face(observer, frame.image):
-                    examples.append(Example.of(sighting, present, take, from_file=True))
+                if detected := largest_face(pipeline, frame.image):
+                    examples.append(Example.of(detected, present, take, from_file=True))
         except (SplitFaceError, OSError) as error:
             notes.append(f"{describe(error)}.")
         else:

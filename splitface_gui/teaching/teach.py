@@ -115,7 +115,7 @@ def fit_head(
     name: str, examples: Sequence[Example], model: ModelFolder, progress: Callable[[float], None] = lambda _: None
 ) -> TaughtHead:
     offset = architecture_of(model).detail_offset
-    features = features_of(examples, model, lambda share: progress(0.7 * share))
+    features = features_of(examples, model, lambda fraction: progress(0.7 * fraction))
     fitter = _Fitter(examples, features, model)
     labels = fitter.labels
     names = PREDICTORS[FULL], SPOTS
@@ -123,17 +123,17 @@ def fit_head(
     fitted = {FULL: fitter.fit(names, parts)}
     place = _place_of(fitted[FULL].difference)
 
-    def share_in_view(hidden: np.ndarray) -> float:
+    def fraction_in_view(hidden: np.ndarray) -> float:
         return float((place * cells_in_view(hidden, FULL_BOX, place.shape, offset)).sum())
 
-    in_view = np.array([share_in_view(example.sensed) for example in examples])
+    in_view = np.array([fraction_in_view(example.sensed) for example in examples])
     more_sensed = in_view[~labels].mean() - in_view[labels].mean()
     boxes = segment_boxes(np.mean([example.points for example in examples], axis=0))
     for row, (left, top, right, bottom) in enumerate(boxes, FIRST_SEGMENT):
         progress(0.8 + 0.2 * row / len(PREDICTORS))
         inside = np.zeros(ALIGNED_SIZE[::-1], bool)
         inside[top:bottom, left:right] = True
-        if PREDICTORS[row] in features and 1 - share_in_view(inside) >= _HELD:
+        if PREDICTORS[row] in features and 1 - fraction_in_view(inside) >= _HELD:
             segment = fitter.fit([PREDICTORS[row]], fitter.parts([PREDICTORS[row]]))
             if segment.accuracy >= max(_MIN_ACCURACY, fitted[FULL].accuracy - _BEHIND):
                 fitted[row] = segment

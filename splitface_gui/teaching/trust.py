@@ -84,8 +84,8 @@ def gain_of(margins: np.ndarray, labels: np.ndarray, importance: np.ndarray) -> 
     """
     count = min(labels.sum(), (~labels).sum(), 50)
     target = (count + 1) / (count + 2)
-    chances = sigmoid(np.outer(_GAINS, np.where(labels, margins, -margins))).clip(1e-9, 1 - 1e-9)
-    losses = -(target * np.log(chances) + (1 - target) * np.log(1 - chances)) @ importance
+    probs = sigmoid(np.outer(_GAINS, np.where(labels, margins, -margins))).clip(1e-9, 1 - 1e-9)
+    losses = -(target * np.log(probs) + (1 - target) * np.log(1 - probs)) @ importance
     return float(_GAINS[losses.argmin()]), float(1 - losses.min() / losses[0])
 
 

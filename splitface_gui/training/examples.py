@@ -11,7 +11,7 @@ from splitface_gui.datasets.face_cache import FaceCache
 from splitface_gui.face import affine
 from splitface_gui.face.alignment import ALIGNED_SIZE, AlignedFace, filled
 from splitface_gui.face.points import MIRRORED
-from splitface_gui.face.segments import MAX_HIDDEN, MIRRORED_SEGMENTS, SEGMENTS, hidden_shares, segment_boxes
+from splitface_gui.face.segments import MAX_HIDDEN, MIRRORED_SEGMENTS, SEGMENTS, hidden_fractions, segment_boxes
 from splitface_gui.model.architectures import ARCHITECTURES
 from splitface_gui.model.inputs import full_input, segment_inputs
 from splitface_gui.training.augmentation import random_masks
@@ -117,7 +117,7 @@ class Examples:
         image = filled(face.image, hidden)
 
         boxes = segment_boxes(face.points)
-        candidates = random.permutation(np.flatnonzero(hidden_shares(boxes, hidden) <= MAX_HIDDEN))
+        candidates = random.permutation(np.flatnonzero(hidden_fractions(boxes, hidden) <= MAX_HIDDEN))
         visible = np.isin(range(len(SEGMENTS)), candidates[: recipe.segments_per_face])
         visible &= random.random(len(SEGMENTS)) >= recipe.segment_dropout  # SPLITFACE §3.4
         visible &= ARCHITECTURES[recipe.architecture].segment_side > 0

@@ -22,7 +22,7 @@ from splitface_gui.training import advice, calibrate
 from splitface_gui.training.examples import hidden_at_random, varied
 from splitface_gui.training.learner import attribute_axis
 from splitface_gui.training.linear_probe import fit_probe, folds_of
-from splitface_gui.training.progress import Progress
+from splitface_gui.training.progress import ProgressLog
 from splitface_gui.training.recipe import Recipe
 from splitface_gui.training.validation import Scored, face_inputs, validation_mask
 from splitface_gui.zoo.models import ModelFolder
@@ -82,7 +82,7 @@ class Extension:
             if count < 2:
                 raise SplitFaceError(f"{name} needs at least two faces with it and two without, besides the test split")
 
-    def finish(self, progress: Progress) -> tuple[bytes, dict[str, Any]]:
+    def finish(self, progress: ProgressLog) -> tuple[bytes, dict[str, Any]]:
         """The weights and their record."""
         began = time.monotonic()
         features, visible = self._features(progress)
@@ -128,7 +128,7 @@ class Extension:
             views.append((changed, hidden_at_random(changed, self._recipe, random)))
         return views
 
-    def _features(self, progress: Progress) -> tuple[np.ndarray, np.ndarray]:
+    def _features(self, progress: ProgressLog) -> tuple[np.ndarray, np.ndarray]:
         """(faces, copies, 16, features) and (faces, copies, 14), by way of outputs that pass their inputs through."""
         architecture = architecture_of(self._start)
         identity = np.tile(np.eye(_FEATURES), (len(PREDICTORS), 1, 1))
@@ -144,7 +144,7 @@ class Extension:
             report((index + 1) / len(self._faces))
         return features, np.stack(visible)
 
-    def _fit(self, features: np.ndarray, visible: np.ndarray, progress: Progress) -> list[np.ndarray]:
+    def _fit(self, features: np.ndarray, visible: np.ndarray, progress: ProgressLog) -> list[np.ndarray]:
         """The weights, the biases, and held-out (faces, copies, 16, attributes) logits."""
         report = progress.of("fitting")
         predictors = len(PREDICTORS) if architecture_of(self._start).segment_side else 1

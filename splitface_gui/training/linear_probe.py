@@ -35,9 +35,9 @@ def _platt(outputs: np.ndarray, targets: np.ndarray, weight: float) -> np.ndarra
         design[:, 0] = 0
     line = np.zeros(2)
     for _ in range(15):
-        chances = sigmoid(design @ line)
-        gradient = weight * design.T @ (chances - targets) + _PLATT_STIFFNESS * line
-        curvature = weight * (design.T * chances * (1 - chances)) @ design + _PLATT_STIFFNESS * np.eye(2)
+        probs = sigmoid(design @ line)
+        gradient = weight * design.T @ (probs - targets) + _PLATT_STIFFNESS * line
+        curvature = weight * (design.T * probs * (1 - probs)) @ design + _PLATT_STIFFNESS * np.eye(2)
         line -= np.linalg.solve(curvature, gradient)
     return line / (spread, 1)
 

@@ -4,10 +4,10 @@ from pathlib import Path
 
 import numpy as np
 
+from splitface_gui.analysis.classifier import AttributeClassifier
+from splitface_gui.analysis.detected_face import DetectedFace
 from splitface_gui.analysis.evidence import Evidence
 from splitface_gui.analysis.heatmap import heatmap
-from splitface_gui.analysis.reader import Reader
-from splitface_gui.analysis.sighting import Sighting
 from splitface_gui.analysis.visibility import masked_face
 from splitface_gui.choices import DEFAULT_COMMITTEE, MAP_KINDS
 from splitface_gui.datasets.face_cache import FaceCache
@@ -20,11 +20,11 @@ from splitface_gui.zoo.models import rewrite_calibration
 _CASES = 12  # faces for each attribute
 
 
-def _read(reader: Reader, faces: FaceCache, index: int) -> Evidence:
+def _read(classifier: AttributeClassifier, faces: FaceCache, index: int) -> Evidence:
     face = faces[index]
     landmarks = Landmarks(face.points, affine.bounds(face.points), np.zeros((0, 3)))
-    sighting = Sighting(0, landmarks, face, segment_boxes(face.points), np.zeros_like(face.outside), ALIGNED_SIZE)
-    return reader.answer([masked_face(sighting, None)], DEFAULT_COMMITTEE).faces[0].evidence
+    detected = DetectedFace(0, landmarks, face, segment_boxes(face.points), np.zeros_like(face.outside), ALIGNED_SIZE)
+    return classifier.answer([masked_face(detected, None)], DEFAULT_COMMITTEE).faces[0].evidence
 
 
 def add_map_scales(model: Path, faces: FaceCache, labels: np.ndarray | None = None) -> None:
@@ -33,13 +33,13 @@ def add_map_scales(model: Path, faces: FaceCache, labels: np.ndarray | None = No
     Given `labels`, they are for the model's last attributes, and the others keep their scales.
     """
     labels = faces.labels if labels is None else labels
-    reader = Reader(model, "cpu")
-    first = len(reader.model.attributes) - labels.shape[1]
-    scales = {kind: reader.calibration.map_scales.get(kind, [])[:first] for kind in MAP_KINDS}
+    classifier = AttributeClassifier(model, "cpu")
+    first = len(classifier.model.attributes) - labels.shape[1]
+    scales = {kind: classifier.calibration.map_scales.get(kind, [])[:first] for kind in MAP_KINDS}
     if any(len(known) < first for known in scales.values()):
         return
     for attribute, present in enumerate(labels.T, first):
-        cases = [_read(reader, faces, index) for index in np.argsort(present != 1, kind="stable")[:_CASES]]
+        cases = [_read(classifier, faces, index) for index in np.argsort(present != 1, kind="stable")[:_CASES]]
         for kind, known in scales.items():
             peaks = [np.abs(heat).max() for case in cases if (heat := heatmap(case, attribute, kind=kind)) is not None]
             known.append(float(f"{np.median(peaks):.3g}"))

@@ -14,7 +14,7 @@ PROGRESS_FILE = "progress.jsonl"
 STOP_FILE = "stop"  # creating it in a run's folder asks the run to save and stop, on any system
 
 
-class Progress:
+class ProgressLog:
     def __init__(self, folder: Path, should_stop: Callable[[], bool] = lambda: False) -> None:
         self._folder = folder
         self._should_stop = should_stop

@@ -14,7 +14,7 @@ from splitface_gui.datasets.face_cache import FaceCache
 from splitface_gui.datasets.splits import Dataset
 from splitface_gui.training.loop import Loop
 from splitface_gui.training.processes import Processes
-from splitface_gui.training.progress import CHECKPOINT_FILE, Progress
+from splitface_gui.training.progress import CHECKPOINT_FILE, ProgressLog
 from splitface_gui.training.recipe import Recipe
 from splitface_gui.zoo.models import ModelFolder
 
@@ -31,7 +31,7 @@ class Run:
     start: ModelFolder | None
     output: Path
     processes: Processes
-    progress: Progress
+    progress: ProgressLog
 
     @property
     def attributes(self) -> tuple[str, ...]:

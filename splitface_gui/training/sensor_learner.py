@@ -24,8 +24,8 @@ class SensorLearner(PartlyFrozen):
     def forward(self, _share: float, pixels: Tensor, targets: Tensor, weights: Tensor) -> Tensor:
         """Cross-entropy alone lets a finger count for nothing beside a scarf, so Dice's overlap is added."""
         logits = self.network(pixels).float()
-        chances = logits.sigmoid()
-        both, either = ((weights * part).mean(dim=(1, 2, 3)) for part in (2 * chances * targets, chances + targets))
+        probs = logits.sigmoid()
+        both, either = ((weights * part).mean(dim=(1, 2, 3)) for part in (2 * probs * targets, probs + targets))
         overlap = (both + _SMALLEST) / (either + _SMALLEST)
         return functional.binary_cross_entropy_with_logits(logits, targets, weights) + _OVERLAP * (1 - overlap).mean()
 

@@ -20,7 +20,7 @@ from splitface_gui.training.checkpoint import as_begun
 from splitface_gui.training.extension import MAX_PHOTOS, Extension, new_columns
 from splitface_gui.training.map_scales import add_map_scales
 from splitface_gui.training.processes import Processes, processes
-from splitface_gui.training.progress import CHECKPOINT_FILE, PROGRESS_FILE, STOP_FILE, Progress
+from splitface_gui.training.progress import CHECKPOINT_FILE, PROGRESS_FILE, STOP_FILE, ProgressLog
 from splitface_gui.training.recipe import Recipe
 from splitface_gui.training.run import Run
 from splitface_gui.training.sensor_stages import SensorStages
@@ -31,7 +31,7 @@ from splitface_gui.zoo.models import ModelFolder, is_model, write_model
 log = logging.getLogger(__name__)
 
 
-def _faces(dataset: Dataset, name: str, split: Split, group: Processes, progress: Progress) -> FaceCache:
+def _faces(dataset: Dataset, name: str, split: Split, group: Processes, progress: ProgressLog) -> FaceCache:
     lacking = f"{dataset.name} has no {name} faces: {len(split)} {name} photos are on disk"
     lacking += f", and {dataset.missing} listed photos are missing"
     if not len(split):
@@ -114,7 +114,7 @@ def train(
     """
     _check_free(output)
     recipe = as_begun(_fitted_to(start, recipe, dataset), output / CHECKPOINT_FILE)
-    progress = Progress(output, should_stop)
+    progress = ProgressLog(output, should_stop)
     senses = ARCHITECTURES[recipe.architecture].learner == "sensor"
     with processes(choose_device(device)) as group:
         if group.is_first:
@@ -151,7 +151,7 @@ def add_attributes(
     architecture_of(start)
     added = [dataset.attributes[column] for column in new_columns(dataset, start)]
     _begin(dataset, output)
-    progress = Progress(output, should_stop)
+    progress = ProgressLog(output, should_stop)
     try:
         for note in advice.on_shared(dataset.attributes, added, start):
             progress.tell(note)

@@ -7,7 +7,7 @@ import numpy as np
 
 from splitface_gui.datasets.face_cache import FaceCache
 from splitface_gui.face.alignment import AlignedFace, filled
-from splitface_gui.face.segments import MAX_HIDDEN, hidden_shares, segment_boxes
+from splitface_gui.face.segments import MAX_HIDDEN, hidden_fractions, segment_boxes
 from splitface_gui.model.runtime import Runtime
 from splitface_gui.training.augmentation import random_masks
 
@@ -23,7 +23,7 @@ class Scored(NamedTuple):
 def face_inputs(face: AlignedFace, hidden: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """One face's part of what `Runtime.predict` takes."""
     boxes = segment_boxes(face.points)
-    return filled(face.image, hidden), boxes, hidden_shares(boxes, hidden) <= MAX_HIDDEN
+    return filled(face.image, hidden), boxes, hidden_fractions(boxes, hidden) <= MAX_HIDDEN
 
 
 def validation_mask(index: int) -> np.ndarray:

@@ -10,7 +10,7 @@ from PySide6.QtCore import QObject, Qt, Signal
 from splitface_gui.errors import describe
 
 log = logging.getLogger(__name__)
-Progress = Callable[[float], None]
+ProgressCallback = Callable[[float], None]
 
 
 class Cancelled(BaseException):
@@ -39,7 +39,7 @@ class Job(QObject):
     def busy(self) -> bool:
         return self._cancelled is not None
 
-    def start(self, work: Callable[[Progress], Any]) -> None:
+    def start(self, work: Callable[[ProgressCallback], Any]) -> None:
         self.cancel()
         self._cancelled = threading.Event()
         thread = threading.Thread(target=self._run, args=(work, self._cancelled), name="job", daemon=True)
@@ -58,11 +58,11 @@ class Job(QObject):
         for thread in self._threads:
             thread.join(5)
 
-    def _run(self, work: Callable[[Progress], Any], cancelled: threading.Event) -> None:
-        def progress(share: float) -> None:
+    def _run(self, work: Callable[[ProgressCallback], Any], cancelled: threading.Event) -> None:
+        def progress(fraction: float) -> None:
             if cancelled.is_set():
                 raise Cancelled
-            self._event.emit(cancelled, "progressed", share)
+            self._event.emit(cancelled, "progressed", fraction)
 
         try:
             outcome = "succeeded", work(progress)

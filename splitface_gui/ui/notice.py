@@ -63,5 +63,5 @@ class JobBar(QFrame):
         self._bar.setValue(0)
         self.setVisible(busy)
 
-    def _advance(self, share: float) -> None:
-        self._bar.setValue(round(1000 * share))
+    def _advance(self, fraction: float) -> None:
+        self._bar.setValue(round(1000 * fraction))

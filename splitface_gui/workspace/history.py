@@ -32,7 +32,7 @@ class History:
             self.moments.append(Moment(time, None, False))
         else:
             # The picture's edge hides nothing that could be seen, however close the face comes.
-            occluded = (evidence.hidden & ~evidence.sighting.aligned.outside)[INNER_FACE].mean() > _OCCLUDED
+            occluded = (evidence.hidden & ~evidence.detected.aligned.outside)[INNER_FACE].mean() > _OCCLUDED
             self.moments.append(Moment(time, evidence.scores, bool(occluded)))
 
     def series(self, attribute: int) -> tuple[np.ndarray, np.ndarray]:

@@ -3,8 +3,9 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from splitface_gui.analysis.parts import MIN_IN_VIEW, shares_in_view
-from splitface_gui.workspace.announcer import Announcer
+from psygnal import Signal
+
+from splitface_gui.analysis.parts import MIN_IN_VIEW, fractions_in_view
 from splitface_gui.workspace.session import Session
 
 WHO_VOTED, DEGRADATION, WHERE = "Who voted", "How it degrades", "Where it looked"
@@ -21,7 +22,9 @@ class Step(NamedTuple):
 def _mouth_painted(session: Session) -> bool:
     face = session.evidence
     painted = session.response and session.response.request.paint.strokes
-    return bool(face and painted and shares_in_view(face.sighting.aligned.points, face.hidden)["mouth"] < MIN_IN_VIEW)
+    return bool(
+        face and painted and fractions_in_view(face.detected.aligned.points, face.hidden)["mouth"] < MIN_IN_VIEW
+    )
 
 
 STEPS = (
@@ -60,8 +63,9 @@ _OF_THE_SMILE = (0, 3)  # the steps that begin with it chosen
 
 
 class Lesson:
+    changed = Signal()
+
     def __init__(self, session: Session) -> None:
-        self.changed = Announcer()
         self.place: int | None = None
         self.between_strokes: Callable[[], bool] = lambda: True
         self._session = session

@@ -19,19 +19,19 @@ class Stroke:
     points: np.ndarray  # (N, 2)
     width: float  # of the brush; zero fills the polygon
     erases: bool = False
-    seat: int | None = None  # in the aligned frame of the face in this seat; with none, in the source frame
+    slot: int | None = None  # in the aligned frame of the face in this seat; with none, in the source frame
     cover: str = ""  # the name of a thing that can be dragged and resized, whose outline this is
 
-    def moved(self, matrix: np.ndarray, seat: int | None) -> "Stroke":
+    def moved(self, matrix: np.ndarray, slot: int | None) -> "Stroke":
         return replace(
-            self, points=affine.apply(matrix, self.points), width=self.width * affine.scale_of(matrix), seat=seat
+            self, points=affine.apply(matrix, self.points), width=self.width * affine.scale_of(matrix), slot=slot
         )
 
     def in_frame(self, placements: Placements) -> "Stroke | None":
         """None while its face is away."""
-        if self.seat is None:
+        if self.slot is None:
             return self
-        return self.moved(placements[self.seat], None) if self.seat in placements else None
+        return self.moved(placements[self.slot], None) if self.slot in placements else None
 
 
 @dataclass(frozen=True)

@@ -15,8 +15,8 @@ from splitface_gui.zoo.models import DEFAULT_MODEL, OCCLUSION
 from splitface_gui.zoo.taught import fitting
 
 if TYPE_CHECKING:
-    from splitface_gui.analysis.observer import Observer
-    from splitface_gui.analysis.reader import Reader
+    from splitface_gui.analysis.classifier import AttributeClassifier
+    from splitface_gui.analysis.face_pipeline import FacePipeline
     from splitface_gui.analysis.sequence import FrameSequence
 
 log = logging.getLogger(__name__)
@@ -33,26 +33,26 @@ class Setup:
     edition: int = 0  # counts up when those change, since one that is taught again keeps its name
 
     # The libraries behind these take a while to import, and the window must not wait for them.
-    def observer(self) -> "Observer":
-        from splitface_gui.analysis.observer import Observer
+    def pipeline(self) -> "FacePipeline":
+        from splitface_gui.analysis.face_pipeline import FacePipeline
 
-        return Observer(self.landmarks, self.sensor)
+        return FacePipeline(self.landmarks, self.sensor)
 
-    def sequences(self, observer: "Observer | None" = None) -> Callable[[], "FrameSequence"]:
+    def sequences(self, pipeline: "FacePipeline | None" = None) -> Callable[[], "FrameSequence"]:
         """Each call of the result starts a sequence. They share one observer, and so one thread."""
         from splitface_gui.analysis.sequence import FrameSequence
 
-        return functools.partial(FrameSequence, observer or self.observer(), self.sense_occlusion)
+        return functools.partial(FrameSequence, pipeline or self.pipeline(), self.sense_occlusion)
 
-    def reader(self) -> "Reader":
-        from splitface_gui.analysis.reader import Reader
+    def classifier(self) -> "AttributeClassifier":
+        from splitface_gui.analysis.classifier import AttributeClassifier
 
         if self.taught is None and (own := fitting(self.model)):
             try:
-                return Reader(self.model, self.device, own)
+                return AttributeClassifier(self.model, self.device, own)
             except SplitFaceError as error:  # one damaged file must not keep the window from reading faces
                 log.warning("Your taught attributes are left out: %s.", error)
-        return Reader(self.model, self.device, self.taught or ())
+        return AttributeClassifier(self.model, self.device, self.taught or ())
 
 
 @dataclass(frozen=True)
@@ -63,7 +63,7 @@ class Request:
     paint: Paint
     committee: str
     setup: Setup
-    seat: int
+    slot: int
     compare: bool
     heatmap: tuple[str, str, str] | None  # the attribute, source and kind of the map to have ready
     face_box: tuple[float, ...] | None
@@ -74,12 +74,12 @@ class Response:
     request: Request
     faces: dict[int, FaceReading]  # by seat, largest first
     placements: Placements
-    seat: int | None  # the one asked for or, while that face is away, the largest face's
+    slot: int | None  # the one asked for or, while that face is away, the largest face's
     # More readings of that face, each None unless there is paint, or Compare is on, or both:
     unpainted: Evidence | None
     rival: Evidence | None
     rival_unpainted: Evidence | None
-    reader: "Reader"
+    classifier: "AttributeClassifier"
     landmarks: str  # the back end in use, which may not be the one asked for
     seconds: float
     in_turns: bool  # time was short, so some of this is from the last few frames

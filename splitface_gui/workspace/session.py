@@ -4,12 +4,13 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
+from psygnal import Signal
+
 from splitface_gui.analysis import names
 from splitface_gui.analysis.comparison import Comparison
 from splitface_gui.analysis.evidence import Evidence
 from splitface_gui.analysis.view import AttributeView
 from splitface_gui.sources.frame import Frame
-from splitface_gui.workspace.announcer import Announcer
 from splitface_gui.workspace.history import History
 from splitface_gui.workspace.opening import Opened
 from splitface_gui.workspace.paint import Paint, Placements
@@ -21,13 +22,14 @@ from splitface_gui.workspace.workspace import Selection, Workspace
 class Session:
     """The window's thread alone calls it. `submit` hands a request on, and its outcome comes back to `answered`."""
 
+    changed = Signal()  # the response, the workspace or the settings
+    responded = Signal()
+    pointed = Signal()  # the highlighted segment changed
+    noticed = Signal(str)  # a message for the user
+    corrected = Signal(str, object, bool)  # a taught attribute's name, a picture of a face, and whether it has it
+    freeze_wanted = Signal()  # an experiment needs a picture that stands still
+
     def __init__(self, submit: Callable[[Request], None], settings: Settings, setup: Setup, committee: str) -> None:
-        self.changed = Announcer()  # the response, the workspace or the settings
-        self.responded = Announcer()
-        self.pointed = Announcer()  # the highlight
-        self.noticed = Announcer()  # with a message
-        self.corrected = Announcer()  # with a taught attribute's name, a picture of a face, and whether that has it
-        self.freeze_wanted = Announcer()  # by an experiment, which needs a picture that stands still
         self.settings = settings
         self.setup = setup
         self.workspace = Workspace(selection=Selection(committee=committee))
@@ -55,13 +57,13 @@ class Session:
         return self.workspace.selection
 
     @property
-    def seat(self) -> int | None:
+    def slot(self) -> int | None:
         """The chosen face's or, while that is away, the largest face's."""
-        return self.response.seat if self.response else None
+        return self.response.slot if self.response else None
 
     @property
     def evidence(self) -> Evidence | None:
-        return self.response.faces[self.seat].evidence if self.response and self.seat is not None else None
+        return self.response.faces[self.slot].evidence if self.response and self.slot is not None else None
 
     @property
     def comparison(self) -> Comparison | None:
@@ -95,7 +97,7 @@ class Session:
     @property
     def attributes(self) -> list[str]:
         """Those that the user wants to see, in their groups."""
-        known = self.response.reader.attributes if self.response else ()
+        known = self.response.classifier.attributes if self.response else ()
         return list(names.shown(known, self.settings.show_judgemental))
 
     @property
@@ -144,8 +146,8 @@ class Session:
     def correct(self, attribute: str, present: bool) -> None:
         """Offer the chosen face as a further example of a taught attribute."""
         if self.response and (face := self.evidence):
-            left, top, right, bottom = face.sighting.landmarks.box
-            room = 0.8 * face.sighting.landmarks.length
+            left, top, right, bottom = face.detected.landmarks.box
+            room = 0.8 * face.detected.landmarks.length
             rows, columns = (
                 slice(max(0, int(low - room)), int(high + room)) for low, high in ((top, bottom), (left, right))
             )
@@ -165,7 +167,7 @@ class Session:
         if opened.workspace:
             self.workspace.restore(opened.workspace)
         else:
-            self.select(seat=self.selection.seat if stepped else 0, face_box=None)
+            self.select(slot=self.selection.slot if stepped else 0, face_box=None)
             if not stepped:
                 self.workspace.commit(Paint())
         self.noticed.emit(opened.trouble)
@@ -196,8 +198,8 @@ class Session:
 
     def _plot(self, time: float | None) -> None:
         """One line is one person: another face starts another history."""
-        if self.seat not in (None, self._plotted):
-            self._plotted = self.seat
+        if self.slot not in (None, self._plotted):
+            self._plotted = self.slot
             self.history = History()
         if time is not None and self.preview is None:
             self.history.add(time, self.evidence)
@@ -222,7 +224,7 @@ class Session:
             paint=self.paint,
             committee=chosen.committee,
             setup=self.setup,
-            seat=chosen.seat,
+            slot=chosen.slot,
             compare=self.settings.compare,
             heatmap=wanted if self.settings.show_heatmap else None,
             face_box=chosen.face_box,

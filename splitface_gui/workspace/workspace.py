@@ -4,26 +4,26 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
+from psygnal import Signal
 
 from splitface_gui.choices import ALL_VOTERS, DEFAULT_COMMITTEE, MAP_KINDS
 from splitface_gui.face import affine
-from splitface_gui.workspace.announcer import Announcer
 from splitface_gui.workspace.covers import cover
 from splitface_gui.workspace.paint import Paint, Placements, Stroke
 
 _FACE_CENTRE = np.array([89.0, 130.0])
 
 
-def nearest_seat(point: np.ndarray, placements: Placements) -> int | None:
+def nearest_slot(point: np.ndarray, placements: Placements) -> int | None:
     return min(
-        placements, key=lambda seat: np.hypot(*affine.apply(placements[seat], _FACE_CENTRE) - point), default=None
+        placements, key=lambda slot: np.hypot(*affine.apply(placements[slot], _FACE_CENTRE) - point), default=None
     )
 
 
 @dataclass(frozen=True)
 class Selection:
     follows: bool = True  # paint moves with its face; otherwise it stays put on the frame
-    seat: int = 0  # of the chosen face
+    slot: int = 0  # of the chosen face
     attribute: str = "Smiling"
     pinned: tuple[str, ...] = ()
     heatmap: str = ALL_VOTERS  # or a predictor's name
@@ -33,12 +33,11 @@ class Selection:
 
 
 class Workspace:
-    """It announces its own changes."""
+    changed = Signal()
 
     def __init__(self, paint: Paint | None = None, selection: Selection | None = None) -> None:
         self.paint = paint or Paint()
         self.selection = selection or Selection()
-        self.changed = Announcer()
         self._past: list[Paint] = []
         self._future: list[Paint] = []
         self._growing: Stroke | None = None  # the stroke that a drag is making
@@ -97,10 +96,10 @@ class Workspace:
 
     def extend_stroke(self, point: np.ndarray, placements: Placements) -> None:
         """Part of the same step of undo."""
-        if not (last := self._growing) or last.seat not in (None, *placements):
+        if not (last := self._growing) or last.slot not in (None, *placements):
             return
-        if last.seat is not None:
-            point = affine.apply(affine.invert(placements[last.seat]), point)
+        if last.slot is not None:
+            point = affine.apply(affine.invert(placements[last.slot]), point)
         self._grow(replace(last, points=np.vstack([last.points, point])))
 
     def _grow(self, stroke: Stroke) -> None:
@@ -108,10 +107,10 @@ class Workspace:
         self.paint = replace(self.paint, strokes=(*self.paint.strokes[:-1], stroke))
         self.changed.emit()
 
-    def put_on(self, name: str, seat: int, placements: Placements) -> None:
+    def put_on(self, name: str, slot: int, placements: Placements) -> None:
         """One of the COVERS, in its usual place on a face. It takes the place of the last such on that face."""
-        others = tuple(each for each in self.paint.strokes if not each.cover or each.seat not in (seat, None))
-        stroke = self._anchored(Stroke(cover(name).outline, 0, seat=seat, cover=name), placements)
+        others = tuple(each for each in self.paint.strokes if not each.cover or each.slot not in (slot, None))
+        stroke = self._anchored(Stroke(cover(name).outline, 0, slot=slot, cover=name), placements)
         self.commit(replace(self.paint, strokes=(*others, stroke)))
 
     def pick_up(self, stroke: Stroke) -> None:
@@ -126,13 +125,13 @@ class Workspace:
     def drag(self, matrix: np.ndarray, placements: Placements) -> None:
         """Move or resize what was picked up, by a map of the source frame. Part of the same step of undo."""
         if self._growing and (placed := self._growing.in_frame(placements)):
-            seat = self._growing.seat
-            back = matrix if seat is None else affine.compose(affine.invert(placements[seat]), matrix)
-            self._grow(placed.moved(back, seat))
+            slot = self._growing.slot
+            back = matrix if slot is None else affine.compose(affine.invert(placements[slot]), matrix)
+            self._grow(placed.moved(back, slot))
 
-    def fill(self, polygons: list[np.ndarray], seat: int, placements: Placements, afresh: bool = False) -> None:
+    def fill(self, polygons: list[np.ndarray], slot: int, placements: Placements, afresh: bool = False) -> None:
         """Fill polygons of a face's aligned frame, on top of the paint or `afresh` in its place."""
-        strokes = (self._anchored(Stroke(polygon, 0, seat=seat), placements) for polygon in polygons)
+        strokes = (self._anchored(Stroke(polygon, 0, slot=slot), placements) for polygon in polygons)
         self.commit((Paint() if afresh else self.paint).plus(*strokes))
 
     def set_follows(self, follows: bool, placements: Placements) -> None:
@@ -151,6 +150,6 @@ class Workspace:
     def _anchored(self, stroke: Stroke, placements: Placements) -> Stroke:
         if not self.selection.follows:
             return stroke.in_frame(placements) or stroke
-        if stroke.seat is None and (seat := nearest_seat(stroke.points.mean(axis=0), placements)) is not None:
-            return stroke.moved(affine.invert(placements[seat]), seat)
+        if stroke.slot is None and (slot := nearest_slot(stroke.points.mean(axis=0), placements)) is not None:
+            return stroke.moved(affine.invert(placements[slot]), slot)
         return stroke

@@ -25,13 +25,18 @@ class Saved(NamedTuple):
     time: float | None  # in a video
 
 
+def _fields(record: Stroke | Selection) -> dict[str, Any]:
+    """In the file, a face's slot is called its seat."""
+    return {"seat" if name == "slot" else name: value for name, value in vars(record).items()}
+
+
 def save_workspace(path: Path, saved: Saved) -> None:
     workspace, source = saved.workspace, saved.source and saved.source.resolve()
     if source and source.is_relative_to(path.resolve().parent):  # then the two can move together
         source = source.relative_to(path.resolve().parent)
-    strokes = [vars(stroke) | {"points": stroke.points.round(3).tolist()} for stroke in workspace.paint.strokes]
+    strokes = [_fields(stroke) | {"points": stroke.points.round(3).tolist()} for stroke in workspace.paint.strokes]
     record = {"format": FORMAT, "source": source and source.as_posix(), "time": saved.time}
-    record |= vars(workspace.selection)
+    record |= _fields(workspace.selection)
     atomic.write_text(
         path, json.dumps(record | {"dropped": sorted(workspace.paint.dropped), "strokes": strokes}) + "\n"
     )
@@ -41,8 +46,8 @@ def _stroke(record: dict[str, Any]) -> Stroke:
     points, width = np.array(record["points"], float), float(record["width"])
     if points.shape[1:] != (2,) or not np.isfinite(points).all() or not 0 <= width < float("inf"):
         raise ValueError("a stroke's points or width are not numbers")
-    seat = None if record["seat"] is None else int(record["seat"])
-    return Stroke(points, width, bool(record["erases"]), seat, str(record.get("cover", "")))
+    slot = None if record["seat"] is None else int(record["seat"])
+    return Stroke(points, width, bool(record["erases"]), slot, str(record.get("cover", "")))
 
 
 def load_workspace(path: Path) -> Saved:
@@ -62,7 +67,7 @@ def load_workspace(path: Path) -> Saved:
         paint = Paint(tuple(map(_stroke, record["strokes"])), frozenset(record["dropped"]))
         selection = Selection(
             follows=bool(record["follows"]),
-            seat=int(record["seat"]),
+            slot=int(record["seat"]),
             attribute=str(record["attribute"]),
             pinned=tuple(map(str, record["pinned"])),
             heatmap=record["heatmap"],

@@ -50,8 +50,8 @@ def test_a_partial_face_keeps_its_own_segment(analyzer, portrait, face, kept):
 
 
 def test_a_sweep_starts_at_the_reading_and_ends_hidden(analyzer, face):
-    shares, scores = analyzer.sweep(face, "left")
-    assert (shares[0], shares[-1]) == (0, 1)
+    fractions, scores = analyzer.sweep(face, "left")
+    assert (fractions[0], fractions[-1]) == (0, 1)
     assert scores["Smiling"][0] == pytest.approx(face.attributes["Smiling"].score)
     assert scores["Smiling"][-1] < 0.8
 
@@ -99,7 +99,7 @@ def test_the_module_reads_a_batch_as_the_api_does_and_has_gradients(analyzer, fa
     evidence = [each.evidence for each in faces]
     visible = np.stack([each.visible for each in evidence])
     floats = TorchRuntime(module.network, face.evidence.architecture, "cpu").predict(
-        np.stack([each.image for each in evidence]), np.stack([each.sighting.boxes for each in evidence]), visible
+        np.stack([each.image for each in evidence]), np.stack([each.detected.boxes for each in evidence]), visible
     )
     voted = vote("weighted", np.stack([each.logits for each in floats]), visible, face.evidence.calibration)
     assert scores.detach().numpy() == pytest.approx(voted.scores, abs=0.01)

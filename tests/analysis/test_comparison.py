@@ -3,9 +3,9 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from splitface_gui.analysis.classifier import AttributeClassifier
 from splitface_gui.analysis.comparison import Comparison
-from splitface_gui.analysis.observer import Observer
-from splitface_gui.analysis.reader import Reader
+from splitface_gui.analysis.face_pipeline import FacePipeline
 from splitface_gui.analysis.sequence import FrameSequence
 from splitface_gui.analysis.view import AttributeView
 from splitface_gui.model.reliability import Doubt
@@ -28,10 +28,10 @@ def test_a_flip_is_from_clear_to_clear_and_both_networks_are_judged_alike(scorin
 
 
 def test_in_a_hurry_resting_segments_keep_their_votes(analyzer, portrait):
-    sequence, reader, readings = FrameSequence(Observer()), Reader("live", "cpu"), []
+    sequence, classifier, readings = FrameSequence(FacePipeline()), AttributeClassifier("live", "cpu"), []
     for time in (0, 0.03, 0.06):
-        sequence.observe(portrait, time)
-        readings.append(sequence.smoothed(reader, sequence.masked()[0], "weighted", hurry=True))
+        sequence.detect(portrait, time)
+        readings.append(sequence.smoothed(classifier, sequence.masked()[0], "weighted", hurry=True))
     first, *_, last = (reading.attributes["Smiling"] for reading in readings)
     assert last.predictors == pytest.approx(first.predictors, abs=0.1) and readings[-1].heatmap("Smiling").any()
 

@@ -47,9 +47,9 @@ def test_a_mask_is_sensed_in_the_dark(analyzer, masked):
     ids=["over the mouth", "a glint", "above the forehead"],
 )
 def test_a_patch_counts_only_if_it_covers_enough_of_the_face(cells, kept):
-    chances = np.zeros((28, 24), np.float32)
-    chances[cells] = 1
-    assert covered_pixels(chances, np.zeros(ALIGNED_SIZE[::-1], bool), Thresholds()).any() == kept
+    probs = np.zeros((28, 24), np.float32)
+    probs[cells] = 1
+    assert covered_pixels(probs, np.zeros(ALIGNED_SIZE[::-1], bool), Thresholds()).any() == kept
 
 
 @pytest.mark.parametrize(
@@ -58,17 +58,17 @@ def test_a_patch_counts_only_if_it_covers_enough_of_the_face(cells, kept):
     ids=["over the mouth", "a beard", "a cheek"],
 )
 def test_a_faint_patch_counts_only_over_the_mouth(cells, kept):
-    chances = np.zeros((56, 48), np.float32)
-    chances[cells] = 0.3
+    probs = np.zeros((56, 48), np.float32)
+    probs[cells] = 0.3
     outside = np.zeros(ALIGNED_SIZE[::-1], bool)
-    assert covered_pixels(chances, outside, ARCHITECTURES["occlusion-fine"].thresholds).any() == kept
-    assert not covered_pixels(chances, outside, ARCHITECTURES["occlusion"].thresholds).any()
+    assert covered_pixels(probs, outside, ARCHITECTURES["occlusion-fine"].thresholds).any() == kept
+    assert not covered_pixels(probs, outside, ARCHITECTURES["occlusion"].thresholds).any()
 
 
 @pytest.mark.parametrize(("chance", "kept"), [(0.6, False), (0.9, True)])
 def test_in_glare_a_patch_must_be_likelier(chance, kept):
-    chances = np.zeros((28, 24), np.float32)
-    chances[18:23, 9:15] = chance
+    probs = np.zeros((28, 24), np.float32)
+    probs[18:23, 9:15] = chance
     outside = np.zeros(ALIGNED_SIZE[::-1], bool)
-    assert covered_pixels(chances, outside, Thresholds()).any()
-    assert covered_pixels(chances, outside, Thresholds(), glare=True).any() == kept
+    assert covered_pixels(probs, outside, Thresholds()).any()
+    assert covered_pixels(probs, outside, Thresholds(), glare=True).any() == kept

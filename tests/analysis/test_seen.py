@@ -9,7 +9,7 @@ from PIL import Image
 
 from splitface_gui.analysis.experiments import box_mask
 from splitface_gui.analysis.names import naming
-from splitface_gui.analysis.parts import PARTS, shares_in_view
+from splitface_gui.analysis.parts import PARTS, fractions_in_view
 from splitface_gui.sources.samples import SMILING_SAMPLE
 
 
@@ -36,7 +36,9 @@ def test_with_only_the_upper_face_left_the_lips_are_not_seen_and_the_eyes_are(an
 
 @given(st.lists(st.tuples(*[st.integers(0, 218)] * 4), min_size=1, max_size=4))
 def test_more_paint_never_brings_a_part_into_view(face, boxes):
-    less, more = (shares_in_view(face.evidence.sighting.aligned.points, box_mask(*part)) for part in (boxes[1:], boxes))
+    less, more = (
+        fractions_in_view(face.evidence.detected.aligned.points, box_mask(*part)) for part in (boxes[1:], boxes)
+    )
     assert all(0 <= more[part] <= less[part] <= 1 for part in PARTS)
 
 

@@ -15,7 +15,7 @@ def grey(photo):
 
 
 def troubles(analyzer, photo, **options):
-    return analyzer.read(pixels(photo), **options).faces[0].evidence.sighting.troubles
+    return analyzer.read(pixels(photo), **options).faces[0].evidence.detected.troubles
 
 
 @pytest.fixture(scope="module")
@@ -36,14 +36,14 @@ def face(analyzer, portrait):
 )
 def test_bad_light_is_named_and_keeps_the_segments_and_the_smile(analyzer, portrait, face, change, trouble):
     (spoiled,) = analyzer.read(pixels(change(portrait, face.points[14, 0]))).faces
-    assert spoiled.evidence.sighting.troubles == (trouble,)
+    assert spoiled.evidence.detected.troubles == (trouble,)
     assert all(spoiled.segments.values()) and spoiled.attributes["Smiling"].present
     pale = spoiled.attributes["Pale_Skin"]
     assert not (pale.present and pale.reliable)
 
 
 def test_a_good_picture_has_no_trouble(face):
-    assert face.evidence.sighting.troubles == ()
+    assert face.evidence.detected.troubles == ()
 
 
 def test_a_face_too_small_or_too_near_is_told_where_to_go(analyzer, portrait, face):

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from splitface_gui.analysis.reader import Reader
+from splitface_gui.analysis.classifier import AttributeClassifier
 from splitface_gui.export.video import VideoWriter
 from splitface_gui.sources.samples import SMILING_SAMPLE, STILL_SAMPLE
 
@@ -95,10 +95,10 @@ def test_wrong_usage_exits_with_two(splitface, words):
 
 
 def test_an_unexpected_exception_costs_one_file_and_not_the_batch(splitface, monkeypatch):
-    def answer(reader, faces, *rest, usual=Reader.answer):
-        return 1 / 0 if faces[0].sighting.landmarks.box[1] > 100 else usual(reader, faces, *rest)
+    def answer(classifier, faces, *rest, usual=AttributeClassifier.answer):
+        return 1 / 0 if faces[0].detected.landmarks.box[1] > 100 else usual(classifier, faces, *rest)
 
-    monkeypatch.setattr(Reader, "answer", answer)
+    monkeypatch.setattr(AttributeClassifier, "answer", answer)
     status, output, _ = splitface("predict", STILL_SAMPLE, SMILING_SAMPLE, "--format", "jsonl")
     failed, read = map(json.loads, output.splitlines())
     assert status == 1 and "ZeroDivisionError" in failed["error"] and read["faces"]

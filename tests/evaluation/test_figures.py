@@ -45,7 +45,7 @@ def test_auc_is_the_share_of_pairs_in_order(rows):
 
 @given(st.integers(0, 1000))
 def test_what_stands_under_a_blank_label_changes_nothing(seed):
-    scores, chances, blanks = np.random.default_rng(seed).random((3, 12, 3))
+    scores, probs, blanks = np.random.default_rng(seed).random((3, 12, 3))
     known = (blanks < 0.6) | (np.arange(12) == 0)[:, None]
-    labels = chances < 0.5
+    labels = probs < 0.5
     assert accuracy(scores, labels, known) == accuracy(scores, labels ^ ~known, known)

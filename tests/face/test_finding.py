@@ -15,7 +15,7 @@ def dropped(face):
 
 
 def masked(image, face):
-    outline = affine.apply(affine.invert(face.evidence.sighting.aligned.matrix), SURGICAL_MASK)
+    outline = affine.apply(affine.invert(face.evidence.detected.aligned.matrix), SURGICAL_MASK)
     return cv2.fillPoly(image.copy(), [outline.astype(np.int32)], (150, 195, 225))
 
 
@@ -49,7 +49,7 @@ def test_a_real_mask_is_sensed_unless_sensing_is_off(analyzer, portrait):
 
 
 def test_glasses_and_a_hat_are_not_occluders(analyzer):
-    assert not analyzer.read(read_photo(STILL_SAMPLE)).faces[0].evidence.sighting.sensed.any()
+    assert not analyzer.read(read_photo(STILL_SAMPLE)).faces[0].evidence.detected.sensed.any()
 
 
 def test_a_small_face_in_a_large_photo_is_found(analyzer, portrait):

@@ -9,7 +9,7 @@ from splitface_gui.face import affine
 from splitface_gui.face.alignment import alignment
 from splitface_gui.face.content import content_box
 from splitface_gui.face.points import MIRRORED
-from splitface_gui.face.segments import FACE_BOX, SEGMENTS, hidden_shares, segment_boxes
+from splitface_gui.face.segments import FACE_BOX, SEGMENTS, hidden_fractions, segment_boxes
 from splitface_gui.face.windows import tiles
 
 seeds = st.integers(0, 2**32 - 1)
@@ -17,7 +17,7 @@ seeds = st.integers(0, 2**32 - 1)
 
 @pytest.fixture(scope="module")
 def points(analyzer, portrait):
-    return analyzer.read(portrait).faces[0].evidence.sighting.aligned.points
+    return analyzer.read(portrait).faces[0].evidence.detected.aligned.points
 
 
 @given(st.floats(0.2, 9), st.floats(-3, 3), st.complex_numbers(max_magnitude=2000))
@@ -36,7 +36,7 @@ def test_boxes_stay_inside_the_face_box_whatever_the_points(seed):
 @given(seeds)
 def test_hidden_shares_are_the_means_of_the_boxes(points, seed):
     hidden, boxes = np.random.default_rng(seed).random((218, 178)) < 0.3, segment_boxes(points)
-    assert hidden_shares(boxes, hidden) == pytest.approx([hidden[t:b, x:r].mean() for x, t, r, b in boxes])
+    assert hidden_fractions(boxes, hidden) == pytest.approx([hidden[t:b, x:r].mean() for x, t, r, b in boxes])
 
 
 def test_a_mirror_swaps_left_and_right_segments(points):

@@ -38,14 +38,14 @@ def test_the_fit_knows_every_cue_that_is_read_or_defines_an_attribute(face):
 
 @given(st.tuples(ANGLE, ANGLE, ANGLE), st.floats(0.2, 5))
 def test_proportions_do_not_depend_on_pose_size_or_place(face, angles, scale):
-    mesh = face.evidence.sighting.landmarks.mesh
+    mesh = face.evidence.detected.landmarks.mesh
     moved = scale * Rotation.from_euler("xyz", angles, degrees=True).apply(np.array(mesh)) + 70
     assert proportions(moved) == pytest.approx(proportions(mesh), abs=1e-4)
 
 
 @given(ANGLE, st.floats(0.2, 5))
 def test_portraits_are_level_and_at_one_pupil_distance(face, tilt, scale):
-    mesh = face.evidence.sighting.landmarks.mesh
+    mesh = face.evidence.detected.landmarks.mesh
     turn = scale * Rotation.from_euler("z", tilt, degrees=True).as_matrix()
     left, right = affine.apply(framing(mesh @ turn.T), face.points[[7, 10]] @ turn[:2, :2].T)
     assert right - left == pytest.approx([PUPIL_DISTANCE, 0], abs=1.5)

@@ -37,7 +37,7 @@ def old(tmp_path, analyzer):
     with closing(sqlite3.connect(gallery.path)) as database, database:
         for person, sample in zip(gallery.roster().ids.tolist(), (STILL_SAMPLE, SMILING_SAMPLE), strict=False):
             image = read_photo(sample)
-            mesh = analyzer.read(image).faces[0].evidence.sighting.landmarks.mesh
+            mesh = analyzer.read(image).faces[0].evidence.detected.landmarks.mesh
             database.execute("UPDATE portraits SET jpeg = ? WHERE person = ?", (portrait(image, mesh), person))
     return gallery
 

@@ -34,7 +34,7 @@ def test_chosen_questions_beat_as_many_random_ones_for_a_witness_like_the_crowd(
         interview = Interview(search, COMPARED, unshown=person)
         for _ in range(4):
             interview.answer(answers[interview.question[:2]])
-        chosen += np.log2(interview.belief.chances[person])
+        chosen += np.log2(interview.belief.probs[person])
         cells = chance.integers(0, answers.shape, (4, 2)).tolist()
         random += np.log2(search.scores([(*cell, answers[tuple(cell)]) for cell in cells])[person])
     assert (chosen - random) / len(gallery) > 0.15  # bits; ranks after so few answers are too noisy to compare

@@ -35,10 +35,10 @@ def test_any_answers_in_any_order_give_the_same_chances(clues):
     scores = trait_scores(8)
     scores[2] = np.nan
     search = LikelihoodSearch(ratings, None, scores)
-    chances = search.scores(clues)
-    assert chances.sum() == pytest.approx(1)
-    assert chances.min() > 0
-    assert search.scores([Clue(2, 3, UNKNOWN), *clues[::-1]]) == pytest.approx(chances)
+    probs = search.scores(clues)
+    assert probs.sum() == pytest.approx(1)
+    assert probs.min() > 0
+    assert search.scores([Clue(2, 3, UNKNOWN), *clues[::-1]]) == pytest.approx(probs)
     assert (np.abs(EloSearch(ratings, None, 200).scores(clues)) <= 1 + 1e-6).all()
 
 
@@ -76,7 +76,7 @@ def test_a_witness_who_only_sees_yes_or_no_is_recognised_as_one():
     search = LikelihoodSearch(ratings)
     belief = search.believe(described(has[59], has, range(15)))
     assert isinstance(belief.witness, Sorter)
-    assert belief.chances[59] > np.median(belief.chances)
+    assert belief.probs[59] > np.median(belief.probs)
     assert not isinstance(search.believe(described(ratings[59], ratings, range(15))).witness, Sorter)
 
 
@@ -110,5 +110,5 @@ def test_not_this_one_sends_them_last_and_more_like_this_one_raises_their_double
 def test_a_comparison_counts_where_people_have_set_the_ratings_that_the_model_could_not():
     automatic = np.zeros((3, COUNT))  # the first attribute is one on which the model is at chance
     clues = [Clue(1, 0, MORE)]
-    chances = LikelihoodSearch(automatic, compared((0, 1, MORE), (1, 2, MORE))).scores(clues)
-    assert chances[0] > 1.5 * chances[2]
+    probs = LikelihoodSearch(automatic, compared((0, 1, MORE), (1, 2, MORE))).scores(clues)
+    assert probs[0] > 1.5 * probs[2]

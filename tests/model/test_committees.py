@@ -20,11 +20,11 @@ def calibration():
 def test_dropped_segments_have_no_say(calibration, committee, seed):
     random = np.random.default_rng(seed)
     logits, visible = random.normal(0, 5, (16, 40)), random.random(14) < random.random()
-    scores, shares = vote(committee, logits, visible, calibration)
+    scores, weights = vote(committee, logits, visible, calibration)
     assert np.array_equal(
         scores, vote(committee, np.where(active(visible)[:, None], logits, 9), visible, calibration).scores
     )
-    assert shares.sum(axis=0) == pytest.approx(1) and ((scores >= 0) & (scores <= 1)).all()
+    assert weights.sum(axis=0) == pytest.approx(1) and ((scores >= 0) & (scores <= 1)).all()
 
 
 @given(st.floats(0, 1), st.floats(0.005, 0.995))

@@ -24,7 +24,7 @@ B12, EP = SEGMENTS.index("B12"), PREDICTORS.index("EP")
 @pytest.fixture(scope="module")
 def inputs(analyzer, portrait):
     evidence = analyzer.read(portrait).faces[0].evidence
-    return evidence.image[None], evidence.sighting.boxes[None], np.ones((1, 14), bool)
+    return evidence.image[None], evidence.detected.boxes[None], np.ones((1, 14), bool)
 
 
 @pytest.fixture(scope="module", params=["live", "slim", "paper"])

@@ -17,7 +17,7 @@ CHEEK = (64, 136)
 @functools.cache
 def _aligned(person):
     face = Analyzer(device="cpu").read(read_photo((SMILING_SAMPLE, STILL_SAMPLE)[person])).faces[0]
-    return face.evidence.sighting.aligned.image
+    return face.evidence.detected.aligned.image
 
 
 def dot(image):

@@ -5,10 +5,10 @@ import numpy as np
 import pytest
 
 from splitface_gui import Analyzer
+from splitface_gui.analysis.classifier import AttributeClassifier
 from splitface_gui.analysis.experiments import Experiment, box_mask
+from splitface_gui.analysis.face_pipeline import FacePipeline
 from splitface_gui.analysis.names import in_groups, naming
-from splitface_gui.analysis.observer import Observer
-from splitface_gui.analysis.reader import Reader
 from splitface_gui.analysis.sequence import FrameSequence
 from splitface_gui.analysis.view import AttributeView
 from splitface_gui.analysis.visibility import masked_face
@@ -63,35 +63,35 @@ def test_paint_on_its_place_is_cant_tell_and_paint_elsewhere_is_nothing(knowing,
 
 
 def test_a_segments_vote_depends_only_on_its_box(knowing):
-    reader = Reader("live", "cpu", ["Dot"])
+    classifier = AttributeClassifier("live", "cpu", ["Dot"])
     before = knowing.read(photo(50, dot)).faces[0].evidence
-    row = max(reader.taught[0].heads)
-    left, top, right, bottom = before.sighting.boxes[row - FIRST_SEGMENT]
+    row = max(classifier.taught[0].heads)
+    left, top, right, bottom = before.detected.boxes[row - FIRST_SEGMENT]
     outside = np.ones((218, 178), bool)
     outside[top:bottom, left:right] = False
-    after = reader.answer([masked_face(before.sighting, outside)], "weighted").faces[0].evidence
+    after = classifier.answer([masked_face(before.detected, outside)], "weighted").faces[0].evidence
     assert after.prediction.logits[row, -1] == before.prediction.logits[row, -1] > 0
 
 
 def test_a_runtime_that_keeps_no_activations_gives_the_same_answer(knowing, monkeypatch):
     expected = knowing.read(photo(50, dot)).faces[0]
-    reader = Reader("live", "cpu", ["Dot"])
+    classifier = AttributeClassifier("live", "cpu", ["Dot"])
 
     class LikeAGpu:
-        def predict(self, *arguments, cpu=reader.runtime):
+        def predict(self, *arguments, cpu=classifier.runtime):
             return [each._replace(activations=None) for each in cpu.predict(*arguments)]
 
-    monkeypatch.setattr(reader, "runtime", LikeAGpu())
-    (face,) = reader.answer([masked_face(expected.evidence.sighting, None)], "weighted").faces
+    monkeypatch.setattr(classifier, "runtime", LikeAGpu())
+    (face,) = classifier.answer([masked_face(expected.evidence.detected, None)], "weighted").faces
     assert face.attributes["Dot"] == expected.attributes["Dot"]
 
 
 def test_resting_segments_keep_their_votes_and_maps(taught):
-    reader = Reader("live", "cpu", ["Dot"])
-    sequence = FrameSequence(Observer())
-    sequence.observe(photo(50, dot))
-    first = reader.answer(sequence.masked(), "weighted").faces[0]
-    rested = reader.answer(sequence.masked(), "weighted", None, {first.id: first.evidence}, 0.5, np.ones(14, bool))
+    classifier = AttributeClassifier("live", "cpu", ["Dot"])
+    sequence = FrameSequence(FacePipeline())
+    sequence.detect(photo(50, dot))
+    first = classifier.answer(sequence.masked(), "weighted").faces[0]
+    rested = classifier.answer(sequence.masked(), "weighted", None, {first.id: first.evidence}, 0.5, np.ones(14, bool))
     assert rested.faces[0].attributes["Dot"] == first.attributes["Dot"]
     for voter in first.attributes["Dot"].predictors:
         assert rested.faces[0].heatmap("Dot", predictor=voter).max() > 0
@@ -99,7 +99,7 @@ def test_resting_segments_keep_their_votes_and_maps(taught):
 
 def test_experiments_and_sweeps_cover_it(knowing):
     face = knowing.read(photo(50, dot)).faces[0]
-    experiment = Experiment(Reader("live", "cpu", ["Dot"]), face.evidence, 40)
+    experiment = Experiment(AttributeClassifier("live", "cpu", ["Dot"]), face.evidence, 40)
     assert experiment.score(box_mask((110, 0, 178, 218))) > 0.8
     assert experiment.score(box_mask((0, 0, 100, 218))) == pytest.approx(0.5, abs=0.1)
     assert knowing.sweep(face)[1]["Dot"][-1] == 0.5

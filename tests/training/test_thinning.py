@@ -49,7 +49,7 @@ def test_a_smaller_stem_makes_up_for_the_pixels_that_it_no_longer_sees():
 
 
 def test_a_mirrored_scene_has_the_segments_of_the_mirrored_face(analyzer, portrait):
-    face = analyzer.read(portrait).faces[0].evidence.sighting.aligned
+    face = analyzer.read(portrait).faces[0].evidence.detected.aligned
     visible = np.isin(SEGMENTS, ["UL12", "L34", "EP"])
     scene = Scene(face.image, segment_boxes(face.points), visible, np.zeros(1), np.zeros(1)).mirrored()
     assert np.array_equal(scene.image, flipped(face).image)

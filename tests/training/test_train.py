@@ -15,7 +15,7 @@ from safetensors.numpy import load
 from splitface_gui import Analyzer, SplitFaceError, read_photo
 from splitface_gui.datasets.layouts import load_dataset
 from splitface_gui.model.calibration import Calibration
-from splitface_gui.model.sensor import OcclusionSensor
+from splitface_gui.model.sensor import OcclusionSegmenter
 from splitface_gui.places import PACKAGE_PARENT
 from splitface_gui.training import loop, sensor_stages, stages
 from splitface_gui.training.progress import CHECKPOINT_FILE, read_progress
@@ -119,8 +119,11 @@ def test_a_fine_sensor_grows_from_a_coarse_one(own_photos, tmp_path, monkeypatch
     train(dataset, recipe, tmp_path / "coarse", None, "cpu")
     recipe = dataclasses.replace(recipe, architecture="occlusion-fine", freeze_early_layers=True)
     train(dataset, recipe, tmp_path / "fine", open_model(tmp_path / "coarse"), "cpu")
-    face = Analyzer().read(portrait).faces[0].evidence.sighting.aligned
-    assert [OcclusionSensor(tmp_path / name).chances(face).shape for name in ("coarse", "fine")] == [(28, 24), (56, 48)]
+    face = Analyzer().read(portrait).faces[0].evidence.detected.aligned
+    assert [OcclusionSegmenter(tmp_path / name).probs(face).shape for name in ("coarse", "fine")] == [
+        (28, 24),
+        (56, 48),
+    ]
     coarse, fine = (load(open_model(tmp_path / name).weights()) for name in ("coarse", "fine"))
     assert np.array_equal(coarse["trunk.0.0.conv.weight"], fine["trunk.0.conv.weight"])
 

@@ -41,7 +41,7 @@ class User:
 
     def place(self, point):
         """Where a point of the aligned face is on the canvas."""
-        matrix = affine.compose(self.canvas.view(), self.session.placements[self.session.seat])
+        matrix = affine.compose(self.canvas.view(), self.session.placements[self.session.slot])
         return QPoint(*affine.apply(matrix, np.array(point, float)).round().astype(int).tolist())
 
     def click(self, widget, place=None, button=Qt.MouseButton.LeftButton):
@@ -75,7 +75,7 @@ class User:
 
     @property
     def face(self):
-        return self.session.response.faces[self.session.seat]
+        return self.session.response.faces[self.session.slot]
 
     def score(self, attribute="Smiling"):
         return self.face.attributes[attribute].score

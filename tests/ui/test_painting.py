@@ -115,6 +115,6 @@ def test_clicking_another_face_chooses_it(user, portrait, tmp_path):
     nose = affine.apply(user.canvas.view(), user.session.response.faces[1].points[14])
     user.click(user.canvas, QPoint(*nose.astype(int).tolist()))
     user.settle()
-    assert user.session.seat == 1 and not user.session.workspace.paint
+    assert user.session.slot == 1 and not user.session.workspace.paint
     user.paint()
     assert [face.segments["B12"] for face in user.session.response.faces.values()] == [True, False]

@@ -11,9 +11,9 @@ from splitface_gui.zoo.taught import read_record, stored_path
 
 
 def test_a_taught_attribute_is_a_row_like_any_other_and_can_be_corrected(user):
-    observer, smiling = user.session.setup.observer(), user.score()
-    examples = gather(observer, [str(MOVING_SAMPLE)], True, limit=6).examples
-    teach("Pilot", examples + gather(observer, [str(STILL_SAMPLE)] * 6, False).examples, open_model("live"))
+    pipeline, smiling = user.session.setup.pipeline(), user.score()
+    examples = gather(pipeline, [str(MOVING_SAMPLE)], True, limit=6).examples
+    teach("Pilot", examples + gather(pipeline, [str(STILL_SAMPLE)] * 6, False).examples, open_model("live"))
     pages = user.window.train.content()
     pages.taught_changed.emit()
     pages.show_attribute.emit("Pilot")

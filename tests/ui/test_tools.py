@@ -25,7 +25,7 @@ def test_who_voted_shows_each_vote_its_weight_and_why_a_region_dropped(user):
     assert {name for name in words if words[name].startswith(("yes", "no,"))} == {
         *user.face.attributes["Smiling"].predictors
     }
-    assert words["B12"].endswith("% painted") and sum(voter.share for voter in picture.voters) == pytest.approx(1)
+    assert words["B12"].endswith("% painted") and sum(voter.weight for voter in picture.voters) == pytest.approx(1)
     assert f"{sum(user.face.segments.values())} of 14 regions voted" in user.tool("Who voted").title.text()
     user.click(picture, picture.dot("EP").toPoint())
     user.settle()
@@ -89,7 +89,7 @@ def test_over_time_shades_paint_but_not_a_close_up_and_stays_when_the_face_leave
     user.press("Down")
     plot, moments = user.tool("Over time"), lambda: user.session.history.moments
     user.wait(lambda: len(moments()) > 2)
-    assert user.session.evidence.sighting.aligned.outside.any() and not user.session.history.occluded_spans()
+    assert user.session.evidence.detected.aligned.outside.any() and not user.session.history.occluded_spans()
     user.paint()
     user.wait(lambda: len(plot.shade.opts["x0"]))
     assert [len(curve.getData()[0]) > 1 for curve in plot.curves[:3]] == [True, True, False]
@@ -133,7 +133,7 @@ def test_searching_for_the_fewest_regions_flips_an_answer_that_they_dispute(user
     user.session.prefer(show_judgemental=True)
 
     def rests_on_the_regions(view):
-        alone = Experiment(user.session.response.reader, view.evidence, view.index).score(drop=SEGMENTS)
+        alone = Experiment(user.session.response.classifier, view.evidence, view.index).score(drop=SEGMENTS)
         return alone < 0.45 if view.present else alone > 0.55
 
     def answers():

@@ -11,7 +11,7 @@ from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from splitface_gui.analysis.reader import Reader
+from splitface_gui.analysis.classifier import AttributeClassifier
 from splitface_gui.places import PACKAGE_PARENT
 from splitface_gui.sources.samples import MOVING_SAMPLE, SMILING_SAMPLE, STILL_SAMPLE
 from splitface_gui.ui.explore.tools.drawer import TOOLS
@@ -118,7 +118,7 @@ def test_choosing_the_ordinary_model_and_then_one_that_does_not_load(user):
 def test_an_exception_in_the_worker_is_shown_and_the_next_frame_is_read(user, stream, monkeypatch):
     user.open(stream.url)
     with monkeypatch.context() as patch:
-        patch.setattr(Reader, "answer", lambda *_: 1 / 0)
+        patch.setattr(AttributeClassifier, "answer", lambda *_: 1 / 0)
         user.wait(lambda: "ZeroDivisionError" in user.notice)
         assert user.session.evidence is None
     user.wait(lambda: user.session.evidence)

@@ -51,10 +51,10 @@ def test_an_answer_about_the_last_source_is_ignored(desk, portrait):
 
 def test_switching_sensing_keeps_the_model_loaded(desk):
     desk.answer()
-    reader = desk.session.response.reader
+    classifier = desk.session.response.classifier
     desk.session.set_up(sense_occlusion=False)
     desk.answer()
-    assert desk.session.response.reader is reader
+    assert desk.session.response.classifier is classifier
 
 
 def test_over_time_never_joins_two_people(desk, portrait):
@@ -86,7 +86,7 @@ def test_faces_that_took_turns_are_exact_once_the_video_is_frozen(desk, portrait
     frames = [Frame(np.roll(row, 4 * step, axis=1), step, step / 30) for step in range(4)]
 
     def noses():
-        return sorted(face.evidence.sighting.landmarks.points[14, 0] for face in desk.session.response.faces.values())
+        return sorted(face.evidence.detected.landmarks.points[14, 0] for face in desk.session.response.faces.values())
 
     for frame in frames:
         desk.session.show(frame, True)

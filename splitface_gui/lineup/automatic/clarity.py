@@ -3,7 +3,7 @@
 import numpy as np
 
 from splitface_gui.analysis.evidence import Evidence
-from splitface_gui.analysis.parts import shares_in_view
+from splitface_gui.analysis.parts import fractions_in_view
 from splitface_gui.lineup.attributes import ATTRIBUTES
 from splitface_gui.lineup.automatic.geometry import pose
 from splitface_gui.lineup.portrait import PUPIL_DISTANCE, pupil_distance
@@ -19,9 +19,9 @@ _IN_THE_WAY = {
 
 def read_clarity(evidence: Evidence) -> np.ndarray:
     """(24,), from 0 where the part is hidden to 1 where it is bare, sharp and seen from the front."""
-    mesh = evidence.sighting.landmarks.mesh
+    mesh = evidence.detected.landmarks.mesh
     scores = dict(zip(evidence.attributes, evidence.scores.tolist(), strict=True))
-    in_view = shares_in_view(evidence.sighting.aligned.points, evidence.hidden)
+    in_view = fractions_in_view(evidence.detected.aligned.points, evidence.hidden)
     frontal = np.interp(pose(mesh)["yaw"], (0.15, 0.55), (1, 0.1))
     sharp = min(1, pupil_distance(mesh) / PUPIL_DISTANCE) * (1 - scores["Blurry"] / 2)
     clarity = []

@@ -16,7 +16,7 @@ _MAX_HIDDEN = 0.25  # of a span's points, since the mesh guesses the rest well. 
 
 def read_cues(evidence: Evidence) -> dict[str, float]:
     """Proportions, colours, pose and the networks' logits by name, without those that are hidden."""
-    mesh, aligned = evidence.sighting.landmarks.mesh, evidence.sighting.aligned
+    mesh, aligned = evidence.detected.landmarks.mesh, evidence.detected.aligned
     flat = affine.apply(aligned.matrix, mesh[:, :2])
     x, y = flat.clip(0, np.subtract(affine.size_of(evidence.hidden), 1)).astype(int).T
     hidden = {place: evidence.hidden[y[[*points]], x[[*points]]].mean() for place, points in PLACES.items()}

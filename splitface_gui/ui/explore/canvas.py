@@ -90,7 +90,7 @@ class Canvas(QWidget):
         response = self._session.response
         if self._frame_next_face and response and len(response.faces) == 1 and response.request.frame.time is None:
             (face,) = response.faces.values()
-            if face.evidence.sighting.landmarks.length * affine.scale_of(self.view()) < _SMALL_FACE * self.height():
+            if face.evidence.detected.landmarks.length * affine.scale_of(self.view()) < _SMALL_FACE * self.height():
                 self.zoom_to_face()
         self._frame_next_face = False
 
@@ -99,10 +99,10 @@ class Canvas(QWidget):
 
     def _other_face_at(self, point: np.ndarray) -> int | None:
         session = self._session
-        for seat, face in session.response.faces.items() if session.response else ():
-            box = face.evidence.sighting.landmarks.box
-            if seat != session.seat and (box[:2] <= point).all() and (point <= box[2:]).all():
-                return seat
+        for slot, face in session.response.faces.items() if session.response else ():
+            box = face.evidence.detected.landmarks.box
+            if slot != session.slot and (box[:2] <= point).all() and (point <= box[2:]).all():
+                return slot
         return None
 
     def _covers(self) -> list[tuple[Stroke, np.ndarray, QPointF]]:
@@ -173,9 +173,9 @@ class Canvas(QWidget):
             self.drag = self._boxing(point)
         elif hit := self._cover_at(event.position()):
             self.drag = self._once_moved(point, lambda: self._moving(hit[0], point, hit[1]))
-        elif (seat := self._other_face_at(point)) is not None:  # a click only chooses it, and a drag paints too
+        elif (slot := self._other_face_at(point)) is not None:  # a click only chooses it, and a drag paints too
             self.drag = self._once_moved(point, lambda: self._painting(point))
-            self._session.select(seat=seat)
+            self._session.select(slot=slot)
         else:
             self.drag = self._painting(point)
 

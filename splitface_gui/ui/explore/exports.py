@@ -21,7 +21,7 @@ from splitface_gui.ui.explore.player import Player
 from splitface_gui.ui.explore.recorder import Drawing, Recorder
 from splitface_gui.ui.explore.scene import Scene, scene_as_read, scene_of
 from splitface_gui.ui.explore.slide import draw_slide
-from splitface_gui.ui.job import Job, Progress
+from splitface_gui.ui.job import Job, ProgressCallback
 from splitface_gui.ui.notice import JobBar, Notice
 from splitface_gui.ui.pictures import to_array
 from splitface_gui.ui.saving import PICTURES, save_picture
@@ -32,17 +32,19 @@ from splitface_gui.workspace.workspace_file import SUFFIX, Saved, save_workspace
 _MP4 = {".mp4": "MP4 video"}
 
 
-def _write_video(path: Path, source: Path, like: Response, style: Scene, names: list[str], progress: Progress) -> None:
+def _write_video(
+    path: Path, source: Path, like: Response, style: Scene, names: list[str], progress: ProgressCallback
+) -> None:
     from splitface_gui.export.video import VideoWriter
 
     with VideoWriter(path) as video:
         for result, placements in painted_results(like, [source], progress):
             if result.frame is None:
                 raise SplitFaceError(result.error)
-            faces = {seat: face.evidence for seat, face in zip(placements, result.reading.faces, strict=True)}
-            seat = style.seat if style.seat in faces else next(iter(faces), None)
+            faces = {slot: face.evidence for slot, face in zip(placements, result.reading.faces, strict=True)}
+            slot = style.slot if style.slot in faces else next(iter(faces), None)
             scene = replace(
-                style, image=result.frame.image, faces=faces, seat=seat, paint=like.request.paint.placed(placements)
+                style, image=result.frame.image, faces=faces, slot=slot, paint=like.request.paint.placed(placements)
             )
             video.write(
                 to_array(draw_figure(scene, Comparison(names, scene.chosen) if scene.chosen else None)),
@@ -181,8 +183,8 @@ class Exports(QObject):
             self.recorder.start(path)
             self._refresh()
 
-    def _start(self, path: Path, work: Callable[[Progress], list[str] | None]) -> None:
-        def run(progress: Progress) -> tuple[str, bool]:
+    def _start(self, path: Path, work: Callable[[ProgressCallback], list[str] | None]) -> None:
+        def run(progress: ProgressCallback) -> tuple[str, bool]:
             if errors := work(progress):
                 return f"Saved {path}. {len(errors)} of the files could not be read, starting with {errors[0]}", False
             return f"Saved {path}", True

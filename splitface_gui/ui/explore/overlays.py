@@ -88,7 +88,7 @@ def _draw_segments(painter: QPainter, face: Evidence, matrix: np.ndarray) -> Non
     transform = to_transform(matrix)
     for visible, pen in ((False, QPen(_DROPPED, 1, Qt.PenStyle.DashLine)), (True, QPen(_FAINT, 1))):
         spans: dict[tuple[int, int], list[tuple[int, int]]] = {}
-        for left, top, right, bottom in face.sighting.boxes[face.visible == visible].tolist():
+        for left, top, right, bottom in face.detected.boxes[face.visible == visible].tolist():
             for line, span in (
                 ((0, top), (left, right)),
                 ((0, bottom), (left, right)),
@@ -107,7 +107,7 @@ def _draw_segments(painter: QPainter, face: Evidence, matrix: np.ndarray) -> Non
 
 def _draw_highlight(painter: QPainter, face: Evidence, segment: str, matrix: np.ndarray) -> None:
     index = SEGMENTS.index(segment)
-    outline, visible = to_polygon(affine.apply(matrix, affine.corners(face.sighting.boxes[index]))), face.visible[index]
+    outline, visible = to_polygon(affine.apply(matrix, affine.corners(face.detected.boxes[index]))), face.visible[index]
     painter.setPen(QPen(_WHITE, 2) if visible else QPen(_DROPPED, 2, Qt.PenStyle.DashLine))
     painter.setBrush(QColor(255, 255, 255, 28))
     painter.drawPolygon(outline)
@@ -143,10 +143,10 @@ def draw_overlays(painter: QPainter, scene: Scene, view: np.ndarray, area: QRect
     painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform)
     shown = QRectF(frame_rect(scene.image, view).intersected(area).toRect())
     to_view = {
-        seat: affine.compose(view, affine.invert(face.sighting.aligned.matrix)) for seat, face in scene.faces.items()
+        slot: affine.compose(view, affine.invert(face.detected.aligned.matrix)) for slot, face in scene.faces.items()
     }
     face = scene.chosen
-    matrix = view if scene.seat is None else to_view[scene.seat]
+    matrix = view if scene.slot is None else to_view[scene.slot]
     mapped = scene.mapped
     heat = mapped.heatmap(scene.selection.heatmap, scene.selection.map_kind) if mapped else None
     painter.save()
@@ -157,19 +157,19 @@ def draw_overlays(painter: QPainter, scene: Scene, view: np.ndarray, area: QRect
         draw_paint(painter, scene.paint, view, shown, _PAINT_ON_GREY if scene.opacity else _PAINT)
     if face and scene.segments:
         _draw_segments(painter, face, matrix)
-    for seat, each in scene.faces.items():
-        if each.sighting.sensed.any():
-            _draw_sensed(painter, each.sighting.sensed, to_view[seat])
+    for slot, each in scene.faces.items():
+        if each.detected.sensed.any():
+            _draw_sensed(painter, each.detected.sensed, to_view[slot])
     painter.restore()
     if not words:
         return
 
-    for seat, each in scene.faces.items() if len(scene.faces) > 1 else ():
-        box = to_transform(view).mapRect(to_rect(each.sighting.landmarks.box))
-        painter.setPen(QPen(_WHITE, 2) if seat == scene.seat else QPen(_FAINT, 1.5))
+    for slot, each in scene.faces.items() if len(scene.faces) > 1 else ():
+        box = to_transform(view).mapRect(to_rect(each.detected.landmarks.box))
+        painter.setPen(QPen(_WHITE, 2) if slot == scene.slot else QPen(_FAINT, 1.5))
         painter.setBrush(Qt.BrushStyle.NoBrush)
         painter.drawRoundedRect(box, 6, 6)
-        draw_tag(painter, box.topLeft() - QPointF(0, 3), str(each.sighting.id))
+        draw_tag(painter, box.topLeft() - QPointF(0, 3), str(each.detected.id))
     if face:
         if scene.highlight:
             _draw_highlight(painter, face, scene.highlight, matrix)
@@ -177,7 +177,7 @@ def draw_overlays(painter: QPainter, scene: Scene, view: np.ndarray, area: QRect
             _draw_legend(
                 painter, mapped, scene.selection.heatmap, area, heat is not None, isinstance(painter.device(), QWidget)
             )
-        notes = [*face.sighting.troubles, *["hatched: sensed as covered"] * bool(face.sighting.sensed.any())]
+        notes = [*face.detected.troubles, *["hatched: sensed as covered"] * bool(face.detected.sensed.any())]
         for number, note in enumerate(notes, 1):
             corner = area.topLeft() + QPointF(8, 4 + number * (painter.fontMetrics().height() + 10))
             draw_tag(painter, corner, note[0].upper() + note[1:])
@@ -189,7 +189,7 @@ def draw_close_up(painter: QPainter, scene: Scene, area: QRectF) -> None:
         left, top, right, bottom = FULL_BOX
         scale = max(area.width() / (right - left), area.height() / (bottom - top))
         fitting = affine.similarity(scale, complex(left + right, top + bottom) / 2, complex(*area.center().toTuple()))
-        view = affine.compose(fitting, face.sighting.aligned.matrix)
+        view = affine.compose(fitting, face.detected.aligned.matrix)
         painter.fillRect(area, _PAINT)
         painter.drawImage(*backdrop(scene, view, area, painter.device().devicePixelRatioF()))
         draw_overlays(painter, scene, view, area, words=False)

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 from PIL import Image
 
+from splitface_gui.analysis.detected_face import DetectedFace
 from splitface_gui.analysis.masks import Mask, PictureMask
-from splitface_gui.analysis.sighting import Sighting
 from splitface_gui.atomic import replacing
 from splitface_gui.batch import Batch
 from splitface_gui.errors import SplitFaceError
@@ -16,14 +16,14 @@ from splitface_gui.export.records import WRITERS, Result, format_of, results_fil
 from splitface_gui.face import affine
 from splitface_gui.sources.files import open_video
 from splitface_gui.sources.frame import Frame
+from splitface_gui.workspace.face_slots import FaceSlots
 from splitface_gui.workspace.paint import Paint, Placements
 from splitface_gui.workspace.requests import Response
-from splitface_gui.workspace.seats import Seats
 
 if TYPE_CHECKING:
     from splitface_gui.analysis.sequence import FrameSequence
 
-Progress = Callable[[float], None]
+ProgressCallback = Callable[[float], None]
 
 
 def frame_mask(paint: Paint, placements: Placements, size: affine.Size) -> np.ndarray:
@@ -45,19 +45,21 @@ def _span(source: Path) -> tuple[float, float]:
         return 0, 0
 
 
-def painted_results(like: Response, sources: Sequence[Path], progress: Progress) -> Iterator[tuple[Result, Placements]]:
+def painted_results(
+    like: Response, sources: Sequence[Path], progress: ProgressCallback
+) -> Iterator[tuple[Result, Placements]]:
     """With the model, committee and paint of a response. The numbers are `predict`'s with the same mask."""
     request = like.request
-    seats: dict[str, Seats] = {}
+    slots: dict[str, FaceSlots] = {}
 
-    def seat(stage: str, frame: Frame | None, sightings: list[Sighting]) -> Placements:
+    def slot(stage: str, frame: Frame | None, detected_faces: list[DetectedFace]) -> Placements:
         """Masks are made a few frames ahead of the results, so each stage has seats of its own."""
         if not (frame and frame.index):
-            seats[stage] = Seats()
-        return seats[stage].seat(sightings)
+            slots[stage] = FaceSlots()
+        return slots[stage].slot(detected_faces)
 
-    def mask_for(frame: Frame, sightings: list[Sighting]) -> Mask | None:
-        placements, size = seat("masks", frame, sightings), affine.size_of(frame.image)
+    def mask_for(frame: Frame, detected_faces: list[DetectedFace]) -> Mask | None:
+        placements, size = slot("masks", frame, detected_faces), affine.size_of(frame.image)
         return PictureMask(frame_mask(request.paint, placements, size), size) if request.paint.strokes else None
 
     sequences = request.setup.sequences()
@@ -68,21 +70,21 @@ def painted_results(like: Response, sources: Sequence[Path], progress: Progress)
         return sequence
 
     places = {str(source): place for place, source in enumerate(sources)}
-    batch = Batch(new_sequence, like.reader, request.committee, mask_for, request.paint.dropped)
+    batch = Batch(new_sequence, like.classifier, request.committee, mask_for, request.paint.dropped)
     start = duration = 0.0
     for result in batch.results(places):
         frame, done = result.frame, 1.0
-        yield result, seat("results", frame, [face.evidence.sighting for face in result.reading.faces])
+        yield result, slot("results", frame, [face.evidence.detected for face in result.reading.faces])
         if frame and frame.time is not None:
             start, duration = (start, duration) if frame.index else _span(Path(result.source))
             done = min(1, (frame.time - start) / duration) if duration else 0
         progress((places[result.source] + done) / len(places))
 
 
-def save_results(path: Path, like: Response, sources: Sequence[Path], progress: Progress) -> list[str]:
+def save_results(path: Path, like: Response, sources: Sequence[Path], progress: ProgressCallback) -> list[str]:
     """Returns the errors of the files that failed."""
     errors = []
-    with results_file(path, lambda file: WRITERS[format_of(path)](file, like.reader.attributes)) as write:
+    with results_file(path, lambda file: WRITERS[format_of(path)](file, like.classifier.attributes)) as write:
         for result, _ in painted_results(like, sources, progress):
             write(result)
             errors += [result.error] if result.error else []

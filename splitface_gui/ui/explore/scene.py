@@ -17,7 +17,7 @@ from splitface_gui.workspace.workspace import Selection
 class Scene:
     image: np.ndarray
     faces: Mapping[int, Evidence]  # by seat
-    seat: int | None
+    slot: int | None
     paint: PlacedPaint
     selection: Selection  # whose attribute is the one to map
     opacity: float  # of the heatmap; zero hides it
@@ -26,7 +26,7 @@ class Scene:
 
     @property
     def chosen(self) -> Evidence | None:
-        return None if self.seat is None else self.faces[self.seat]
+        return None if self.slot is None else self.faces[self.slot]
 
     @property
     def mapped(self) -> AttributeView | None:
@@ -40,8 +40,8 @@ def scene_of(session: Session, image: np.ndarray) -> Scene:
     settings = session.settings
     return Scene(
         image=image,
-        faces={seat: face.evidence for seat, face in session.response.faces.items()} if session.response else {},
-        seat=session.seat,
+        faces={slot: face.evidence for slot, face in session.response.faces.items()} if session.response else {},
+        slot=session.slot,
         paint=session.paint.placed(session.placements),
         selection=replace(session.selection, attribute=session.attribute or ""),
         opacity=settings.show_heatmap * settings.heatmap_opacity / 100,

@@ -36,7 +36,7 @@ def draw_slide(scene: Scene, scores: Comparison, names: list[str]) -> QImage:
     """With no paint there is no “before”, and the one picture stands alone."""
     pictures = [("", scene)]
     if scores.unpainted:
-        before = replace(scene, faces={0: scores.unpainted}, seat=0, paint=PlacedPaint([]))
+        before = replace(scene, faces={0: scores.unpainted}, slot=0, paint=PlacedPaint([]))
         pictures = [("Before", before), ("After", scene)]
     slide = QImage(*_SIZE, QImage.Format.Format_RGB32)
     slide.fill(colour("panel"))

@@ -12,7 +12,7 @@ from splitface_gui.sources.samples import SAMPLES
 from splitface_gui.ui import dialogs
 from splitface_gui.ui.actions import action, menu_button
 from splitface_gui.ui.explore.player import Player
-from splitface_gui.ui.job import Job, Progress
+from splitface_gui.ui.job import Job, ProgressCallback
 from splitface_gui.workspace.workspace_file import SUFFIX
 
 
@@ -24,7 +24,7 @@ def _list_cameras(menu: QMenu, player: Player) -> None:
         menu.addAction("No camera is connected").setEnabled(False)
 
 
-def _get_portraits(progress: Progress) -> Path:
+def _get_portraits(progress: ProgressCallback) -> Path:
     from splitface_gui.zoo.portraits import fetch_portraits
 
     return fetch_portraits("samples", progress)

@@ -89,12 +89,12 @@ class Status(QStatusBar):
         self._unbox.setVisible(session.selection.face_box is not None)
         parts = []
         if response := session.response:
-            parts.append(f"Model “{response.reader.model.name}” on {response.reader.runtime.label}")
+            parts.append(f"Model “{response.classifier.model.name}” on {response.classifier.runtime.label}")
             recent = [reading for reading in self._readings if reading[0] > time.monotonic() - 2]
             if session.playing and len(recent) > 1 and recent[-1][0] > recent[0][0]:
                 parts.append(f"{(len(recent) - 1) / (recent[-1][0] - recent[0][0]):.0f} readings a second")
             if len(response.faces) > 1 and session.evidence:
-                parts.append(f"answers for face {session.evidence.sighting.id}; click another to choose it")
+                parts.append(f"answers for face {session.evidence.detected.id}; click another to choose it")
             if (face := session.evidence) and face.architecture.segment_side:
                 parts.append(f"{face.visible.sum()} of {len(SEGMENTS)} regions in view")
             if session.selection.face_box:

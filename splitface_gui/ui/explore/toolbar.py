@@ -107,12 +107,12 @@ class Toolbar(QToolBar):
         self._add(tool_button(self._heatmap), tool_button(self._compare))
 
     def _put_on(self, name: str) -> None:
-        if (seat := self._session.seat) is not None:
-            self._session.workspace.put_on(name, seat, self._session.placements)
+        if (slot := self._session.slot) is not None:
+            self._session.workspace.put_on(name, slot, self._session.placements)
 
     def _keep(self, part: str) -> None:
-        if (seat := self._session.seat) is not None:
-            self._session.workspace.fill([PARTIAL_FACES[part]], seat, self._session.placements, afresh=True)
+        if (slot := self._session.slot) is not None:
+            self._session.workspace.fill([PARTIAL_FACES[part]], slot, self._session.placements, afresh=True)
 
     def _refresh(self) -> None:
         session = self._session
@@ -122,7 +122,7 @@ class Toolbar(QToolBar):
         self._heatmap.setChecked(session.settings.show_heatmap)
         self._compare.setChecked(session.settings.compare)
         for each in self._need_face:
-            each.setEnabled(session.seat is not None)
+            each.setEnabled(session.slot is not None)
 
     def _fit(self) -> None:
         """Where there is no room for all the words, the plainest icons give theirs up first."""

@@ -39,7 +39,7 @@ class Viewport:
         return affine.apply(affine.invert(self.matrix()), np.array(place))
 
     def frame_face(self, face: Evidence) -> None:
-        self._head = affine.bounds(affine.apply(affine.invert(face.sighting.aligned.matrix), affine.corners(FULL_BOX)))
+        self._head = affine.bounds(affine.apply(affine.invert(face.detected.aligned.matrix), affine.corners(FULL_BOX)))
 
     def pan(self, shift: np.ndarray) -> None:
         """By pixels of the frame."""

@@ -102,7 +102,7 @@ class Candidates(QWidget):
                 self._job.start(lambda _: elo_search(opened.roster.automatic, opened.roster.given))
         else:
             elo = self._elo if by_elo else None
-            scores = elo.scores(interview.clues) if elo else interview.belief.chances
+            scores = elo.scores(interview.clues) if elo else interview.belief.probs
             self.people.show_people(best_first(scores), partial(self._entry, interview, opened, scores, by_elo))
             if interview.nobody_fits and not by_elo:
                 note = "Nobody's photo fits every word, as the model reads them."

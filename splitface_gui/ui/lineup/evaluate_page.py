@@ -97,8 +97,8 @@ class EvaluatePage(GalleryPage):
         elif opened := self.opened:
             self.job.start(lambda progress: evaluate(opened.roster, progress=progress))
 
-    def _progress(self, share: float) -> None:
-        self._bar.setValue(round(100 * share))
+    def _progress(self, fraction: float) -> None:
+        self._bar.setValue(round(100 * fraction))
 
     def _show_busy(self, busy: bool) -> None:
         self._bar.setValue(0)

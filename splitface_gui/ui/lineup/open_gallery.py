@@ -8,13 +8,13 @@ from splitface_gui.errors import SplitFaceError
 from splitface_gui.lineup.gallery import Gallery
 from splitface_gui.lineup.rescoring import scored_roster
 from splitface_gui.lineup.search import LikelihoodSearch
-from splitface_gui.ui.job import Progress
+from splitface_gui.ui.job import ProgressCallback
 
 
 class OpenGallery:
     """It can take a second to make, or longer for a gallery of format 1, so make it in a job."""
 
-    def __init__(self, gallery: Gallery, progress: Progress) -> None:
+    def __init__(self, gallery: Gallery, progress: ProgressCallback) -> None:
         self.gallery = gallery
         self.roster = scored_roster(gallery, progress)
         self.search = LikelihoodSearch.of(self.roster) if len(self.roster) else None

@@ -56,8 +56,8 @@ class QuestionCard(QWidget):
             policy.setRetainSizeWhenHidden(True)
             widget.setSizePolicy(policy)
         choices = row(*main)
-        for place, share in enumerate((3, 2, 3)):
-            choices.setStretch(place, share)
+        for place, fraction in enumerate((3, 2, 3)):
+            choices.setStretch(place, fraction)
         answers = holding(column(choices, row(None, unknown, self.undo, None)))
         answers.setMaximumWidth(640)
         middle = row(None, answers, None)

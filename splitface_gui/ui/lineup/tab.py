@@ -18,7 +18,7 @@ from splitface_gui.lineup.sample import sample_albums, sample_path
 from splitface_gui.lineup.sheets import export, import_comparisons
 from splitface_gui.sources.photo import PHOTO_SUFFIXES
 from splitface_gui.ui.dialogs import ask_folder, ask_open, ask_save
-from splitface_gui.ui.job import Job, Progress
+from splitface_gui.ui.job import Job, ProgressCallback
 from splitface_gui.ui.labels import label, tooltip
 from splitface_gui.ui.layout import column, holding, row
 from splitface_gui.ui.lineup.compare_page import ComparePage
@@ -42,7 +42,7 @@ class _Done(NamedTuple):
     problems: Sequence[str] = ()
 
 
-def _build(path: Path, albums: Sequence[Album], progress: Progress) -> _Done:
+def _build(path: Path, albums: Sequence[Album], progress: ProgressCallback) -> _Done:
     from splitface_gui.lineup.build import Builder  # loads the networks' libraries
 
     builder = Builder(Gallery(path, create=True))
@@ -55,9 +55,9 @@ def _build(path: Path, albums: Sequence[Album], progress: Progress) -> _Done:
     return _Done(OpenGallery(builder.gallery, progress), builder.summary(), builder.failures)
 
 
-def _build_sample(progress: Progress) -> _Done:
-    albums = sample_albums(lambda share: progress(_DOWNLOADING * share))
-    done = _build(sample_path(), albums, lambda share: progress(_DOWNLOADING + (1 - _DOWNLOADING) * share))
+def _build_sample(progress: ProgressCallback) -> _Done:
+    albums = sample_albums(lambda fraction: progress(_DOWNLOADING * fraction))
+    done = _build(sample_path(), albums, lambda fraction: progress(_DOWNLOADING + (1 - _DOWNLOADING) * fraction))
     return done if done.problems else _Done(done.opened)
 
 
@@ -66,7 +66,7 @@ class LineupTab(QWidget):
         super().__init__()
         self.opened: OpenGallery | None = None
         self.job = Job(self)
-        self._turns = threading.Lock()  # cancelled work may still be writing, and the next must see what it wrote
+        self._budget = threading.Lock()  # cancelled work may still be writing, and the next must see what it wrote
         self._changing: Path | None = None
         self.trial = TrialPage()
         self.search = SearchPage()
@@ -163,15 +163,15 @@ class LineupTab(QWidget):
     def _change(self, doing: str, change: Callable[[Gallery], str], reload: bool = True) -> None:
         if opened := self.opened:
 
-            def work(progress: Progress) -> _Done:
+            def work(progress: ProgressCallback) -> _Done:
                 message = change(opened.gallery)
                 return _Done(OpenGallery(opened.gallery, progress) if reload else opened, message)
 
             self._start(doing, work, opened.gallery.path if reload else None)
 
-    def _start(self, doing: str, work: Callable[[Progress], _Done], changing: Path | None = None) -> None:
-        def in_turn(progress: Progress) -> _Done:
-            with self._turns:
+    def _start(self, doing: str, work: Callable[[ProgressCallback], _Done], changing: Path | None = None) -> None:
+        def in_turn(progress: ProgressCallback) -> _Done:
+            with self._budget:
                 return work(progress)
 
         self._changing = changing

@@ -52,7 +52,7 @@ class TrialReveal(QWidget):
             (to_qimage(trial.face), "You saw"),
             (opened.portrait_of(trial.person), f"{rank:,}.  Right person"),
         ]
-        ahead = [person for person in best_first(trial.interview.belief.chances) if person != trial.person][: rank - 1]
+        ahead = [person for person in best_first(trial.interview.belief.probs) if person != trial.person][: rank - 1]
         faces += [
             (opened.portrait_of(person), f"{place}.  {names[person]}") for place, person in enumerate(ahead[:3], 1)
         ]

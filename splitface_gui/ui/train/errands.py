@@ -6,12 +6,12 @@ from typing import Any, NamedTuple
 
 from PySide6.QtCore import QObject, Signal
 
-from splitface_gui.ui.job import Job, Progress
+from splitface_gui.ui.job import Job, ProgressCallback
 
 
 class Errand(NamedTuple):
     title: str  # empty for one too short to show
-    prepare: Callable[[], Callable[[Progress], Any]]  # called in the window's thread when its turn comes
+    prepare: Callable[[], Callable[[ProgressCallback], Any]]  # called in the window's thread when its turn comes
     done: Callable[[Any], None]
     failed: Callable[[str], None]
 

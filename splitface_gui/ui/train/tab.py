@@ -6,13 +6,13 @@ from PySide6.QtCore import Qt, QTimer, QUrl, Signal
 from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QProgressBar, QScrollArea, QTabWidget, QTextBrowser, QWidget
 
-from splitface_gui.analysis.reader import Reader
+from splitface_gui.analysis.classifier import AttributeClassifier
 from splitface_gui.datasets.layouts import load_dataset
 from splitface_gui.datasets.splits import ALL
 from splitface_gui.evaluation.evaluate import REPORT_FILE, evaluate
 from splitface_gui.training.progress import CHECKPOINT_FILE, read_progress
 from splitface_gui.ui.actions import push_button
-from splitface_gui.ui.job import Job, Progress
+from splitface_gui.ui.job import Job, ProgressCallback
 from splitface_gui.ui.labels import label
 from splitface_gui.ui.layout import column, holding, row
 from splitface_gui.ui.notice import JobBar
@@ -113,11 +113,11 @@ class TrainTab(QWidget):
         data = self.form.data_path()
         output = self.form.output()
 
-        def work(progress: Progress) -> None:
+        def work(progress: ProgressCallback) -> None:
             if data:
                 dataset = load_dataset(data)
                 split = "test" if len(dataset.splits["test"]) else ALL  # the report then says what that is worth
-                evaluate(Reader(output, "auto"), [dataset], output, split, _REPORT_PHOTOS, progress)
+                evaluate(AttributeClassifier(output, "auto"), [dataset], output, split, _REPORT_PHOTOS, progress)
 
         self.evaluation.start(work)
 

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from PySide6.QtCore import QObject, Signal
 
-from splitface_gui.analysis.observer import Observer
+from splitface_gui.analysis.face_pipeline import FacePipeline
 from splitface_gui.errors import SplitFaceError
 from splitface_gui.model.taught_head import TaughtHead
 from splitface_gui.teaching import shelf
@@ -18,14 +18,14 @@ from splitface_gui.teaching.examples import MAX_EXAMPLES, Example, new_take
 from splitface_gui.teaching.gathering import Gathered, gather, largest_face
 from splitface_gui.teaching.teach import teach
 from splitface_gui.teaching.wording import accuracy_in_words
-from splitface_gui.ui.job import Progress
+from splitface_gui.ui.job import ProgressCallback
 from splitface_gui.ui.train.errands import Errand, Errands
 from splitface_gui.zoo.models import ModelFolder, open_model
 from splitface_gui.zoo.taught import model_for
 
 log = logging.getLogger(__name__)
 _FULL = f"Each side holds at most {MAX_EXAMPLES} faces. Remove some to add more."
-Work = Callable[[Progress], Any]
+Work = Callable[[ProgressCallback], Any]
 
 
 class Teacher(QObject):
@@ -46,8 +46,8 @@ class Teacher(QObject):
         self._recording = False
 
     @functools.cached_property
-    def _observer(self) -> Observer:
-        return Observer()
+    def _pipeline(self) -> FacePipeline:
+        return FacePipeline()
 
     def _run(self, title: str, prepare: Callable[[], Work], done: Callable[[Any], None]) -> None:
         self.errands.add(Errand(title, prepare, done, self.noted.emit))
@@ -78,8 +78,8 @@ class Teacher(QObject):
         self._run("", lambda: lambda _: Draft.of(name) if name else Draft(), self._take_up)
 
     def add_files(self, names: Sequence[str], present: bool) -> None:
-        def work(room: int, progress: Progress) -> Gathered:
-            return gather(self._observer, names, present, progress, room) if room else Gathered([], [_FULL])
+        def work(room: int, progress: ProgressCallback) -> Gathered:
+            return gather(self._pipeline, names, present, progress, room) if room else Gathered([], [_FULL])
 
         def done(gathered: Gathered) -> None:
             more = [f"{len(gathered.notes) - 2} more could not be used."] if len(gathered.notes) > 3 else []
@@ -97,9 +97,9 @@ class Teacher(QObject):
     def _example(self, image: np.ndarray, present: bool, take: int, room: int) -> Example:
         if not room:
             raise SplitFaceError(_FULL)
-        if (sighting := largest_face(self._observer, image)) is None:
+        if (detected := largest_face(self._pipeline, image)) is None:
             raise SplitFaceError("No face is in view.")
-        return Example.of(sighting, present, take, from_file=False)
+        return Example.of(detected, present, take, from_file=False)
 
     def add_frame(self, image: np.ndarray, present: bool, take: int) -> None:
         def prepare() -> Work:
@@ -125,7 +125,7 @@ class Teacher(QObject):
             draft = Draft(self.draft.examples, self.draft.head)
             chosen = self._model()
 
-            def work(progress: Progress) -> TaughtHead:
+            def work(progress: ProgressCallback) -> TaughtHead:
                 model = self._model_of(draft, chosen)
                 own_name = draft.name or shelf.checked_name(name, model.attributes)
                 if not draft.name:
@@ -149,7 +149,7 @@ class Teacher(QObject):
             on_show = Draft(self.draft.examples, self.draft.head) if self.draft.name == name else None
             chosen = self._model()
 
-            def work(progress: Progress) -> tuple[Example, TaughtHead]:
+            def work(progress: ProgressCallback) -> tuple[Example, TaughtHead]:
                 if not shelf.has_examples(name):
                     raise SplitFaceError(f"“{name}” came without its examples, so none can be added to them")
                 draft = on_show or Draft.of(name)

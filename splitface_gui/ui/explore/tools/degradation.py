@@ -8,7 +8,7 @@ import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QPointF
 
-from splitface_gui.analysis.sweep import SHARES, SIDES, Sweep, curtain, sweep
+from splitface_gui.analysis.sweep import FRACTIONS, SIDES, Sweep, curtain, sweep
 from splitface_gui.analysis.view import AttributeView
 from splitface_gui.choices import DEFAULT_COMMITTEE
 from splitface_gui.face import affine
@@ -16,7 +16,7 @@ from splitface_gui.places import RESOURCES
 from splitface_gui.ui.actions import push_button
 from splitface_gui.ui.controls import Selector
 from splitface_gui.ui.explore.tools.tool import Tool
-from splitface_gui.ui.job import Job, Progress
+from splitface_gui.ui.job import Job, ProgressCallback
 from splitface_gui.ui.labels import label
 from splitface_gui.ui.layout import column, row
 from splitface_gui.ui.plots import LINES, Plot, ScorePlot
@@ -27,8 +27,8 @@ from splitface_gui.workspace.session import Session
 from splitface_gui.zoo.models import RIVAL
 
 if TYPE_CHECKING:
-    from splitface_gui.analysis.reader import Reader
-    from splitface_gui.analysis.sighting import Sighting
+    from splitface_gui.analysis.classifier import AttributeClassifier
+    from splitface_gui.analysis.detected_face import DetectedFace
 
 _MEASURED = json.loads((RESOURCES / "degradation.json").read_bytes())
 _GREY = "#8a94a3"
@@ -55,7 +55,7 @@ class Degradation(Tool):
         self.job = Job(self)
         self.result: tuple[Sweep, Sweep] | None = None  # ours and the rival's
         self._subject: object = None
-        self._rival: Reader | None = None
+        self._rival: AttributeClassifier | None = None
         self._step: int | None = None
         self.plot = ScorePlot()
         self.measured = Plot()
@@ -66,7 +66,7 @@ class Degradation(Tool):
         self.plot.addItem(self._cursor)
         self._cursor.hide()
         self.measured.addItem(pg.InfiniteLine(_MEASURED["guessing"], angle=0, pen=pg.mkPen(_GREY, dash=[4, 4])))
-        self.measured.getAxis("left").setTicks([[(share, f"{share}%") for share in range(70, 100, 10)]])
+        self.measured.getAxis("left").setTicks([[(fraction, f"{fraction}%") for fraction in range(70, 100, 10)]])
         self.side = Selector("Where the cover comes from", {side: f"from {side}" for side in SIDES}, self._turn)
         self.side.setMinimumContentsLength(9)
         self.freeze = push_button("Freeze and sweep", session.freeze_wanted.emit)
@@ -95,7 +95,7 @@ class Degradation(Tool):
         subject = (
             None
             if session.playing
-            else (view.evidence.sighting, session.response.reader, view.evidence.committee, side)
+            else (view.evidence.detected, session.response.classifier, view.evidence.committee, side)
         )
         if subject != self._subject:
             self._subject = subject
@@ -123,12 +123,17 @@ class Degradation(Tool):
         )
 
     def _sweep(
-        self, sighting: "Sighting", reader: "Reader", committee: str, side: str, progress: Progress
+        self,
+        detected: "DetectedFace",
+        classifier: "AttributeClassifier",
+        committee: str,
+        side: str,
+        progress: ProgressCallback,
     ) -> tuple[Sweep, Sweep]:
         """In the job's thread, and on the face without its paint."""
-        self._rival = self._rival or Setup(RIVAL, self.session.setup.device, taught=()).reader()
-        return sweep(reader, sighting, committee, side, progress), sweep(
-            self._rival, sighting, DEFAULT_COMMITTEE, side, progress
+        self._rival = self._rival or Setup(RIVAL, self.session.setup.device, taught=()).classifier()
+        return sweep(classifier, detected, committee, side, progress), sweep(
+            self._rival, detected, DEFAULT_COMMITTEE, side, progress
         )
 
     def _swept(self, result: tuple[Sweep, Sweep]) -> None:
@@ -146,29 +151,29 @@ class Degradation(Tool):
                 lines[RIVAL] = theirs.scores[:, column], theirs.reliable[:, column]
         for name, curve in self.curves.items():
             scores, clear = lines.get(name, (np.zeros(0), np.zeros(0, bool)))
-            shares = 100 * SHARES[: len(scores)]
-            curve.setData(shares, scores, connect=clear & np.roll(clear, -1))
-            self._unsure[name].setData(shares, scores)
+            fractions = 100 * FRACTIONS[: len(scores)]
+            curve.setData(fractions, scores, connect=clear & np.roll(clear, -1))
+            self._unsure[name].setData(fractions, scores)
             self._measured_curves[name].setData(100 * np.array(_MEASURED["shares"]), np.array(_MEASURED[side][name]))
 
     def _hover(self, position: QPointF) -> None:
         """The picture and the bars show the cover under the pointer."""
-        if not self.result or self.session.seat is None or self.session.playing:
+        if not self.result or self.session.slot is None or self.session.playing:
             return
-        step = int(np.abs(100 * SHARES - self.plot.getViewBox().mapSceneToView(position).x()).argmin())
+        step = int(np.abs(100 * FRACTIONS - self.plot.getViewBox().mapSceneToView(position).x()).argmin())
         if step != self._step:
             self._step = step
-            self._cursor.setPos(100 * SHARES[step])
+            self._cursor.setPos(100 * FRACTIONS[step])
             self._cursor.show()
-            outline = affine.corners(curtain(self.side.currentData(), SHARES[step]))
-            self.session.try_out(Paint((Stroke(outline, 0, seat=self.session.seat),) * (step > 0)))
+            outline = affine.corners(curtain(self.side.currentData(), FRACTIONS[step]))
+            self.session.try_out(Paint((Stroke(outline, 0, slot=self.session.slot),) * (step > 0)))
 
     def _keep(self) -> None:
         """A click makes that cover the paint."""
         session = self.session
-        if session.preview is not None and session.seat is not None:
+        if session.preview is not None and session.slot is not None:
             outlines = [stroke.points for stroke in session.preview.strokes]
-            session.workspace.fill(outlines, session.seat, session.placements, afresh=True)
+            session.workspace.fill(outlines, session.slot, session.placements, afresh=True)
 
     def eventFilter(self, watched: object, event: QEvent) -> bool:
         if event.type() == QEvent.Type.Leave:

@@ -18,7 +18,7 @@ from splitface_gui.drawing.colours import tinted
 from splitface_gui.face.segments import FACE_BOX
 from splitface_gui.ui.actions import push_button
 from splitface_gui.ui.explore.tools.tool import Tool
-from splitface_gui.ui.job import Job, Progress
+from splitface_gui.ui.job import Job, ProgressCallback
 from splitface_gui.ui.labels import label
 from splitface_gui.ui.layout import column, row
 from splitface_gui.ui.notice import JobBar
@@ -61,7 +61,7 @@ class ExperimentTool(Tool):
         self.job = Job(self)
         self.progress = JobBar(self.job)
         self._subject: tuple[Evidence | None, str | None] = None, None
-        self._waiting: Callable[[Experiment, Progress], Any] | None = None
+        self._waiting: Callable[[Experiment, ProgressCallback], Any] | None = None
         self._then: Callable[[Any], None] = lambda _: None
         self.job.succeeded.connect(lambda result: self._then(result))
         self.job.failed.connect(lambda message: session.noticed.emit(message))
@@ -71,7 +71,7 @@ class ExperimentTool(Tool):
     def forget(self) -> None:
         """The results on show are of another face, paint or attribute."""
 
-    def run(self, work: Callable[[Experiment, Progress], Any], then: Callable[[Any], None]) -> None:
+    def run(self, work: Callable[[Experiment, ProgressCallback], Any], then: Callable[[Any], None]) -> None:
         self.job.cancel()
         self._waiting, self._then = work, then
         self.session.freeze_wanted.emit()
@@ -88,7 +88,7 @@ class ExperimentTool(Tool):
         if self._waiting and session.settled:
             work, self._waiting = self._waiting, None
             if session.response and (view := session.view):
-                experiment = Experiment(session.response.reader, view.evidence, view.index)
+                experiment = Experiment(session.response.classifier, view.evidence, view.index)
                 self.job.start(lambda progress: work(experiment, progress))
 
     def shut_down(self) -> None:
@@ -146,7 +146,7 @@ class Flips(ExperimentTool):
     def _hide(self) -> None:
         chosen = self.session.selection
 
-        def find(experiment: Experiment, _progress: Progress) -> np.ndarray | None:
+        def find(experiment: Experiment, _progress: ProgressCallback) -> np.ndarray | None:
             heat = heatmap(experiment.evidence, experiment.attribute, chosen.heatmap, chosen.map_kind)
             return None if heat is None else hottest(heat, experiment.present)
 
@@ -174,9 +174,9 @@ class Flips(ExperimentTool):
 
     def _apply(self, what: str, mask: np.ndarray | None = None, segments: Sequence[str] = ()) -> None:
         session, workspace = self.session, self.session.workspace
-        if (view := session.view) and session.seat is not None:
+        if (view := session.view) and session.slot is not None:
             if mask is None:
                 workspace.commit(replace(workspace.paint, dropped=workspace.paint.dropped.union(segments)))
             else:
-                workspace.fill(outlines(mask), session.seat, session.placements)
+                workspace.fill(outlines(mask), session.slot, session.placements)
             self._done = workspace.paint, view.name, what, view.score

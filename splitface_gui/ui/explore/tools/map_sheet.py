@@ -105,7 +105,7 @@ class WhereItLooked(Tool):
         self.source.show_choice(session.selection.heatmap)
         scene = scene_as_read(session, session.response)
         scene = replace(
-            scene, faces={0: scores.face}, seat=0, segments=False, opacity=session.settings.heatmap_opacity / 100
+            scene, faces={0: scores.face}, slot=0, segments=False, opacity=session.settings.heatmap_opacity / 100
         )
         names = session.featured
         if not session.selection.pinned and not session.playing:

@@ -39,7 +39,7 @@ class OverTime(Tool):
         if not (history.moments and session.response):
             return "Open a video or a camera to see scores over time. Samples has one in motion."
         names = session.featured[: len(LINES)]
-        known = session.response.reader.attributes
+        known = session.response.classifier.attributes
         for number, curve in enumerate(self.curves):
             series = history.series(known.index(names[number])) if number < len(names) else ([], [])
             curve.setData(*series, connect="finite")

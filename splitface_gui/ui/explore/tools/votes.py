@@ -53,14 +53,14 @@ class VotePicture(QWidget):
     def show_face(self, view: AttributeView) -> None:
         self._view = view
         self.voters = sorted(
-            (each for each in view.voters.values() if each.standing != "pruned"), key=lambda v: -v.share
+            (each for each in view.voters.values() if each.standing != "pruned"), key=lambda v: -v.weight
         )
         self._fit()
         self.update()
 
     def words(self, voter: Voter) -> str:
-        if voter.share:
-            return f"{'yes' if voter.lean >= 0 else 'no'}, weight {max(voter.share, 0.01):.0%}"
+        if voter.weight:
+            return f"{'yes' if voter.lean >= 0 else 'no'}, weight {max(voter.weight, 0.01):.0%}"
         if voter.name in self._session.paint.dropped:
             return "switched off"
         return self._view.loss_of(voter) if self._view and voter.standing == "dropped" else "not asked"
@@ -127,7 +127,7 @@ class VotePicture(QWidget):
             self._session.workspace.toggle_segment(voter.name)
 
     def _draw_dot(self, painter: QPainter, centre: QPointF, voter: Voter, radius: float) -> None:
-        if voter.share:
+        if voter.weight:
             painter.setPen(QPen(colour("panel"), 1))
             painter.setBrush(colour("yes" if voter.lean >= 0 else "no"))
             painter.drawEllipse(centre, radius, radius)
@@ -153,11 +153,11 @@ class VotePicture(QWidget):
                     box = (178 - right, top, 178 - left, bottom) if self._session.mirrored else voter.box
                     painter.fillRect(transform.mapRect(to_rect(box)), colour("accent", 45))
                     painter.fillRect(line, colour("selected"))
-                radius = transform.m11() * min(4 + 42 * math.sqrt(voter.share), 30)  # its area is its weight
+                radius = transform.m11() * min(4 + 42 * math.sqrt(voter.weight), 30)  # its area is its weight
                 self._draw_dot(painter, self.dot(voter.name), voter, radius)
                 self._draw_dot(painter, QPointF(line.x() + unit / 2, line.center().y()), voter, unit / 3)
                 words = self.words(voter)
-                ink = "text" if voter.share else "muted"
+                ink = "text" if voter.weight else "muted"
                 draw_words(painter, line, words, ink, RIGHT)
                 room = line.adjusted(1.2 * unit, 0, -painter.fontMetrics().horizontalAdvance(words) - 4, 0)
                 name = f"{REGIONS[voter.name]} ({voter.name})"
@@ -184,7 +184,7 @@ class Votes(Tool):
         self.set_content(column(header, self.picture, grows=self.picture, margin=6, spacing=4))
 
     def show_face(self, view: AttributeView) -> None:
-        voted = sum(voter.share > 0 for voter in view.voters.values() if voter.name in SEGMENTS)
+        voted = sum(voter.weight > 0 for voter in view.voters.values() if voter.name in SEGMENTS)
         tally = f"{voted} of {len(SEGMENTS)} regions voted. A dot's size is its weight."
         self.title.setText(f"{view.label}: {view.verdict}. {view.reason if not view.reliable else tally}")
         self.committee.show_choice(view.evidence.committee)

@@ -9,7 +9,7 @@ from splitface_gui.face.points import Landmarks
 
 
 @dataclass(frozen=True, eq=False)
-class Sighting:
+class DetectedFace:
     """A face before any mask: where it is, and what really hides it."""
 
     id: int

@@ -24,7 +24,7 @@ from splitface_gui.zoo.models import open_model
 _BATCH = 8
 
 
-def _steadied(now: Prediction, visible: np.ndarray, read: np.ndarray, before: Evidence, memory: float) -> Prediction:
+def _ema(now: Prediction, visible: np.ndarray, read: np.ndarray, before: Evidence, memory: float) -> Prediction:
     """Blend each predictor with its own past, which stands in whole for a segment that was not `read`.
 
     Maps and logits blend alike, so the CAMs stay exact.
@@ -40,7 +40,7 @@ def _steadied(now: Prediction, visible: np.ndarray, read: np.ndarray, before: Ev
     )
 
 
-class Reader:
+class AttributeClassifier:
     """It keeps nothing between calls, so threads may share it."""
 
     def __init__(
@@ -68,7 +68,7 @@ class Reader:
 
         The 14 flags of `resting` mark segments that may keep their last outputs, to save time.
         """
-        befores = [(past or {}).get(face.sighting.id) for face in masked]
+        befores = [(past or {}).get(face.detected.id) for face in masked]
         reads = [
             face.visible & ~(resting & before.visible) if before and resting is not None else face.visible
             for face, before in zip(masked, befores, strict=True)
@@ -77,30 +77,30 @@ class Reader:
         for start in range(0, len(masked), _BATCH):
             batch = masked[start : start + _BATCH]
             images = np.stack([face.image for face in batch])
-            boxes = np.stack([face.sighting.boxes for face in batch])
+            boxes = np.stack([face.detected.boxes for face in batch])
             predictions += self.runtime.predict(images, boxes, np.stack(reads[start : start + _BATCH]), crops)
 
         faces = []
         for face, prediction, before, read in zip(masked, predictions, befores, reads, strict=True):
-            sighting, hidden, image, visible, intact = face[:5]
+            detected, hidden, image, visible, intact = face[:5]
             votes: tuple[TaughtVote, ...] = ()
             if self.taught:
                 votes = taught_votes(self.taught, self.model, face, prediction, read)
                 prediction = with_votes(prediction, votes, self.model)
             if before:
-                prediction = _steadied(prediction, visible, read, before, memory)
+                prediction = _ema(prediction, visible, read, before, memory)
                 votes = tuple(
                     now._replace(maps=old.maps | now.maps) for now, old in zip(votes, before.taught_votes, strict=True)
                 )
-            scores, shares = vote(committee, prediction.logits, visible, self.calibration)
+            scores, weights = vote(committee, prediction.logits, visible, self.calibration)
             doubted = doubts(scores, prediction.logits, visible, intact, self.calibration)
-            in_view = seen(self.attributes, sighting.aligned.points, hidden)
+            in_view = seen(self.attributes, detected.aligned.points, hidden)
             if self.taught:  # each knows its own place, which is finer than any segment
                 own = slice(len(self.model.attributes), None)
                 close_calls = doubts(scores, prediction.logits, visible, np.ones_like(intact), self.calibration)
                 in_view[own], doubted[own] = judged(votes, scores[own], close_calls[own])
             evidence = Evidence(
-                sighting=sighting,
+                detected=detected,
                 model=self.model,
                 attributes=self.attributes,
                 calibration=self.calibration,
@@ -112,13 +112,13 @@ class Reader:
                 intact=intact,
                 prediction=prediction,
                 scores=scores,
-                shares=shares,
-                doubts=in_this_light(doubted, scores, self.attributes, sighting),
+                weights=weights,
+                doubts=in_this_light(doubted, scores, self.attributes, detected),
                 seen=in_view,
                 masked=face.masked,
                 taught=self.taught,
                 taught_votes=votes,
             )
-            left, top, right, bottom = sighting.landmarks.box.round().astype(int).tolist()
-            faces.append(FaceReading(sighting.id, (left, top, right, bottom), sighting.landmarks.points, evidence))
+            left, top, right, bottom = detected.landmarks.box.round().astype(int).tolist()
+            faces.append(FaceReading(detected.id, (left, top, right, bottom), detected.landmarks.points, evidence))
         return Reading(tuple(faces))

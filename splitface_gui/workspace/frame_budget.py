@@ -9,7 +9,7 @@ _BUDGET = 0.016  # seconds of a frame after which no more optional work starts; 
 _STARVED = 3  # times its patience
 
 
-class Turns:
+class FrameBudget:
     """A result is kept for as long as each frame asks for it by the same key."""
 
     def __init__(self, clock: Callable[[], float] = time.perf_counter) -> None:

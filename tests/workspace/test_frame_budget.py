@@ -1,7 +1,7 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from splitface_gui.workspace.turns import Turns
+from splitface_gui.workspace.frame_budget import FrameBudget
 
 
 class Clock:
@@ -17,7 +17,7 @@ class Clock:
 
 def test_a_still_picture_is_worked_on_once():
     clock = Clock()
-    turns = Turns(clock)
+    turns = FrameBudget(clock)
     first = turns.take("rival", lambda: clock.spend(1), 0.2)
     turns.begin(playing=False)
     assert turns.take("rival", lambda: clock.spend(1), 0.2) == first and not turns.deferred
@@ -26,7 +26,7 @@ def test_a_still_picture_is_worked_on_once():
 @given(st.floats(0.001, 0.2), st.lists(st.floats(0.001, 0.05), min_size=1, max_size=5))
 def test_on_video_the_chosen_face_is_always_fresh_and_nothing_starves(main, costs):
     clock = Clock()
-    turns = Turns(clock)
+    turns = FrameBudget(clock)
     for _ in range(40):
         turns.begin(playing=True)
         start = clock.now

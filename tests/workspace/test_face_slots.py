@@ -3,7 +3,7 @@ from types import SimpleNamespace
 import numpy as np
 
 from splitface_gui.face import affine
-from splitface_gui.workspace.seats import Seats
+from splitface_gui.workspace.face_slots import FaceSlots
 
 
 def face(number, left):
@@ -13,15 +13,15 @@ def face(number, left):
 
 
 def test_paint_waits_for_its_face_and_never_jumps_to_another():
-    seats = Seats()
-    assert list(seats.seat([face(0, 0), face(1, 200)])) == [0, 1]
-    assert list(seats.seat([face(1, 10)])) == [1]
-    assert list(seats.seat([face(1, 200), face(2, 400)])) == [1, 2]
-    assert list(seats.seat([face(0, 600)])) == [0]
+    slots = FaceSlots()
+    assert list(slots.slot([face(0, 0), face(1, 200)])) == [0, 1]
+    assert list(slots.slot([face(1, 10)])) == [1]
+    assert list(slots.slot([face(1, 200), face(2, 400)])) == [1, 2]
+    assert list(slots.slot([face(0, 600)])) == [0]
 
 
 def test_a_face_that_returns_to_its_place_with_a_new_id_gets_its_seat_back():
-    seats = Seats()
-    seats.seat([face(0, 0)])
-    seats.seat([])
-    assert list(seats.seat([face(1, 20)])) == [0]
+    slots = FaceSlots()
+    slots.slot([face(0, 0)])
+    slots.slot([])
+    assert list(slots.slot([face(1, 20)])) == [0]
