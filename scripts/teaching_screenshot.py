@@ -10,6 +10,7 @@ import cv2
 import numpy as np
 from PIL import Image
 from PySide6.QtWidgets import QApplication
+from splitface_gui.ui.train.pages import TrainPages
 
 from splitface_gui import Analyzer, read_photo
 from splitface_gui.face import affine
@@ -17,7 +18,6 @@ from splitface_gui.places import PACKAGE_PARENT, cache_folder
 from splitface_gui.sources.samples import SMILING_SAMPLE, STILL_SAMPLE
 from splitface_gui.ui.application import application
 from splitface_gui.ui.theme import apply_theme
-from splitface_gui.ui.train.pages import TrainPages
 
 _EXAMPLES = 12
 _CHEEK = np.array([[64.0, 136.0]])  # in the aligned frame

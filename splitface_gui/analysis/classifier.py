@@ -5,9 +5,9 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from splitface_gui.analysis.evidence import Evidence, TaughtVote
+from splitface_gui.analysis.attributes import TAUGHT, Attribute, record_of
+from splitface_gui.analysis.evidence import Evidence
 from splitface_gui.analysis.lighting import in_this_light
-from splitface_gui.analysis.names import note_taught
 from splitface_gui.analysis.parts import seen
 from splitface_gui.analysis.reading import FaceReading, Reading
 from splitface_gui.analysis.taught_votes import judged, taught_votes, with_votes
@@ -18,7 +18,7 @@ from splitface_gui.model.committees import vote
 from splitface_gui.model.devices import open_runtime
 from splitface_gui.model.reliability import doubts
 from splitface_gui.model.runtime import CropCache, Prediction
-from splitface_gui.model.taught_head import load_taught, with_taught
+from splitface_gui.model.taught_head import TaughtVote, load_taught, with_taught
 from splitface_gui.zoo.models import open_model
 
 _BATCH = 8
@@ -51,7 +51,8 @@ class AttributeClassifier:
         self.architecture = architecture_of(self.model)
         self.taught = load_taught(taught, self.model)
         self.attributes = (*self.model.attributes, *(head.name for head in self.taught))
-        note_taught(head.name for head in self.taught)
+        self.records = {name: record_of(name) for name in self.model.attributes}
+        self.records |= {head.name: Attribute(head.name, head.name, TAUGHT) for head in self.taught}
         self.runtime = open_runtime(self.model, device)
         self.calibration = with_taught(Calibration.of(self.model), self.taught)
 
@@ -103,6 +104,7 @@ class AttributeClassifier:
                 detected=detected,
                 model=self.model,
                 attributes=self.attributes,
+                records=self.records,
                 calibration=self.calibration,
                 architecture=self.architecture,
                 committee=committee,

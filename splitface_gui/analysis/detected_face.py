@@ -1,11 +1,12 @@
 """A face as it was found."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
 from splitface_gui.face.alignment import AlignedFace
 from splitface_gui.face.points import Landmarks
+from splitface_gui.face.segments import SEGMENTS
 
 
 @dataclass(frozen=True, eq=False)
@@ -19,3 +20,5 @@ class DetectedFace:
     sensed: np.ndarray  # (218, 178): true where something covers the face
     frame_size: tuple[int, int]
     troubles: tuple[str, ...] = ()  # what is wrong with the picture of this face, in a few words each
+    # (14,): the segments on the far side of a turned head
+    turned_away: np.ndarray = field(default_factory=lambda: np.zeros(len(SEGMENTS), bool))

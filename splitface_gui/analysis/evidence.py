@@ -1,27 +1,19 @@
 """Everything behind a face's answers, as arrays."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
-from typing import NamedTuple
 
 import numpy as np
 
+from splitface_gui.analysis.attributes import Attribute
 from splitface_gui.analysis.detected_face import DetectedFace
 from splitface_gui.model.architectures import Architecture
 from splitface_gui.model.calibration import Calibration, sigmoid
 from splitface_gui.model.inputs import PREDICTORS
-from splitface_gui.model.reliability import Doubt
+from splitface_gui.model.reliability import REASONS, Doubt
 from splitface_gui.model.runtime import Prediction
-from splitface_gui.model.taught_head import TaughtHead
+from splitface_gui.model.taught_head import TaughtHead, TaughtVote
 from splitface_gui.zoo.models import ModelFolder
-
-
-class TaughtVote(NamedTuple):
-    """What one taught attribute's heads made of a face."""
-
-    maps: dict[int, np.ndarray]  # by predictor, on the grid of its detail layer; each sums to the logit
-    in_view: float  # of the attribute's place
-    hidden: np.ndarray  # from these heads: the face's, or without what was sensed if that is the attribute itself
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,6 +21,7 @@ class Evidence:
     detected: DetectedFace
     model: ModelFolder
     attributes: tuple[str, ...]
+    records: Mapping[str, Attribute]  # by name
     calibration: Calibration
     architecture: Architecture
     committee: str
@@ -57,6 +50,17 @@ class Evidence:
         ]
         flags = (self.doubts == Doubt.NONE).tolist(), self.seen.tolist()
         return zip(self.attributes, self.scores.tolist(), *flags, voters, strict=True)
+
+    def reason(self, attribute: int) -> str:
+        """Why an answer is unreliable, or only inferred. It is empty for a reliable answer that is seen."""
+        seen, reliable = self.seen[attribute], not self.doubts[attribute]
+        if self.taught_at(attribute) and not seen:
+            ending = ", so this is inferred from the rest." if reliable else "."
+            return f"The place where its examples differed cannot be seen{ending}"
+        if reliable and not seen:
+            part = self.records[self.attributes[attribute]].part
+            return f"The {part} cannot be seen, so this is inferred from the rest."
+        return REASONS.get(self.doubts[attribute], "")
 
     def taught_at(self, attribute: int) -> tuple[TaughtHead, TaughtVote] | None:
         """None for one of the model's own attributes."""

@@ -10,6 +10,11 @@ from splitface_gui.face import affine
 
 
 class Mask(Protocol):
+    @property
+    def erased(self) -> "Mask | None":
+        """Where the user says that nothing covers the face, whatever the occlusion sensor found."""
+        ...
+
     def render(self, matrix: np.ndarray, size: affine.Size) -> np.ndarray:
         """True where it hides, in a picture of this size that `matrix` maps the frame into."""
         ...
@@ -21,6 +26,7 @@ class PictureMask:
 
     hidden: np.ndarray
     frame_size: affine.Size
+    erased: Mask | None = None
 
     def render(self, matrix: np.ndarray, size: affine.Size) -> np.ndarray:
         stretch = affine.scaling(*np.divide(self.frame_size, affine.size_of(self.hidden)))

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from splitface_gui.analysis.names import naming
+from splitface_gui.analysis.attributes import record_of
 from splitface_gui.face.points import CHIN, LEFT_EYE, MOUTH, NOSE, RIGHT_EYE
 from splitface_gui.face.segments import box_counts
 
@@ -41,4 +41,4 @@ def fractions_in_view(points: np.ndarray, hidden: np.ndarray) -> dict[str, float
 def seen(attributes: tuple[str, ...], points: np.ndarray, hidden: np.ndarray) -> np.ndarray:
     """For each attribute, whether its part is in view."""
     fractions = fractions_in_view(points, hidden)
-    return np.array([fractions[naming(name).part] >= MIN_IN_VIEW for name in attributes])
+    return np.array([fractions[record_of(name).part] >= MIN_IN_VIEW for name in attributes])

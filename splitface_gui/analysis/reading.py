@@ -7,10 +7,10 @@ from typing import Any
 import cv2
 import numpy as np
 
+from splitface_gui.analysis.attributes import check_attributes
 from splitface_gui.analysis.cam import predictor_box
 from splitface_gui.analysis.evidence import Evidence
 from splitface_gui.analysis.heatmap import heatmap
-from splitface_gui.analysis.names import check_attributes
 from splitface_gui.choices import ALL_VOTERS
 from splitface_gui.errors import SplitFaceError
 from splitface_gui.face import affine

@@ -3,6 +3,7 @@
 import itertools
 from collections import defaultdict
 from collections.abc import Collection, Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -93,13 +94,15 @@ class FrameSequence:
     def masked(self, mask: Mask | None = None, drop: Collection[str] = ()) -> list[MaskedFace]:
         """The last frame's faces under a mask of the whole frame."""
         check_segments(drop)
-        was = self._visible
-        faces = [
-            masked_face(face, mask.render(face.aligned.matrix, ALIGNED_SIZE) if mask else None, drop, was.get(face.id))
-            for face in self.detected_faces
-        ]
+        faces = [self._masked_face(face, mask, drop) for face in self.detected_faces]
         self._visible = {face.detected.id: face.visible for face in faces}
         return faces
+
+    def _masked_face(self, face: DetectedFace, mask: Mask | None, drop: Collection[str]) -> MaskedFace:
+        matrix = face.aligned.matrix
+        if mask and mask.erased and face.sensed.any():
+            face = replace(face, sensed=face.sensed & ~mask.erased.render(matrix, ALIGNED_SIZE))
+        return masked_face(face, mask.render(matrix, ALIGNED_SIZE) if mask else None, drop, self._visible.get(face.id))
 
     def answer(self, classifier: "AttributeClassifier", faces: Sequence[MaskedFace], committee: str) -> Reading:
         return classifier.answer(faces, committee, self._crops[classifier])

@@ -6,7 +6,6 @@ from collections.abc import Sequence
 import numpy as np
 
 from splitface_gui.analysis.detected_face import DetectedFace
-from splitface_gui.analysis.evidence import TaughtVote
 from splitface_gui.analysis.visibility import MaskedFace
 from splitface_gui.face.alignment import filled
 from splitface_gui.face.segments import SEGMENTS
@@ -17,7 +16,7 @@ from splitface_gui.model.inputs import FIRST_SEGMENT, FULL, FULL_BOX, PREDICTORS
 from splitface_gui.model.reliability import Doubt
 from splitface_gui.model.runtime import Activations, Prediction
 from splitface_gui.model.spots import spots
-from splitface_gui.model.taught_head import TaughtHead, regridding
+from splitface_gui.model.taught_head import TaughtHead, TaughtVote, regridding
 from splitface_gui.zoo.models import ModelFolder
 
 _REACH = 0.7  # cells: the spread of what one cell looks at

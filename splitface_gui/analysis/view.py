@@ -8,13 +8,11 @@ import numpy as np
 from splitface_gui.analysis.cam import predictor_box
 from splitface_gui.analysis.evidence import Evidence
 from splitface_gui.analysis.heatmap import strengths
-from splitface_gui.analysis.names import naming
 from splitface_gui.analysis.visibility import FACE_TO_EARS
 from splitface_gui.choices import ALL_VOTERS
 from splitface_gui.model.calibration import sigmoid
 from splitface_gui.model.committees import active, normalised, thresholds_of
 from splitface_gui.model.inputs import PREDICTORS
-from splitface_gui.model.reliability import REASONS
 
 CANT_TELL = "can't tell"
 STANDINGS = ("voted", "unused", "pruned", "dropped")
@@ -42,7 +40,7 @@ class AttributeView:
     def __init__(self, evidence: Evidence, name: str) -> None:
         self.evidence = evidence
         self.name = name
-        self.label = naming(name).label
+        self.label = evidence.records[name].label
         self.index = evidence.attributes.index(name)
         self.score = float(evidence.scores[self.index])
         self.present = self.score >= 0.5
@@ -53,12 +51,7 @@ class AttributeView:
     @property
     def reason(self) -> str:
         """Why it cannot tell, or why the answer is only inferred. It is empty for one that is seen."""
-        if self.evidence.taught_at(self.index) and not self.seen:
-            ending = ", so this is inferred from the rest." if self.reliable else "."
-            return f"The place where its examples differed cannot be seen{ending}"
-        if self.reliable and not self.seen:
-            return f"The {naming(self.name).part} cannot be seen, so this is inferred from the rest."
-        return REASONS.get(self.evidence.doubts[self.index], "")
+        return self.evidence.reason(self.index)
 
     @property
     def accuracy(self) -> tuple[float, float]:

@@ -51,10 +51,10 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     from tqdm import tqdm
 
+    from splitface_gui.analysis.attributes import check_attributes
     from splitface_gui.analysis.classifier import AttributeClassifier
     from splitface_gui.analysis.face_pipeline import FacePipeline
     from splitface_gui.analysis.masks import PictureMask
-    from splitface_gui.analysis.names import check_attributes
     from splitface_gui.analysis.sequence import FrameSequence
     from splitface_gui.batch import Batch
     from splitface_gui.export.heat_pictures import heat_writer

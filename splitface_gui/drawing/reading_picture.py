@@ -7,8 +7,8 @@ from collections.abc import Sequence
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
+from splitface_gui.analysis.attributes import shown
 from splitface_gui.analysis.evidence import Evidence
-from splitface_gui.analysis.names import shown
 from splitface_gui.analysis.view import AttributeView
 from splitface_gui.drawing.colours import RAMP, blended, greyed
 from splitface_gui.drawing.heat_picture import GROUND, INK, overlay
@@ -105,7 +105,9 @@ def reading_picture(
         title = f"Face {face.detected.id}" + (f", one of {len(faces)}" if len(faces) > 1 else "")
         if heatmap:
             title += f". Orange is evidence for “{AttributeView(face, heatmap).label}”, and blue against."
-        cards.append(_card(picture, title, [AttributeView(face, name) for name in shown(face.attributes, judgemental)]))
+        cards.append(
+            _card(picture, title, [AttributeView(face, name) for name in shown(face.records.values(), judgemental)])
+        )
     width = max(card.width for card in cards)
     sheet = Image.new("RGB", (width, sum(card.height for card in cards)), GROUND)
     top = 0

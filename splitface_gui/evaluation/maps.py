@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from splitface_gui.analysis.attributes import record_of, shown
 from splitface_gui.analysis.evidence import Evidence
 from splitface_gui.analysis.heatmap import strengths
-from splitface_gui.analysis.names import shown
 from splitface_gui.drawing.colours import tinted
 from splitface_gui.export.page import Page
 from splitface_gui.model.inputs import PREDICTORS
@@ -21,7 +21,7 @@ def add_maps(page: Page, examples: Sequence[Evidence]) -> None:
         "These are the data set's photos, so its terms apply to this page."
     )
     attributes, rows = examples[0].attributes, []
-    for name in shown(attributes, judgemental=False)[:12]:
+    for name in shown(map(record_of, attributes), judgemental=False)[:12]:
         column = attributes.index(name)
         face = examples[int(np.argmax([example.scores[column] for example in examples]))]
         ranked = [PREDICTORS[row] for row in face.calibration.ranks[:, column].argsort() if PREDICTORS[row] != "FULL"]

@@ -9,13 +9,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from splitface_gui.analysis.attributes import record_of, shown
 from splitface_gui.analysis.classifier import AttributeClassifier
 from splitface_gui.analysis.detected_face import DetectedFace
 from splitface_gui.analysis.evidence import Evidence
 from splitface_gui.analysis.experiments import box_mask
 from splitface_gui.analysis.face_pipeline import FacePipeline
 from splitface_gui.analysis.masks import PictureMask
-from splitface_gui.analysis.names import shown
 from splitface_gui.analysis.sequence import FrameSequence
 from splitface_gui.analysis.visibility import masked_face
 from splitface_gui.choices import DEFAULT_COMMITTEE
@@ -103,7 +103,9 @@ class Measurement:
         self.examples: list[Evidence] = []
         self.mistakes: list[Mistake] = []  # the surest on whole faces, at most one for each photo
         # Nobody's face is captioned as "not Attractive", unless judgements are all that is tested.
-        self._pictured = np.isin(self.attributes, shown(tuple(self.attributes), judgemental=False) or self.attributes)
+        self._pictured = np.isin(
+            self.attributes, shown(map(record_of, self.attributes), judgemental=False) or self.attributes
+        )
 
     def add(self, number: int, row: Sequence[Evidence | None]) -> None:
         """A photo's evidence under each condition."""

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from PIL import Image
 
-from splitface_gui.analysis.names import naming
+from splitface_gui.analysis.attributes import record_of
 from splitface_gui.analysis.view import AttributeView
 from splitface_gui.atomic import replacing
 from splitface_gui.drawing.heat_picture import heat_picture
@@ -30,7 +30,7 @@ def heat_writer(folder: Path, attributes: Sequence[str], inputs: Sequence[str | 
         stem = _safe(Path(result.source).stem) + ("" if result.frame.time is None else f"-{result.frame.index:06}")
         answers = faces[0].attributes.items()
         present = [
-            name for name, answer in answers if answer.present and answer.reliable and not naming(name).judgemental
+            name for name, answer in answers if answer.present and answer.reliable and not record_of(name).judgemental
         ]
         for attribute in attributes or present:
             names = (f"{stem}{f'-{n}' * (n > 1)}-{_safe(attribute)}.png" for n in itertools.count(1))

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TextIO
 
-from splitface_gui.analysis.names import in_groups
+from splitface_gui.analysis.attributes import shown
 from splitface_gui.analysis.reading import FaceReading, Reading
 from splitface_gui.analysis.view import verdict
 from splitface_gui.atomic import replacing
@@ -106,7 +106,7 @@ def _table(file: TextIO, attributes: Sequence[str]) -> Writer:
         for face in result.reading.faces:
             yield f"{title}: face {face.id} at {face.box}; dropped segments: {_dropped(face) or 'none'}"
             yield from (f"  ({trouble})" for trouble in face.evidence.detected.troubles)
-            for name in in_groups(attributes):
+            for name in shown(face.evidence.records.values(), judgemental=True):
                 answer = face.attributes[name]
                 # “Can't tell” beside 0.98 would read as a contradiction.
                 score = f"{answer.score:.2f}" if answer.reliable or abs(answer.score - 0.5) < _CLOSE else "   -"

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from splitface_gui.analysis.names import naming
+from splitface_gui.analysis.attributes import record_of
 from splitface_gui.lineup.attributes import ATTRIBUTES, COUNT, LESS, MORE, NAMES, SAME, TRAITS, UNKNOWN
 
 # A clue's topic is one of the 24 attributes, one of the 40 traits, or the person as a whole.
@@ -13,7 +13,7 @@ COMPARED = range(COUNT)
 DESCRIBED = range(COUNT, COUNT + len(TRAITS))
 PERSON = DESCRIBED.stop
 TOPICS = (*NAMES, *TRAITS, "person")
-PARTS = (*(attribute.part for attribute in ATTRIBUTES), *(naming(trait).part for trait in TRAITS))
+PARTS = (*(attribute.part for attribute in ATTRIBUTES), *(record_of(trait).part for trait in TRAITS))
 
 NOBODY = -1
 NO = LESS
@@ -44,5 +44,5 @@ def known_about(topics: range, clues: Clues) -> np.ndarray:
 
 
 def topics_shown(show_judgemental: bool) -> list[int]:
-    judgemental = [*(each.judgemental for each in ATTRIBUTES), *(naming(trait).judgemental for trait in TRAITS)]
+    judgemental = [*(each.judgemental for each in ATTRIBUTES), *(record_of(trait).judgemental for trait in TRAITS)]
     return [topic for topic, hidden in enumerate(judgemental) if show_judgemental or not hidden]

@@ -4,7 +4,7 @@ import difflib
 import re
 from collections.abc import Iterable
 
-from splitface_gui.analysis.names import naming
+from splitface_gui.analysis.attributes import record_of
 from splitface_gui.errors import SplitFaceError
 from splitface_gui.export.cells import as_text
 from splitface_gui.lineup.attributes import ANSWERS, ATTRIBUTES, COUNT, NAMES, TRAITS, UNKNOWN
@@ -22,7 +22,7 @@ _ATTRIBUTES = {
     for index, attribute in enumerate(ATTRIBUTES)
     for word in (attribute.name, attribute.title, attribute.name.replace("colour", "color"))
 }
-_TRAITS = {plain(word): topic for topic, name in enumerate(TRAITS, COUNT) for word in (name, naming(name).label)}
+_TRAITS = {plain(word): topic for topic, name in enumerate(TRAITS, COUNT) for word in (name, record_of(name).label)}
 _YES_OR_NO = {"yes": YES, "no": NO, "unknown": UNKNOWN}
 _VERDICTS = {"similar": SIMILAR, "no": NO, "unknown": UNKNOWN}
 _SYNONYMS = {"": "unknown", "dontknow": "unknown", "y": "yes", "true": "yes", "n": "no", "false": "no"}

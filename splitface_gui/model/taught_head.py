@@ -5,6 +5,7 @@ import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, fields, replace
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
@@ -26,6 +27,14 @@ def regridding(cells: int, new_cells: int, offset: float, new_offset: float) -> 
     places = (np.arange(cells) + 0.5 - offset) * new_cells / cells - 0.5 + new_offset
     distances = np.abs(np.arange(new_cells)[:, None] - places.clip(0, new_cells - 1))
     return (1 - distances).clip(0).astype(np.float32)
+
+
+class TaughtVote(NamedTuple):
+    """What one taught attribute's heads made of a face."""
+
+    maps: dict[int, np.ndarray]  # by predictor, on the grid of its detail layer; each sums to the logit
+    in_view: float  # of the attribute's place
+    hidden: np.ndarray  # from these heads: the face's, or without what was sensed if that is the attribute itself
 
 
 @dataclass(frozen=True, eq=False)

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from splitface_gui.analysis.names import is_built_in
+from splitface_gui.analysis.attributes import is_built_in
 from splitface_gui.errors import SplitFaceError, WouldOverwriteError
 from splitface_gui.export.records import FIXED_COLUMNS
 from splitface_gui.model.taught_head import TaughtHead, read_head

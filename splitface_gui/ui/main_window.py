@@ -1,4 +1,4 @@
-"""The window: three tabs, the View menu, and dropping files."""
+"""The window: four tabs, the View menu, and dropping files."""
 
 import functools
 from typing import TYPE_CHECKING
@@ -18,7 +18,8 @@ from splitface_gui.workspace.settings import Settings
 
 if TYPE_CHECKING:
     from splitface_gui.ui.lineup.tab import LineupTab
-    from splitface_gui.ui.train.pages import TrainPages
+    from splitface_gui.ui.teach.page import TeachPage
+    from splitface_gui.ui.train.tab import TrainTab
 
 _THEMES = {"system": "System colours", "light": "Light", "dark": "Dark"}
 
@@ -38,13 +39,14 @@ class MainWindow(QMainWindow):
         apply_theme(settings.theme)
         self.explore = ExploreTab(settings, setup, committee)
         self.session = self.explore.session
+        self.teach = LazyPage(self._teach)
         self.train = LazyPage(self._train)
         self.lineup = LazyPage(self._lineup)
         self.tabs = QTabWidget(documentMode=True)
         self.tabs.tabBar().setDrawBase(False)
         self.tabs.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         for number, (title, page) in enumerate(
-            {"Explore": self.explore, "Train": self.train, "Line-up": self.lineup}.items()
+            {"Explore": self.explore, "Teach": self.teach, "Train": self.train, "Line-up": self.lineup}.items()
         ):
             self.tabs.addTab(page, title)
             action(self, title, functools.partial(self.tabs.setCurrentIndex, number), f"Ctrl+{number + 1}")
@@ -60,7 +62,7 @@ class MainWindow(QMainWindow):
         self.explore.player.opened.connect(self._retitle)
         self.explore.panel.judgemental_toggled.connect(self._show_judgemental)
         self.explore.presenting_wanted.connect(lambda: self._present(not self.explore.presenter.isVisible()))
-        self.session.corrected.connect(lambda *example: self.train.content().add_example(*example))
+        self.session.corrected.connect(lambda *example: self.teach.content().teacher.correct(*example))
         self.tabs.currentChanged.connect(self._turned)
         QApplication.styleHints().colorSchemeChanged.connect(self._restyle)
 
@@ -83,14 +85,20 @@ class MainWindow(QMainWindow):
         keys = action(self, "Keyboard shortcuts", self._list_shortcuts, "F1")
         return [*themes.actions(), None, self._projector, self._judgemental, None, keys]
 
-    def _train(self) -> "TrainPages":
-        from splitface_gui.ui.train.pages import TrainPages
+    def _teach(self) -> "TeachPage":
+        from splitface_gui.ui.teach.page import TeachPage
 
-        pages = TrainPages(self.explore.player.release_camera, lambda: self.session.setup.model)
-        pages.model_chosen.connect(self._explore_with)
-        pages.taught_changed.connect(lambda: self.session.set_up(edition=self.session.setup.edition + 1))
-        pages.show_attribute.connect(self._explore_attribute)
-        return pages
+        page = TeachPage(self.explore.player, lambda: self.session.setup.model)
+        page.teacher.taught_changed.connect(lambda: self.session.set_up(edition=self.session.setup.edition + 1))
+        page.show_attribute.connect(self._explore_attribute)
+        return page
+
+    def _train(self) -> "TrainTab":
+        from splitface_gui.ui.train.tab import TrainTab
+
+        tab = TrainTab()
+        tab.model_chosen.connect(self._explore_with)
+        return tab
 
     def _explore_attribute(self, name: str) -> None:
         self.explore.panel.reveal(name)
@@ -191,11 +199,11 @@ class MainWindow(QMainWindow):
         QApplication.quit()
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        if not self.explore.exports.may_close():
+        if not self.explore.exports.may_close() or (self.teach.built and not self.teach.built.may_close()):
             event.ignore()
             return
         self.hide()  # at once, though a thread may take a moment to end
         self.session.settings.save()
-        for tab in (self.explore, self.train.built, self.lineup.built):
+        for tab in (self.explore, self.teach.built, self.train.built, self.lineup.built):
             if tab:
                 tab.shut_down()

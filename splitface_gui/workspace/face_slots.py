@@ -20,7 +20,7 @@ class FaceSlots:
     def __init__(self) -> None:
         self._sitters: dict[int, DetectedFace] = {}  # each seat's face, as it was last seen
 
-    def slot(self, detected_faces: Sequence[DetectedFace]) -> Placements:
+    def assign(self, detected_faces: Sequence[DetectedFace]) -> Placements:
         """One entry for each sighting, in their order."""
         here = {face.id for face in detected_faces}
         slots = {face.id: slot for slot, face in self._sitters.items() if face.id in here}

@@ -55,6 +55,12 @@ class PlacedPaint:
 
     strokes: list[Stroke]
 
+    @property
+    def erased(self) -> "PlacedPaint | None":
+        """The eraser's strokes as a mask of their own. They rub out a wrong hatch as well as paint."""
+        rubbed = [replace(stroke, erases=False) for stroke in self.strokes if stroke.erases]
+        return PlacedPaint(rubbed) if rubbed else None
+
     def render(self, matrix: np.ndarray, size: affine.Size) -> np.ndarray:
         canvas = np.zeros(size[::-1], np.uint8)
         for stroke in (stroke.moved(matrix, None) for stroke in self.strokes):

@@ -76,7 +76,7 @@ class Responder:
             sequence.detect(request.frame.image, request.frame.time, focus)
         if not (last and request.playing and last.paint == request.paint):
             sequence.break_off()
-        placements = self._slots.slot(sequence.detected_faces)
+        placements = self._slots.assign(sequence.detected_faces)
         masked = dict(
             zip(placements, sequence.masked(request.paint.placed(placements), request.paint.dropped), strict=True)
         )

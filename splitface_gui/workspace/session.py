@@ -6,7 +6,7 @@ from typing import Any
 
 from psygnal import Signal
 
-from splitface_gui.analysis import names
+from splitface_gui.analysis.attributes import shown
 from splitface_gui.analysis.comparison import Comparison
 from splitface_gui.analysis.evidence import Evidence
 from splitface_gui.analysis.view import AttributeView
@@ -97,8 +97,7 @@ class Session:
     @property
     def attributes(self) -> list[str]:
         """Those that the user wants to see, in their groups."""
-        known = self.response.classifier.attributes if self.response else ()
-        return list(names.shown(known, self.settings.show_judgemental))
+        return shown(self.response.classifier.records.values(), self.settings.show_judgemental) if self.response else []
 
     @property
     def attribute(self) -> str | None:

@@ -7,8 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from PIL import Image
 
+from splitface_gui.analysis.attributes import record_of
 from splitface_gui.analysis.experiments import box_mask
-from splitface_gui.analysis.names import naming
 from splitface_gui.analysis.parts import PARTS, fractions_in_view
 from splitface_gui.sources.samples import SMILING_SAMPLE
 
@@ -24,7 +24,7 @@ def below_the_nose(face, portrait):
 
 
 def test_every_attribute_names_a_part(face):
-    assert {naming(name).part for name in face.attributes} == PARTS.keys()
+    assert {record_of(name).part for name in face.attributes} == PARTS.keys()
 
 
 def test_with_only_the_upper_face_left_the_lips_are_not_seen_and_the_eyes_are(analyzer, portrait, face, below_the_nose):

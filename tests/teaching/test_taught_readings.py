@@ -5,10 +5,10 @@ import numpy as np
 import pytest
 
 from splitface_gui import Analyzer
+from splitface_gui.analysis.attributes import in_groups
 from splitface_gui.analysis.classifier import AttributeClassifier
 from splitface_gui.analysis.experiments import Experiment, box_mask
 from splitface_gui.analysis.face_pipeline import FacePipeline
-from splitface_gui.analysis.names import in_groups, naming
 from splitface_gui.analysis.sequence import FrameSequence
 from splitface_gui.analysis.view import AttributeView
 from splitface_gui.analysis.visibility import masked_face
@@ -39,8 +39,8 @@ def test_every_committee_reads_it_and_the_forty_do_not_move(taught, committee):
 
 def test_it_comes_first_and_its_voters_hold_the_mark(knowing):
     face = pickle.loads(pickle.dumps(knowing.read(photo(50, dot)).faces[0]))
-    assert in_groups(face.attributes)[0] == "Dot"
-    assert naming("Dot").group == "Taught"
+    assert in_groups(face.evidence.records.values())[0].name == "Dot"
+    assert face.evidence.records["Dot"].group == "Taught"
     voters = set(face.attributes["Dot"].predictors)
     assert "FULL" in voters
     assert len(voters) > 2

@@ -5,12 +5,12 @@ import pytest
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent
 from PySide6.QtWidgets import QApplication, QInputDialog, QMessageBox
+from splitface_gui.ui.train.pages import TrainPages
 
 from splitface_gui.sources.loopback import LoopbackStream
 from splitface_gui.teaching import shelf
 from splitface_gui.ui import dialogs
 from splitface_gui.ui.train import viewfinder
-from splitface_gui.ui.train.pages import TrainPages
 from splitface_gui.zoo.taught import fitting, read_record, stored_path, taught_folder
 from tests.teaching.marked import dot, folder_of, photo
 

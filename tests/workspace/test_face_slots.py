@@ -14,14 +14,14 @@ def face(number, left):
 
 def test_paint_waits_for_its_face_and_never_jumps_to_another():
     slots = FaceSlots()
-    assert list(slots.slot([face(0, 0), face(1, 200)])) == [0, 1]
-    assert list(slots.slot([face(1, 10)])) == [1]
-    assert list(slots.slot([face(1, 200), face(2, 400)])) == [1, 2]
-    assert list(slots.slot([face(0, 600)])) == [0]
+    assert list(slots.assign([face(0, 0), face(1, 200)])) == [0, 1]
+    assert list(slots.assign([face(1, 10)])) == [1]
+    assert list(slots.assign([face(1, 200), face(2, 400)])) == [1, 2]
+    assert list(slots.assign([face(0, 600)])) == [0]
 
 
 def test_a_face_that_returns_to_its_place_with_a_new_id_gets_its_seat_back():
     slots = FaceSlots()
-    slots.slot([face(0, 0)])
-    slots.slot([])
-    assert list(slots.slot([face(1, 20)])) == [0]
+    slots.assign([face(0, 0)])
+    slots.assign([])
+    assert list(slots.assign([face(1, 20)])) == [0]

@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QActionGroup, QResizeEvent
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QScrollArea, QSizePolicy, QWidget
 
-from splitface_gui.analysis.names import naming
+from splitface_gui.analysis.attributes import record_of
 from splitface_gui.ui.actions import action, menu_button
 from splitface_gui.ui.explore.bars import Bars, Titles
 from splitface_gui.ui.explore.rows import CAVEAT
@@ -71,7 +71,7 @@ class AttributePanel(QWidget):
 
     def _matching(self) -> list[str]:
         words = self.search.text().casefold().replace("_", " ").split()
-        texts = {name: " ".join((name, *naming(name)[:2])).casefold().replace("_", " ") for name in self._known}
+        texts = {name: " ".join((name, *record_of(name)[:2])).casefold().replace("_", " ") for name in self._known}
         return [name for name, text in texts.items() if all(word in text for word in words)]
 
     def _refresh(self) -> None:
@@ -97,13 +97,13 @@ class AttributePanel(QWidget):
         rows = scores.rows if (scores := self._session.comparison) else {}
         order = self.orders.checkedAction().text()
         if order == "By name":
-            names.sort(key=lambda name: naming(name).label.casefold())
+            names.sort(key=lambda name: record_of(name).label.casefold())
         elif order == "By score" and rows:
             names.sort(key=lambda name: -rows[name].ours.now.score)
         flipped = [name for name in names if name in rows and rows[name].flipped]
         rest = itertools.groupby(
             (name for name in names if name not in flipped),
-            lambda name: naming(name).group if order == "By group" else "Attributes",
+            lambda name: record_of(name).group if order == "By group" else "Attributes",
         )
         groups = {heading: list(members) for heading, members in rest}
         self.bars.show_groups(({"Flipped by the paint": flipped} if flipped else {}) | groups)

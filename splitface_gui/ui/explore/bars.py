@@ -6,7 +6,7 @@ from PySide6.QtCore import QEvent, QPoint, QRectF, Qt
 from PySide6.QtGui import QContextMenuEvent, QHelpEvent, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QMenu, QToolTip, QWidget
 
-from splitface_gui.analysis.names import TAUGHT, naming
+from splitface_gui.analysis.attributes import TAUGHT, record_of
 from splitface_gui.teaching.wording import accuracy_in_words
 from splitface_gui.ui.explore.rows import draw_row, draw_titles, draw_words, row_height
 from splitface_gui.ui.icons import icon
@@ -66,9 +66,9 @@ class Bars(QWidget):
     def explanation(self, name: str) -> list[str]:
         scores = self._session.comparison
         if not scores or name not in scores.rows:
-            return [naming(name).label]
+            return [record_of(name).label]
         ours, rival = scores.rows[name]
-        lines = [naming(name).label]
+        lines = [record_of(name).label]
         for title, (now, was) in ((scores.title, ours), *([("The ordinary network", rival)] if rival else [])):
             score = f", with a score of {now.score:.2f}" * now.reliable
             lines.append(
@@ -112,7 +112,7 @@ class Bars(QWidget):
         return menu
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
-        if (name := self._name_at(event.y())) and naming(name).group == TAUGHT and self._session.evidence:
+        if (name := self._name_at(event.y())) and record_of(name).group == TAUGHT and self._session.evidence:
             self.corrections(name).popup(event.globalPos())
 
     def paintEvent(self, event: QPaintEvent) -> None:
@@ -140,7 +140,7 @@ class Bars(QWidget):
                 if scores and name in scores.rows:
                     draw_row(painter, box.adjusted(height, 0, 0, 0), scores.rows[name], scores.rival is not None)
                 else:
-                    draw_words(painter, box.adjusted(height, 0, 0, 0), naming(name).label, "absent")
+                    draw_words(painter, box.adjusted(height, 0, 0, 0), record_of(name).label, "absent")
 
 
 class Titles(QWidget):

@@ -7,7 +7,7 @@ from PySide6.QtGui import QBrush, QColor, QImage, QPainter, QPainterPath, QPen
 from PySide6.QtWidgets import QWidget
 
 from splitface_gui.analysis.evidence import Evidence
-from splitface_gui.analysis.names import REGIONS
+from splitface_gui.analysis.predictor_names import REGIONS
 from splitface_gui.analysis.view import AttributeView
 from splitface_gui.choices import ALL_VOTERS
 from splitface_gui.drawing.colours import SENSED, coloured

@@ -56,7 +56,7 @@ def painted_results(
         """Masks are made a few frames ahead of the results, so each stage has seats of its own."""
         if not (frame and frame.index):
             slots[stage] = FaceSlots()
-        return slots[stage].slot(detected_faces)
+        return slots[stage].assign(detected_faces)
 
     def mask_for(frame: Frame, detected_faces: list[DetectedFace]) -> Mask | None:
         placements, size = slot("masks", frame, detected_faces), affine.size_of(frame.image)

@@ -7,7 +7,7 @@ from PySide6.QtCore import QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QAbstractButton, QBoxLayout, QGridLayout, QScrollArea
 
-from splitface_gui.analysis.names import in_groups, naming
+from splitface_gui.analysis.attributes import in_groups, record_of
 from splitface_gui.lineup.clues import DESCRIBED, NO, NOBODY, TOPICS, YES
 from splitface_gui.lineup.interview import Interview
 from splitface_gui.ui.labels import label
@@ -53,8 +53,8 @@ class Description(QScrollArea):
 
     def show_topics(self, topics: list[int]) -> None:
         self.toggles = {}
-        traits = in_groups(TOPICS[topic] for topic in topics if topic in DESCRIBED)
-        groups = {group: list(names) for group, names in itertools.groupby(traits, lambda name: naming(name).group)}
+        traits = [each.name for each in in_groups(record_of(TOPICS[topic]) for topic in topics if topic in DESCRIBED)]
+        groups = {group: list(names) for group, names in itertools.groupby(traits, lambda name: record_of(name).group)}
         page = column(margin=4)
         if pointer := hidden_pointer(topics):
             page.addWidget(label(pointer, "muted", wrap=True))

@@ -1,6 +1,6 @@
 """Topics and answers in the window's words."""
 
-from splitface_gui.analysis.names import naming
+from splitface_gui.analysis.attributes import record_of
 from splitface_gui.lineup.attributes import ATTRIBUTES, COUNT, LESS, MORE, SAME, UNKNOWN
 from splitface_gui.lineup.clues import NO, PERSON, TOPICS, YES, Clue
 
@@ -16,7 +16,7 @@ def hidden_pointer(topics: list[int]) -> str:
 def title_of(topic: int) -> str:
     if topic < COUNT:
         return ATTRIBUTES[topic].title
-    return "Beard" if topic == _NO_BEARD else naming(TOPICS[topic]).label
+    return "Beard" if topic == _NO_BEARD else record_of(TOPICS[topic]).label
 
 
 def as_titled(topic: int, answer: int) -> int:

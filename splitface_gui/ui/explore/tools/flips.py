@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QWidget
 from splitface_gui.analysis.evidence import Evidence
 from splitface_gui.analysis.experiments import Experiment, box_mask, hottest
 from splitface_gui.analysis.heatmap import heatmap
-from splitface_gui.analysis.names import REGIONS
+from splitface_gui.analysis.predictor_names import REGIONS
 from splitface_gui.analysis.view import AttributeView
 from splitface_gui.drawing.colours import tinted
 from splitface_gui.face.segments import FACE_BOX

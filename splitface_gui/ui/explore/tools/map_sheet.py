@@ -6,7 +6,7 @@ from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
-from splitface_gui.analysis.names import REGIONS
+from splitface_gui.analysis.predictor_names import REGIONS
 from splitface_gui.analysis.view import AttributeView
 from splitface_gui.choices import ALL_VOTERS
 from splitface_gui.ui.controls import Selector, slider

@@ -4,8 +4,9 @@ from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
 from PySide6.QtGui import QHelpEvent, QMouseEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QToolTip, QWidget
 
+from splitface_gui.analysis.attributes import record_of
 from splitface_gui.analysis.evidence import Evidence
-from splitface_gui.analysis.names import REGIONS, naming
+from splitface_gui.analysis.predictor_names import REGIONS
 from splitface_gui.analysis.view import STANDINGS, AttributeView
 from splitface_gui.face.segments import SEGMENTS
 from splitface_gui.model.committees import active
@@ -65,7 +66,7 @@ class Cells(QWidget):
         if isinstance(event, QHelpEvent) and (face := self._face) and (hit := self._at(QPointF(event.pos()))):
             voter = AttributeView(face, hit[1]).voters[PREDICTORS[hit[0]]]
             score = voter.standing if voter.standing in STANDINGS[2:] else f"{voter.score:.2f}"
-            rank = f"{naming(hit[1]).label}: {score}, rank {voter.rank}"
+            rank = f"{record_of(hit[1]).label}: {score}, rank {voter.rank}"
             QToolTip.showText(event.globalPos(), tooltip(f"{REGIONS[voter.name]} ({voter.name})", rank), self)
             return True
         return super().event(event)
@@ -87,7 +88,7 @@ class Cells(QWidget):
                 painter.setPen(colour("text" if name == self._session.attribute else "muted"))
                 painter.translate(top.center().x(), top.top() - 4)
                 painter.rotate(-42)
-                painter.drawText(QRectF(0, -10, 200, 20), LEFT, naming(name).label)
+                painter.drawText(QRectF(0, -10, 200, 20), LEFT, record_of(name).label)
                 painter.restore()
             for row, name in enumerate(PREDICTORS):
                 painter.setPen(colour("text" if alive[row] else "absent"))

@@ -5,7 +5,7 @@ import html
 import numpy as np
 import pyqtgraph as pg
 
-from splitface_gui.analysis.names import naming
+from splitface_gui.analysis.attributes import record_of
 from splitface_gui.analysis.view import AttributeView
 from splitface_gui.ui.explore.tools.tool import Tool
 from splitface_gui.ui.labels import label
@@ -48,7 +48,7 @@ class OverTime(Tool):
         start = max(history.moments[0].time, history.moments[-1].time - SECONDS)
         self.plot.setXRange(start, max(history.moments[-1].time, start + 5), padding=0.01)
         keys = [
-            f'<font color="{ink}">■</font> {html.escape(naming(name).label)}'
+            f'<font color="{ink}">■</font> {html.escape(record_of(name).label)}'
             for name, ink in zip(names, LINES, strict=False)
         ]
         hint = f'<font color="{colour("muted").name()}">{_HINT}</font>'

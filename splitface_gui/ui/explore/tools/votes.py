@@ -6,7 +6,7 @@ from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
 from PySide6.QtGui import QHelpEvent, QMouseEvent, QPainter, QPainterPath, QPaintEvent, QPen, QResizeEvent, QTransform
 from PySide6.QtWidgets import QToolTip, QWidget
 
-from splitface_gui.analysis.names import REGIONS
+from splitface_gui.analysis.predictor_names import REGIONS
 from splitface_gui.analysis.view import AttributeView, Voter
 from splitface_gui.choices import COMMITTEES
 from splitface_gui.face.segments import SEGMENTS

@@ -15,12 +15,13 @@ from splitface_gui.teaching.shelf import MAX_NAME
 from splitface_gui.teaching.wording import report_lines
 from splitface_gui.ui import dialogs
 from splitface_gui.ui.actions import menu_button, push_button
+from splitface_gui.ui.explore.player import Player
 from splitface_gui.ui.labels import label
 from splitface_gui.ui.layout import column, holding, row
 from splitface_gui.ui.pictures import to_qimage
-from splitface_gui.ui.train.teacher import Teacher
-from splitface_gui.ui.train.tray import Tray
-from splitface_gui.ui.train.viewfinder import Viewfinder
+from splitface_gui.ui.teach.teacher import Teacher
+from splitface_gui.ui.teach.tray import Tray
+from splitface_gui.ui.teach.viewfinder import Viewfinder
 from splitface_gui.zoo.taught import SUFFIX, stored_records
 
 _WELCOME = "Name something that a face can have, then record or drop about 20 faces with it and 20 without."
@@ -30,10 +31,10 @@ _PRIVACY = "The faces stay on this computer, until you forget the attribute."
 class TeachPage(QWidget):
     show_attribute = Signal(str)
 
-    def __init__(self, camera_wanted: Callable[[], None], model: Callable[[], str]) -> None:
+    def __init__(self, player: Player, model: Callable[[], str]) -> None:
         super().__init__()
         self.teacher = Teacher(self, model)
-        self.viewfinder = Viewfinder(camera_wanted)
+        self.viewfinder = Viewfinder(player.release_camera)
         self.trays = {present: Tray(present) for present in (True, False)}
         self.name = QLineEdit(placeholderText="such as Sunglasses", maxLength=MAX_NAME)
         self.name.setAcceptDrops(False)
@@ -85,6 +86,9 @@ class TeachPage(QWidget):
             tray.record.released.connect(self._release)
             tray.files_chosen.connect(lambda names, present=present: self.teacher.add_files(names, present))
             tray.removed.connect(self.teacher.remove)
+
+    def may_close(self) -> bool:
+        return True
 
     def shut_down(self) -> None:
         self.viewfinder.turn_off()

@@ -19,7 +19,7 @@ from splitface_gui.teaching.gathering import Gathered, gather, largest_face
 from splitface_gui.teaching.teach import teach
 from splitface_gui.teaching.wording import accuracy_in_words
 from splitface_gui.ui.job import ProgressCallback
-from splitface_gui.ui.train.errands import Errand, Errands
+from splitface_gui.ui.teach.errands import Errand, Errands
 from splitface_gui.zoo.models import ModelFolder, open_model
 from splitface_gui.zoo.taught import model_for
 
