@@ -1,0 +1,1 @@
+"""Setting up, recipes for the shipped files, measurements and screenshots."""

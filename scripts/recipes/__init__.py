@@ -1,0 +1,1 @@
+"""Recipes that make or fit the files that SplitFace ships."""
