@@ -1,123 +1,104 @@
-"""Charts as SVG text, for reports. They use only what both browsers and Qt can draw."""
+"""Charts for reports, as matplotlib figures. matplotlib is slow to import, so it loads with the first chart."""
 
-import html
+import io
+import warnings
 from collections.abc import Iterable, Mapping, Sequence
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-# Okabe and Ito's colours, which people with any common colour vision tell apart.
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
+
+# Okabe and Ito's colours, which people with any common kind of colour vision can tell apart.
 SERIES = ("#e69f00", "#56b4e9", "#009e73", "#cc79a7", "#d55e00", "#0072b2", "#b8a900")
-INK, GRID = "#1b2028", "#d5d9e0"
 Numbers = Sequence[float] | np.ndarray
-_LETTER = 6.6  # a generous mean width, in pixels
 
 
-class Chart:
-    def __init__(self, width: float, height: float) -> None:
-        self._size = f'width="{width:.0f}" height="{height:.0f}" viewBox="0 0 {width:.0f} {height:.0f}"'
-        self._parts: list[str] = []
-        self.rectangle(0, 0, width, height, "#ffffff")
-
-    def rectangle(self, x: float, y: float, width: float, height: float, colour: str) -> None:
-        self._parts.append(f'<rect x="{x:.1f}" y="{y:.1f}" width="{width:.1f}" height="{height:.1f}" fill="{colour}"/>')
-
-    def line(self, points: Iterable[tuple[float, float]], colour: str = GRID, width: float = 1) -> None:
-        path = " ".join(f"{x:.1f},{y:.1f}" for x, y in points)
-        self._parts.append(f'<polyline points="{path}" fill="none" stroke="{colour}" stroke-width="{width}"/>')
-
-    def text(self, x: float, y: float, text: str, anchor: str = "start", angle: float = 0, colour: str = INK) -> None:
-        """Centred on `y`. `anchor` is start, middle or end."""
-        place = f'transform="translate({x:.1f} {y:.1f}) rotate({angle})" y="4" text-anchor="{anchor}"'
-        self._parts.append(f'<text {place} fill="{colour}">{html.escape(text)}</text>')
-
-    def legend(self, x: float, y: float, names: Iterable[str]) -> None:
-        for index, name in enumerate(names):
-            self.rectangle(x, y + 18 * index - 5, 10, 10, SERIES[index % len(SERIES)])
-            self.text(x + 15, y + 18 * index, name)
-
-    def svg(self) -> str:
-        style = 'font-family="sans-serif" font-size="11"'
-        return f'<svg xmlns="http://www.w3.org/2000/svg" {self._size} {style}>{"".join(self._parts)}</svg>'
+def _literal(texts: Iterable[str]) -> list[str]:
+    """Labels that matplotlib shows as they are. It would read the text between two dollar signs as mathematics."""
+    return ["".join(c if c.isprintable() else " " for c in text).replace("$", r"\$") for text in texts]
 
 
-def room_for(names: Iterable[str]) -> float:
-    return _LETTER * max(map(len, names), default=0) + 12
+def _axes(width: float, height: float, x_label: str = "", y_label: str = "") -> "tuple[Figure, Axes]":
+    """An empty chart, with its size in inches."""
+    from matplotlib.figure import Figure
+
+    figure = Figure((width, height), layout="constrained")
+    axes = figure.add_subplot(xlabel=_literal([x_label])[0], ylabel=_literal([y_label])[0], axisbelow=True)
+    axes.set_prop_cycle(color=SERIES)
+    axes.spines[["top", "right"]].set_visible(False)
+    return figure, axes
 
 
-def ticks(low: float, high: float) -> np.ndarray:
-    """A few round numbers, from at most `low` to at least `high`."""
-    span = (high - low) or 1
-    step = min(size for size in 10 ** np.floor(np.log10(span / 6)) * np.array([1, 2, 5, 10]) if span / size <= 6)
-    first = np.floor(low / step + 1e-9)
-    return np.arange(first, max(np.ceil(high / step - 1e-9), first + 1) + 1) * step + 0.0
+def _rows(names: Sequence[str], row_height: float, label: str) -> "tuple[Figure, Axes]":
+    """An empty chart with a row for each name, from the top down."""
+    figure, axes = _axes(7.5, 0.8 + row_height * len(names), label)
+    axes.set_yticks(range(len(names)), _literal(names))
+    axes.set_ylim(len(names) - 0.4, -0.6)
+    axes.grid(axis="x", alpha=0.4)
+    return figure, axes
 
 
-def _finite_ticks(values: Iterable[Numbers]) -> np.ndarray:
-    numbers = np.concatenate([np.asarray(part, float) for part in values])
-    numbers = numbers[np.isfinite(numbers)]
-    return ticks(numbers.min(), numbers.max()) if len(numbers) else ticks(0, 1)
-
-
-def line_chart(series: Mapping[str, tuple[Numbers, Numbers]], x_label: str, y_label: str) -> str:
+def line_chart(series: Mapping[str, tuple[Numbers, Numbers]], x_label: str, y_label: str) -> "Figure":
     """A line for each named pair of x and y values."""
-    left, top, right, bottom = 56, 14, 476, 264
-    canvas = Chart(right + 36 + room_for(series), bottom + 44)
-    x_ticks, y_ticks = (_finite_ticks(pair[axis] for pair in series.values()) for axis in (0, 1))
-    for value, x in zip(x_ticks, np.linspace(left, right, len(x_ticks)), strict=True):
-        canvas.line([(x, top), (x, bottom)])
-        canvas.text(x, bottom + 12, f"{value:g}", "middle")
-    for value, y in zip(y_ticks, np.linspace(bottom, top, len(y_ticks)), strict=True):
-        canvas.line([(left, y), (right, y)])
-        canvas.text(left - 6, y, f"{value:g}", "end")
-    for index, (xs, ys) in enumerate(series.values()):
-        places = np.interp(xs, x_ticks[[0, -1]], (left, right)), np.interp(ys, y_ticks[[0, -1]], (bottom, top))
-        canvas.line(
-            [(x, y) for x, y in zip(*places, strict=True) if np.isfinite(x + y)], SERIES[index % len(SERIES)], 2
-        )
-    canvas.text((left + right) / 2, bottom + 32, x_label, "middle")
-    canvas.text(12, (top + bottom) / 2, y_label, "middle", -90)
-    canvas.legend(right + 16, top + 6, series)
-    return canvas.svg()
+    figure, axes = _axes(7.5, 3.6, x_label, y_label)
+    lines = [axes.plot(x, y, linewidth=2)[0] for x, y in series.values()]
+    axes.grid(alpha=0.4)
+    figure.legend(lines, _literal(series), loc="outside right upper", frameon=False)
+    return figure
 
 
-def bar_chart(names: Sequence[str], series: Mapping[str, Numbers], label: str) -> str:
-    """A row for each name, with a bar from zero for each series."""
-    left, top, thickness = room_for(names), 8, 12 if len(series) == 1 else 5
-    pitch = thickness * len(series) + 5
-    right, bottom = left + 420, top + pitch * len(names)
-    canvas = Chart(right + 36 + room_for(series), max(bottom + 44, top + 18 * len(series)))
-    marks = _finite_ticks([[0], *series.values()])
-    for value, x in zip(marks, np.linspace(left, right, len(marks)), strict=True):
-        canvas.line([(x, top), (x, bottom)], GRID if value else INK)
-        canvas.text(x, bottom + 12, f"{value:g}", "middle")
-    for row, name in enumerate(names):
-        canvas.text(left - 6, top + pitch * (row + 0.5), name, "end")
-        for index, values in enumerate(series.values()):
-            start, end = np.interp(sorted([0, np.nan_to_num(values[row])]), marks[[0, -1]], (left, right))
-            y = top + pitch * row + 2.5 + thickness * index
-            canvas.rectangle(start, y, end - start, thickness, SERIES[index % len(SERIES)])
-    canvas.text((left + right) / 2, bottom + 32, label, "middle")
+def bar_chart(names: Sequence[str], series: Mapping[str, Numbers], label: str) -> "Figure":
+    """A row for each name, with a bar for each series."""
+    figure, axes = _rows(names, 0.18 + 0.02 * len(series), label)
+    height = 0.8 / len(series)
+    bars = [
+        axes.barh(np.arange(len(names)) - 0.4 + height * index, values, height, align="edge")
+        for index, values in enumerate(series.values())
+    ]
     if len(series) > 1:
-        canvas.legend(right + 16, top + 6, series)
-    return canvas.svg()
+        figure.legend(bars, _literal(series), loc="outside right upper", frameon=False)
+    return figure
 
 
-def grid_chart(rows: Sequence[str], columns: Sequence[str], shades: np.ndarray, texts: np.ndarray | None = None) -> str:
+def box_chart(names: Sequence[str], five_numbers: np.ndarray, label: str) -> "Figure":
+    """A box plot for each name, from its minimum, three quartiles and maximum."""
+    figure, axes = _rows(names, 0.22, label)
+    rows = np.arange(len(names))
+    least, low, median, high, greatest = five_numbers.T
+    axes.hlines(rows, least, greatest, "grey", zorder=1)
+    axes.barh(rows, high - low, 0.6, low, color=SERIES[1], zorder=2)
+    axes.vlines(median, rows - 0.3, rows + 0.3, "black", zorder=3)
+    return figure
+
+
+def grid_chart(
+    rows: Sequence[str], columns: Sequence[str], shades: np.ndarray, texts: np.ndarray | None = None
+) -> "Figure":
     """A cell for each row and column: blue for a shade of 1, white for 0, orange for -1 and grey for NaN."""
-    left, top, side = room_for(rows), room_for(columns), 20
-    canvas = Chart(left + side * len(columns) + 8, top + side * len(rows) + 8)
-    for column, name in enumerate(columns):
-        canvas.text(left + side * (column + 0.5), top - 6, name, angle=-90)
-    for row, name in enumerate(rows):
-        y = top + side * row
-        canvas.text(left - 6, y + side / 2, name, "end")
-        for column, shade in enumerate(shades[row]):
-            levels = (
-                int(np.interp(shade, (-1, 0, 1), stops)) for stops in ((213, 255, 0), (94, 255, 114), (0, 255, 178))
-            )
-            colour = GRID if np.isnan(shade) else f"#{bytes(levels).hex()}"
-            canvas.rectangle(left + side * column, y, side - 1, side - 1, colour)
-            if texts is not None:
-                ink = "#ffffff" if abs(shade) > 0.6 else INK
-                canvas.text(left + side * (column + 0.48), y + side / 2, str(texts[row, column]), "middle", colour=ink)
-    return canvas.svg()
+    from matplotlib.colors import LinearSegmentedColormap
+
+    figure, axes = _axes(2 + 0.26 * len(columns), 0.5 + 0.08 * max(map(len, columns)) + 0.2 * len(rows))
+    colours = LinearSegmentedColormap.from_list("", [SERIES[4], "white", SERIES[5]]).with_extremes(bad="lightgrey")
+    axes.pcolormesh(shades, cmap=colours, vmin=-1, vmax=1)
+    axes.set_xticks(np.arange(len(columns)) + 0.5, _literal(columns), rotation=90)
+    axes.set_yticks(np.arange(len(rows)) + 0.5, _literal(rows))
+    axes.invert_yaxis()
+    axes.xaxis.tick_top()
+    axes.spines[:].set_visible(False)
+    for (row, column), text in np.ndenumerate([] if texts is None else texts):
+        ink = "white" if abs(shades[row, column]) > 0.6 else "black"
+        axes.text(column + 0.5, row + 0.5, text, color=ink, ha="center", va="center_baseline", size=8)
+    return figure
+
+
+def to_svg(figure: "Figure") -> str:
+    """Text stays text, so that the reader's own fonts draw the scripts that matplotlib's font lacks."""
+    import matplotlib
+
+    with matplotlib.rc_context({"svg.fonttype": "none"}), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")
+        figure.savefig(text := io.StringIO(), format="svg", metadata={"Date": None})
+    return text.getvalue()

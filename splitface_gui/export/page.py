@@ -4,10 +4,15 @@ import base64
 import io
 from collections.abc import Iterable, Sequence
 from html import escape
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 import numpy as np
 from PIL import Image
+
+from splitface_gui.drawing.charts import to_svg
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 _STYLE = """
 body { font-family: sans-serif; font-size: 14px; color: #1b2028; background: #ffffff; margin: 24px; }
@@ -48,8 +53,8 @@ class Page:
     def table(self, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
         self._parts += ["<table>", _row(header, "th"), *(_row(row, "td") for row in rows), "</table>"]
 
-    def chart(self, svg: str, description: str) -> None:
-        self._parts.append(f"<div>{_image(svg.encode(), 'svg+xml', description)}</div>")
+    def chart(self, figure: "Figure", description: str) -> None:
+        self._parts.append(f"<div>{_image(to_svg(figure).encode(), 'svg+xml', description)}</div>")
 
     def pictures(self, rows: Iterable[tuple[str, np.ndarray]]) -> None:
         """RGB pictures, each with its caption beside it."""

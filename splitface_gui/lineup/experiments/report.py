@@ -103,23 +103,6 @@ def _listed(array: np.ndarray) -> list:
     return np.where(np.isnan(array), np.array(None), array.astype(float).round(5)).tolist()
 
 
-def _box_chart(boxes: Boxes) -> str:
-    left, width, pitch = charts.room_for(boxes.names), 420, 17
-    bottom = 8 + pitch * len(boxes.names)
-    canvas = charts.Chart(left + width + 20, bottom + 44)
-    for value in charts.ticks(0, 1):
-        canvas.line([(left + width * value, 8), (left + width * value, bottom)])
-        canvas.text(left + width * value, bottom + 12, f"{value:g}", "middle")
-    for row, (least, low, median, high, greatest) in enumerate(left + width * boxes.values):
-        y = 8 + pitch * (row + 0.5)
-        canvas.text(left - 6, y, boxes.names[row], "end")
-        canvas.line([(least, y), (greatest, y)], charts.INK)
-        canvas.rectangle(low, y - 6, high - low, 12, charts.SERIES[1])
-        canvas.line([(median, y - 6), (median, y + 6)], charts.INK, 2)
-    canvas.text(left + width / 2, bottom + 32, boxes.label, "middle")
-    return canvas.svg()
-
-
 def _side_by_side(gallery: Gallery, ends: list[End]) -> tuple[str, np.ndarray]:
     portraits = [np.asarray(Image.open(io.BytesIO(gallery.portrait(end.id))).reduce(3)) for end in ends]
     return f"{ends[0].attribute}: " + ", ".join(f"{end.word} ({end.name})" for end in ends), np.hstack(portraits)
@@ -141,7 +124,7 @@ def write_report(folder: Path, results: Results, gallery: Gallery, attributes: l
             case BarFigure(names, values, label):
                 page.chart(charts.bar_chart(names, {label: values}, label), title)
             case Boxes():
-                page.chart(_box_chart(drawing), title)
+                page.chart(charts.box_chart(*drawing), title)
             case GridFigure(names, values):
                 page.chart(charts.grid_chart(names, names, values), title)
             case Extremes(ends):
