@@ -5,12 +5,12 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from splitface_gui.analysis.attributes import TAUGHT, Attribute, record_of
 from splitface_gui.analysis.detected_face import DetectedFace
 from splitface_gui.analysis.visibility import MaskedFace
 from splitface_gui.face.alignment import filled
 from splitface_gui.face.segments import SEGMENTS
 from splitface_gui.model.architectures import architecture_of
-from splitface_gui.model.calibration import logit
 from splitface_gui.model.cpu_runtime import CpuRuntime
 from splitface_gui.model.inputs import FIRST_SEGMENT, FULL, FULL_BOX, PREDICTORS
 from splitface_gui.model.reliability import Doubt
@@ -26,7 +26,8 @@ _SMALL_PATCH = 2500  # pixels; a hand or a mask covers more
 _CLEAR = 1.0  # a logit
 _SEEN = 0.5  # of an attribute's place
 _INFERABLE = 0.25  # with less of it in view, there is no telling
-_DECISIVE = logit(np.array(0.85))  # what an inferred answer must reach
+_CONFIDENT = 0.7  # the probability that an answer must reach
+_DECISIVE = 0.85  # and that an inferred answer must reach
 
 
 @functools.lru_cache(maxsize=1024)
@@ -156,9 +157,20 @@ def with_votes(prediction: Prediction, votes: Sequence[TaughtVote], model: Model
     )
 
 
-def judged(votes: Sequence[TaughtVote], scores: np.ndarray, doubts: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Whether each is seen, and its Doubt. The `doubts` given are those for a face with all its segments intact."""
+def judged(votes: Sequence[TaughtVote], scores: np.ndarray, _: object = None) -> tuple[np.ndarray, np.ndarray]:
+    """For each taught attribute, whether its place is seen, and its Doubt."""
     in_view = np.array([vote.in_view for vote in votes])
+    confidence = np.maximum(scores, 1 - scores)
     seen = in_view >= _SEEN
-    inferred = (in_view >= _INFERABLE) & (np.abs(logit(scores)) >= _DECISIVE)
-    return seen, np.where(seen | inferred, doubts, Doubt.HIDDEN)
+    inferred = (in_view >= _INFERABLE) & (confidence >= _DECISIVE)
+    return seen, np.select([~(seen | inferred), confidence < _CONFIDENT], [Doubt.HIDDEN, Doubt.CLOSE_CALL], Doubt.NONE)
+
+
+def attribute_records(model: ModelFolder, heads: Sequence[TaughtHead]) -> dict[str, Attribute]:
+    """The model's attributes and then the taught ones, by name. Where two have one name, the user's keeps it."""
+    taught = {head.name: Attribute(head.name, head.name, TAUGHT) for head in heads}
+    records = (
+        each._replace(name=f"{each.name} (built-in)") if each.name in taught else each
+        for each in map(record_of, model.attributes)
+    )
+    return {each.name: each for each in records} | taught

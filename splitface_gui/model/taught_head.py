@@ -3,7 +3,7 @@
 import functools
 import os
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -15,7 +15,10 @@ from splitface_gui.model.inputs import FULL, PREDICTORS
 from splitface_gui.zoo.models import ModelFolder
 from splitface_gui.zoo.taught import TaughtRecord, check_fit, find_taught, opened_arrays, read_record
 
-_CALIBRATED = [each.name for each in fields(Calibration) if each.name != "map_scales"]
+_CALIBRATED = (  # the fields of Calibration that a file holds
+    *("priors", "gains", "offsets", "guessing", "committee_accuracy"),
+    *("kept", "thresholds", "accuracy", "information", "weights"),
+)
 
 
 @functools.cache
@@ -110,4 +113,4 @@ def with_taught(calibration: Calibration, heads: Sequence[TaughtHead]) -> Calibr
     """A model's calibration, with a further column for each head."""
     parts = [calibration, *(head.calibration for head in heads)]
     joined = {name: np.concatenate([getattr(part, name) for part in parts], axis=-1) for name in _CALIBRATED}
-    return Calibration(**joined, map_scales=calibration.map_scales)
+    return replace(calibration, **joined)
