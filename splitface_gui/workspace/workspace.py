@@ -7,8 +7,8 @@ import numpy as np
 from psygnal import Signal
 
 from splitface_gui.choices import ALL_VOTERS, DEFAULT_COMMITTEE, MAP_KINDS
+from splitface_gui.drawing.covers import cover
 from splitface_gui.face import affine
-from splitface_gui.workspace.covers import cover
 from splitface_gui.workspace.paint import Paint, Placements, Stroke
 
 _FACE_CENTRE = np.array([89.0, 130.0])

@@ -6,9 +6,9 @@ import numpy as np
 from PySide6.QtCore import QRect, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPen
 
+from splitface_gui.drawing.covers import cover_lines
 from splitface_gui.face import affine
 from splitface_gui.ui.pictures import to_polygon, to_rect
-from splitface_gui.workspace.covers import cover_lines
 from splitface_gui.workspace.paint import PlacedPaint
 
 _Outline = tuple[bytes, float, bool, str]  # a stroke on screen, by value: its points, width, `erases` and `cover`
