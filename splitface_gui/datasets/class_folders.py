@@ -28,11 +28,14 @@ def _subfolders(folder: Path) -> list[Path]:
     return found
 
 
-def _meaning(folder: str, title: str, alone: bool) -> tuple[str, bool]:
-    """The attribute that a folder's name speaks of, and whether its photos have it. "" is every attribute."""
-    if folder.casefold() in _NO and (alone or folder != "0"):
+def _parse_class(folder: str, title: str, binary: bool) -> tuple[str, bool]:
+    """Return the attribute that a folder names, and whether its photos have it. An empty name means all attributes.
+
+    Two folders such as `yes` and `no` name no attribute, so theirs takes the data set's `title`.
+    """
+    if folder.casefold() in _NO and (binary or folder != "0"):
         return "", False
-    if folder.casefold() in _YES and alone:
+    if folder.casefold() in _YES and binary:
         return title, True
     if match := _WITHOUT.fullmatch(folder):
         return match[1], False
@@ -40,8 +43,8 @@ def _meaning(folder: str, title: str, alone: bool) -> tuple[str, bool]:
 
 
 def _labels(classes: list[str], title: str) -> dict[str, list[bool | None]]:
-    """For each attribute, each class's label. `hat` is told from `no_hat` if there is one, or else from all others."""
-    meanings = [_meaning(name, title, alone=len(classes) == 2) for name in classes]
+    """Label each class for each attribute. The negatives of `hat` are `no_hat` if it exists, or else all others."""
+    meanings = [_parse_class(name, title, binary=len(classes) == 2) for name in classes]
     keys = [(attribute_key(name), present) for name, present in meanings]
     names = {key: name for (key, present), (name, _) in zip(keys, meanings, strict=True) if present}
     labels: dict[str, list[bool | None]] = {}

@@ -50,7 +50,7 @@ class FaceCache:
         return np.load(self._path, mmap_mode="r")
 
     def __getstate__(self) -> dict[str, object]:
-        """A loader's worker maps the file again, where it would otherwise be sent a copy."""
+        """Leave out the records, so that a data loader's worker maps the file and is not sent a copy."""
         return {name: value for name, value in vars(self).items() if name != "_records"}
 
     def __len__(self) -> int:
@@ -63,7 +63,7 @@ class FaceCache:
 
 
 def labelled_face(faces: list[Landmarks], frame_size: affine.Size, centred: bool) -> Landmarks:
-    """Of the faces in a photo, largest first, the one that its labels describe."""
+    """Choose the face that a photo's labels describe. `faces` must be sorted with the largest first."""
     if not centred:
         return faces[0]
     return min(faces, key=lambda face: float(np.linalg.norm(face.box[:2] + face.box[2:] - frame_size)))
@@ -91,7 +91,7 @@ def _records(photos: list[Path], centred: bool) -> np.ndarray:
 
 def _prepare_worker() -> None:
     cv2.setNumThreads(1)
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C reaches every process, and is the first one's to answer
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C reaches every process, but only the parent handles it
 
 
 def _build(path: Path, photos: list[Path], centred: bool, progress: Callable[[float], None]) -> None:
@@ -108,14 +108,14 @@ def _build(path: Path, photos: list[Path], centred: bool, progress: Callable[[fl
                 file.write(records.data)
                 progress(done / len(chunks))
     except BrokenExecutor as error:
-        progress(0)  # raises if the cause was a Ctrl+C that met a worker as it started
+        progress(0)  # this raises if the real cause was Ctrl+C while a worker was starting
         raise SplitFaceError("a process that finds faces was killed, perhaps for want of memory") from error
     finally:
         pool.shutdown(cancel_futures=True)
 
 
 def cached_faces(split: Split, centred: bool, progress: Callable[[float], None] = lambda _: None) -> FaceCache:
-    """The split's faces, found now unless these very files were seen before."""
+    """Find and align the faces of a split, or load them from the cache if its files are unchanged."""
     files = [(str(photo.resolve()), (status := photo.stat()).st_size, status.st_mtime_ns) for photo in split.photos]
     key = hashlib.sha256(repr((centred, files)).encode()).hexdigest()[:16]
     path = cache_folder() / "faces" / f"v{_VERSION}-{key}.npy"

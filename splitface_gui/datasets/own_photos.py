@@ -3,23 +3,34 @@
 import contextlib
 import logging
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
 from splitface_gui.datasets.class_folders import photos_in
-from splitface_gui.datasets.splits import SPLIT_NAMES, Dataset, assemble, attribute_key, split_by_name
+from splitface_gui.datasets.splits import (
+    SPLIT_NAMES,
+    SPLITS,
+    Dataset,
+    assemble,
+    attribute_key,
+    split_by_name,
+    split_groups,
+)
 from splitface_gui.errors import SplitFaceError
 from splitface_gui.sources.photo import PHOTO_SUFFIXES
-from splitface_gui.sources.table import Table, read_rows
+from splitface_gui.sources.table import Table, read_rows, table_below
 
 log = logging.getLogger(__name__)
 _WORDS = {"true": True, "yes": True, "y": True, "false": False, "no": False, "n": False}
 _NUMBERS = {1.0: True, 0.0: False, -1.0: False}
 _UNKNOWN = {"", "?", "na", "n/a", "#n/a", "nan", "null", "unknown"}
 _ID_NAME = re.compile(r"|#|(.*[ _])?(id|index|idx)|row|no\.?|nr\.?|number|unnamed: \d+")
+_PERSON_NAME = re.compile(r"(subject|person|identity|participant)[ _-]?(id|name|number|no\.?|nr\.?|#)?")
 
 
 def _label(cell: str) -> bool | None:
@@ -33,28 +44,28 @@ def _is_photo(cell: str) -> bool:
 
 
 def _table(path: Path) -> Table:
-    """Titles above the header are skipped. If a photo comes before any header, the header is empty."""
-    lines = read_rows(path)
-    first = next((line for line, cells in lines.items() if any(map(_is_photo, cells))), 0)
-    above = [line for line in lines if line < first or not first]
-    # pandas leaves its index unnamed, so a header may have a single name.
-    headers = [line for line in above if sum(map(bool, lines[line])) > 1] or [
-        line for line in above[-1:] if first and len(lines[line]) >= max(2, len(lines[first]))
-    ]
-    if not headers and not first:
+    """The header is the last row of several cells above the data, so titles are skipped. There may be none."""
+    rows = read_rows(path)
+    first_photo = next((line for line, cells in rows.items() if any(map(_is_photo, cells))), 0)
+    # Where ids stand for the photos, only the labels show where the data begins. Otherwise y may name a column.
+    names = {"", "y", "n"} if first_photo else {""}
+    header = 0
+    for line, cells in rows.items():
+        values = {cell.casefold() for cell in cells} - names
+        if line == first_photo or (header and any(_label(cell) is not None or cell in _UNKNOWN for cell in values)):
+            break
+        if len(cells) > 1:
+            header = line
+    if not header and not first_photo:
         raise SplitFaceError(f"{path}: found no header with columns between commas, semicolons or tabs")
-    header = lines[headers[0]] if headers else []
-    rows = {line: cells for line, cells in lines.items() if line >= (headers[0] + 1 if headers else first)}
-    if not rows:
+    data = {line: cells for line, cells in rows.items() if line >= (header + 1 if header else first_photo)}
+    if not data:
         raise SplitFaceError(f"{path}: there is a header, but no row for any photo")
-    width = len(header) or max(map(len, rows.values()))
-    if long := [line for line, cells in rows.items() if len(cells) > width]:
-        raise SplitFaceError(f"{path}, line {long[0]}: a cell lies outside the header's columns")
-    return Table(header, {line: cells + [""] * (width - len(cells)) for line, cells in rows.items()})
+    return table_below(path, rows.get(header, []), data)
 
 
 def _photo_column(path: Path, columns: Sequence[Sequence[str]]) -> tuple[int, list[str]]:
-    """The column that names the photos, and their paths. Ids stand for the photos that they name but for a suffix."""
+    """Find the column that names the photos, and return it with their paths. The names may lack their suffixes."""
     counts = [sum(map(_is_photo, column)) for column in columns]
     files: dict[str, str] = {}
     if not any(counts):
@@ -69,7 +80,7 @@ def _photo_column(path: Path, columns: Sequence[Sequence[str]]) -> tuple[int, li
 
 
 def _is_numbering(name: str, cells: Sequence[str]) -> bool:
-    """Whether a column holds ids or measurements. Their 0 and 1 are no labels, but one stray 2 is a slip to report."""
+    """Whether a column holds ids or measurements. A column of 0 and 1 with a stray 2 is labels with a typing error."""
     others = {cell for cell in cells if cell.isdecimal() and _label(cell) is None}
     distinct = len(set(cells)) == len(cells)
     if _ID_NAME.fullmatch(name) and (others or (name and distinct)):
@@ -78,7 +89,7 @@ def _is_numbering(name: str, cells: Sequence[str]) -> bool:
 
 
 def _label_columns(path: Path, header: list[str], columns: dict[int, Sequence[str]]) -> dict[int, str]:
-    """Those that hold labels, each with its attribute's name. The others hold ids or remarks."""
+    """Choose the columns that hold labels, and name the attribute of each. The others hold ids or remarks."""
     names = {index: header[index].casefold() if header else "?" for index in columns}
     chosen = [
         index
@@ -106,19 +117,37 @@ def _split_column(header: list[str], columns: Sequence[Sequence[str]]) -> int | 
     return next((index for index, cells in enumerate(columns) if cells[0].casefold() in SPLIT_NAMES), None)
 
 
+def _person_column(header: list[str]) -> int | None:
+    return next((index for index, name in enumerate(header) if _PERSON_NAME.fullmatch(name.casefold())), None)
+
+
+def _person(cell: str) -> str:
+    """Return one spelling for each person, and "" for an unknown one."""
+    name = unicodedata.normalize("NFKC", " ".join(cell.split())).casefold()
+    return "" if name in _UNKNOWN else name
+
+
+def _split_by_person(path: Path, photos: list[str], people: list[str]) -> list[str]:
+    """Keep each person's photos in one split. A photo of an unknown person is placed by its own name."""
+    named = set(people) - {""}
+    if 0 < len(named) < len(SPLITS):
+        log.warning("%s has too few people to split by person, so the same people are in training and test.", path)
+    homes = split_groups(named) if len(named) >= len(SPLITS) else {}
+    return [homes.get(person) or split_by_name(photo) for photo, person in zip(photos, people, strict=True)]
+
+
 def load_own_photos(path: Path) -> Dataset:
-    """One column holds each photo's path from the file's folder; an optional `split` column places it."""
+    """One column holds each photo's path from the file's folder. Optional columns name its split and its person."""
     table = _table(path)
     columns = list(zip(*table.rows.values(), strict=True))
     photo_column, photos = _photo_column(path, columns)
     split_column = _split_column(table.header, columns)
-    rest = {
-        index: cells for index, cells in enumerate(columns) if index not in (photo_column, split_column) and any(cells)
-    }
+    person_column = _person_column(table.header)
+    used = (photo_column, split_column, person_column)
+    rest = {index: cells for index, cells in enumerate(columns) if index not in used and any(cells)}
     attributes = _label_columns(path, table.header, dict(rest))
     lines: dict[str, int] = {}
     labels = []
-    splits = []
     for (line, cells), photo in zip(table.rows.items(), photos, strict=True):
         place = f"{path}, line {line}"
         if not (path.parent / photo).exists():  # pasted text brings no-break spaces
@@ -130,13 +159,15 @@ def load_own_photos(path: Path) -> Dataset:
             if label is None and cells[column].casefold() not in _UNKNOWN:
                 allowed = "1 or 0, yes or no, true or false, or blank if unknown"
                 raise SplitFaceError(f"{place}: {name} is {cells[column]!r}, but must be {allowed}")
-        if split_column is None:
-            splits.append(split_by_name(photo))
-        elif split := SPLIT_NAMES.get(cells[split_column].casefold()):
-            splits.append(split)
-        else:
+        if split_column is not None and cells[split_column].casefold() not in SPLIT_NAMES:
             raise SplitFaceError(f"{place}: split is {cells[split_column]!r}, but must be train, validation or test")
+    people = [""] * len(lines) if person_column is None else list(map(_person, columns[person_column]))
+    if split_column is None:
+        splits = _split_by_person(path, list(lines), people)
+    else:
+        splits = [SPLIT_NAMES[cell.casefold()] for cell in columns[split_column]]
     values = np.array(labels, float)
     paths = [path.parent / photo for photo in lines]
     names = list(attributes.values())
-    return assemble(path.name, names, paths, values == 1, splits, centred=False, blank=np.isnan(values))
+    dataset = assemble(path.name, names, paths, values == 1, splits, centred=False, blank=np.isnan(values))
+    return replace(dataset, people={photo: person for photo, person in zip(paths, people, strict=True) if person})

@@ -14,10 +14,10 @@ LEARNT_FROM = "learnt_from"  # its key in a model's record of training
 
 
 def _digest(photo: Path) -> str:
-    """Of the content, so that a photo is known under any name. The picture cannot be had back from it."""
+    """Hash a photo's content, so that it is recognised under any name."""
     try:
         return hashlib.sha256(photo.read_bytes()).hexdigest()[:12]
-    except OSError:  # nothing was learnt from it, and whoever reads it as a picture counts it
+    except OSError:  # an unreadable photo was not trained on
         return ""
 
 
@@ -27,7 +27,7 @@ def _recorded(model: ModelFolder) -> dict[str, list[str]]:
 
 
 def learnt_from(dataset: Dataset, photos: Iterable[Path], start: ModelFolder | None) -> dict[str, Any]:
-    """For the record of a model made from `start` and these photos. A published data set's name stands for them."""
+    """Record the photos of a model that was trained from `start`. A published data set is recorded by name only."""
     before = _recorded(start) if start else {"datasets": [], "photos": []}
     names = {dataset.name} if dataset.published else set()
     digests = set() if dataset.published else set(map(_digest, photos)) - {""}
@@ -36,7 +36,7 @@ def learnt_from(dataset: Dataset, photos: Iterable[Path], start: ModelFolder | N
 
 
 def trained_on(model: ModelFolder, dataset: Dataset, photos: Sequence[Path]) -> np.ndarray:
-    """For each of these photos of the data set, whether it is from the model's training or calibration data."""
+    """Return a bool for each photo: whether the model was trained or calibrated on it."""
     record = _recorded(model)
     digests = set(record["photos"])
     named = dataset.name in record["datasets"]

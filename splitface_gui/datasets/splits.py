@@ -1,8 +1,8 @@
 """Labelled photos in three splits, whatever layout they came in."""
 
 import zlib
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import numpy as np
@@ -29,7 +29,7 @@ class Split:
         return Split([self.photos[row] for row in rows], self.labels[rows], ~self.known[rows])
 
     def sample(self, limit: int | None) -> "Split":
-        """At most `limit` photos, spread evenly over the split."""
+        """Take at most `limit` photos, spread evenly over the split."""
         if limit is None or limit >= len(self):
             return self
         return self.take(np.linspace(0, len(self) - 1, limit).astype(int))
@@ -48,18 +48,24 @@ class Dataset:
     splits: dict[str, Split]
     missing: int  # listed in the labels, but not on disk
     centred: bool  # the labelled face is the one in the middle; otherwise it is the largest
+    people: dict[Path, str] = field(default_factory=dict)  # who is in each photo, where the labels say
 
     @property
     def published(self) -> bool:
-        """CelebA and LFWA, whose splits are the same on every machine."""
+        """True for CelebA and LFWA, whose splits are the same on every machine."""
         return self.centred
 
     def split(self, name: str) -> Split:
-        """One of the three, or ALL of them in the order of the photos' paths."""
+        """Return one of the three splits, or ALL of their photos in the order of the photos' paths."""
         if name != ALL:
             return self.splits[name]
         whole = joined(list(self.splits.values()))
         return whole.take(np.argsort([str(photo) for photo in whole.photos]))
+
+    def shared_people(self, photos: Iterable[Path]) -> int:
+        """Count the photos whose person is also in the training or validation split."""
+        learnt = {self.people.get(photo) for name in ("train", "validation") for photo in self.splits[name].photos}
+        return sum(photo in self.people and self.people[photo] in learnt for photo in photos)
 
 
 def assemble(
@@ -79,14 +85,25 @@ def assemble(
 
 
 def tenth(name: str) -> int:
-    """A number from 0 to 9 that depends on the name alone, so that a split survives adding photos."""
+    """Hash a name to a number from 0 to 9. A split made from it stays the same when photos are added."""
     return zlib.crc32(name.encode(errors="surrogateescape")) % 10
 
 
-def split_by_name(photo: str) -> str:
-    return {0: "validation", 1: "test"}.get(tenth(photo), "train")
+def split_by_name(name: str) -> str:
+    return {0: "validation", 1: "test"}.get(tenth(name), "train")
+
+
+def split_groups(names: Iterable[str]) -> dict[str, str]:
+    """Give each of three or more groups a split. If hashing leaves a split empty, the largest split gives it one."""
+    members: dict[str, list[str]] = {split: [] for split in SPLITS}
+    for name in sorted(names):
+        members[split_by_name(name)].append(name)
+    for group in members.values():
+        if not group:
+            group.append(max(members.values(), key=len).pop(0))
+    return {name: split for split, group in members.items() for name in group}
 
 
 def attribute_key(name: str) -> str:
-    """A data set's "big nose" is a model's "Big_Nose"."""
+    """Normalise a name, so that a data set's "big nose" matches a model's "Big_Nose"."""
     return name.casefold().replace(" ", "_")

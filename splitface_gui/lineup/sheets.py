@@ -31,7 +31,7 @@ def _read(
     path: Path, columns: Sequence[str], parse: Callable[..., Parsed], optional: Sequence[str] = ()
 ) -> dict[int, Parsed]:
     """What `parse` makes of each row's cells, by line. Columns come in any order, and others are ignored."""
-    table = read_table(path)
+    table = read_table(path, columns)
     header = [plain(name) for name in table.header]
     for name in [*columns, *optional]:
         if header.count(name) > 1:

@@ -1,58 +1,70 @@
-"""CSV files as spreadsheets save them."""
+"""Reading CSV files as spreadsheets save them and as people type them."""
 
 import csv
-import io
+import re
+from collections.abc import Collection
 from dataclasses import dataclass
 from pathlib import Path
 
 from splitface_gui.errors import SplitFaceError
 
+Rows = dict[int, list[str]]  # the cells of each row, by the line on which the row starts
+
 
 @dataclass(frozen=True)
 class Table:
     header: list[str]
-    rows: dict[int, list[str]]  # by line number, each as long as the header
+    rows: Rows  # all of one length
 
 
-def read_rows(path: Path) -> dict[int, list[str]]:
-    """UTF-8 with commas, semicolons or tabs, by line number. Cells are trimmed, and empty rows are skipped."""
+def _delimiter(text: str) -> str:
+    """Choose the delimiter that occurs, outside quotes, on the most lines."""
+    unquoted = re.sub(r'"[^"]*"', "", text)
+    lines = unquoted.split("\n")
+    return max(",;\t", key=lambda mark: (sum(mark in line.rstrip(",;\t ") for line in lines), unquoted.count(mark)))
+
+
+def read_rows(path: Path) -> Rows:
+    """Read UTF-8 text with commas, semicolons or tabs. Cells are trimmed, and empty rows are skipped."""
     try:
         text = path.read_text(encoding="utf-8-sig")
-        return max((_lines(text, delimiter) for delimiter in ",;\t"), key=_wide_lines)
     except UnicodeDecodeError:
         raise SplitFaceError(f"{path}: not UTF-8 text; save it as “CSV UTF-8”") from None
-    except csv.Error as error:
-        raise SplitFaceError(f"{path}: not a CSV file ({error})") from None
-
-
-def read_table(path: Path) -> Table:
-    """The rows under a header. Titles above it are skipped."""
-    lines = read_rows(path)
-    start = next((number for number, cells in lines.items() if sum(map(bool, cells)) > 1), None)
-    if start is None:
-        raise SplitFaceError(f"{path}: found no header with columns between commas, semicolons or tabs")
-    header = lines[start]
-    margin = next(index for index, name in enumerate(header) if name)
+    lines = [f"{line}\n" for line in text.split("\n")]
+    reader = csv.reader(lines, delimiter=_delimiter(text), skipinitialspace=True)
     rows = {}
-    for number, cells in lines.items():
-        if number > start:
-            if len(cells) > len(header) or any(cells[:margin]):
-                raise SplitFaceError(f"{path}, line {number}: a cell lies outside the header's columns")
-            rows[number] = (cells + [""] * (len(header) - len(cells)))[margin:]
-    return Table(header[margin:], rows)
+    start = 0
+    try:
+        for row in reader:
+            # An unclosed quote swallows the lines after it, so a row that spans lines must be strictly correct.
+            if "\n" in "".join(row):
+                next(csv.reader(lines[start : reader.line_num], reader.dialect, strict=True))
+            cells = [cell.strip() for cell in row]
+            while cells and not cells[-1]:
+                cells.pop()
+            if cells:
+                rows[start + 1] = cells
+            start = reader.line_num
+    except csv.Error as error:
+        cause = 'a quote (") is not closed' if '"' in lines[start] else f"not a CSV file ({error})"
+        raise SplitFaceError(f"{path}, line {start + 1}: {cause}") from None
+    return rows
 
 
-def _lines(text: str, delimiter: str) -> dict[int, list[str]]:
-    reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
-    lines = {}
-    for row in reader:
-        cells = [cell.strip() for cell in row]
-        while cells and not cells[-1]:
-            cells.pop()
-        if cells:
-            lines[reader.line_num] = cells
-    return lines
+def table_below(path: Path, header: list[str], rows: Rows) -> Table:
+    """Pad the rows to the width of the header, or of the longest row if there is no header."""
+    width = len(header) or max(map(len, rows.values()))
+    for line, cells in rows.items():
+        if len(cells) > width:
+            raise SplitFaceError(f"{path}, line {line}: a cell lies outside the header's columns")
+    return Table(header, {line: cells + [""] * (width - len(cells)) for line, cells in rows.items()})
 
 
-def _wide_lines(lines: dict[int, list[str]]) -> tuple[int, int]:
-    return sum(len(cells) > 1 for cells in lines.values()), sum(map(len, lines.values()))
+def read_table(path: Path, columns: Collection[str]) -> Table:
+    """Read the rows below the header, which is the first row with the most of these lower-case column names."""
+    rows = read_rows(path)
+    wide = [line for line, cells in rows.items() if sum(map(bool, cells)) > 1]
+    if not wide:
+        raise SplitFaceError(f"{path}: found no header with columns between commas, semicolons or tabs")
+    start = max(wide, key=lambda line: len({cell.casefold() for cell in rows[line]}.intersection(columns)))
+    return table_below(path, rows[start], {line: cells for line, cells in rows.items() if line > start})

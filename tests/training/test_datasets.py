@@ -89,6 +89,7 @@ def test_lfwa_loads_from_both_matlab_versions_and_splits_by_person(tmp_path, ver
         ("photo,big hat,Big_Hat\na.jpg,0,1\n", "a name of its own"),
         ("photo,hat\n", "no row for any photo"),
         ("", "no header"),
+        ('photo,hat,notes\na.jpg,1,"dark\nb.jpg,0,\n', "line 2: a quote"),
     ],
 )
 def test_bad_labels_name_the_line_and_the_cause(tmp_path, text, cause):
@@ -117,6 +118,10 @@ def labels_of(dataset):
         ",photo,hat\n0,a.jpg,\n1,b.jpg,1\n2,c.jpg,0\n",
         ",hat\na.jpg,\nb.jpg,1\nc.jpg,0\n",
         "id,hat\na,\nb,1\nc,0\n",
+        "Hats, 12 May\nphoto,hat\na.jpg,\nb.jpg,1\nc.jpg,0\n",
+        "Hats, room 4, 12 May\n,hat\na.jpg,\nb.jpg,1\nc.jpg,0\n",
+        "Hats, 12 May\nid,hat\ngone,y\na,NA\nb,y\nc,n\n",
+        "photo,subject,hat\na.jpg,0,\nb.jpg,1,1\nc.jpg,1,0\n",
     ],
 )
 def test_blank_labels_ids_and_no_header_give_the_same_data(tmp_path, text):
