@@ -1,5 +1,6 @@
 """Model folders: weights, and a JSON file with everything else that running them needs."""
 
+import contextlib
 import hashlib
 import json
 import os
@@ -14,8 +15,8 @@ from splitface_gui.places import SHIPPED_ZOO, data_folder
 FORMAT = 1
 DEFAULT_MODEL = "live"
 RIVAL = "ordinary"  # the model that Compare sets beside the chosen one
-OCCLUSION = "occlusion"  # the name of the model that senses occlusion, and how its architectures' names begin
-THINNED_FROM = "thinned_from"  # in a record of training: the SHA-256 of the weights that these imitate
+OCCLUSION = "occlusion"  # the shipped occlusion sensor. Every sensor's architecture has a name that begins so
+THINNED_FROM = "thinned_from"  # a key of `ModelFolder.training`: the SHA-256 of the distillation teacher's weights
 _RECORD, _WEIGHTS = "model.json", "weights.safetensors"
 
 
@@ -55,7 +56,7 @@ def user_zoo() -> Path:
 
 
 def default_output(data: Path, preset: str) -> Path:
-    """Where a run goes unless the user names a folder."""
+    """The folder that training writes to, unless the user names one."""
     return user_zoo() / f"{data.absolute().stem}-{Path(preset).stem}"
 
 
@@ -69,23 +70,28 @@ def model_paths() -> list[Path]:
 
 
 def name_of(folder: Path) -> str:
-    """What `open_model` knows a folder by: its name, unless a shipped model has that too."""
-    return (
-        folder.name
-        if next((path for path in model_paths() if path.name == folder.name), None) == folder
-        else str(folder)
-    )
+    """What to pass to `open_model` for this folder: its name if that finds it, and otherwise its path."""
+    return folder.name if _path_of(folder.name) == folder else str(folder)
+
+
+def _path_of(model: str | os.PathLike[str]) -> Path:
+    return next((path for path in model_paths() if path.name == model), Path(model))
 
 
 def model_names(sensors: bool = False) -> list[str]:
-    """Of the models that read attributes, or of the sensors. A damaged one is listed, to fail when it is chosen."""
-    mark = f'"architecture": "{OCCLUSION}'.encode()
-    return [name_of(path) for path in model_paths() if (mark in (path / _RECORD).read_bytes()) == sensors]
+    """The names of the models that read attributes, or of the occlusion sensors."""
+    return [name_of(path) for path in model_paths() if _is_sensor(path) == sensors]
+
+
+def _is_sensor(folder: Path) -> bool:
+    with contextlib.suppress(OSError, ValueError, KeyError, TypeError):
+        return str(json.loads((folder / _RECORD).read_bytes())["architecture"]).startswith(OCCLUSION)
+    return False  # a damaged model stays in the list, so that choosing it says what is wrong
 
 
 def open_model(model: str | os.PathLike[str]) -> ModelFolder:
     """A model by its name or its folder."""
-    folder = next((path for path in model_paths() if path.name == model), Path(model))
+    folder = _path_of(model)
     if not is_model(folder):
         names = ", ".join(model_names())
         raise SplitFaceError(f"{model}: not a folder with a {_RECORD}, nor one of the models ({names})")
@@ -100,7 +106,7 @@ def open_model(model: str | os.PathLike[str]) -> ModelFolder:
 
 
 def write_model(folder: Path, weights: bytes, **record: Any) -> None:
-    """The record goes last, so that a folder counts as a model only once it is whole."""
+    """The JSON file is written last, so that a folder counts as a model only once it is complete."""
     with atomic.replacing(folder / _WEIGHTS) as partial:
         partial.write_bytes(weights)
     _write_record(folder, {"format": FORMAT, "sha256": hashlib.sha256(weights).hexdigest(), **record})

@@ -10,7 +10,7 @@ from splitface_gui import Analyzer, SplitFaceError
 from splitface_gui.model.calibration import Calibration
 from splitface_gui.places import PACKAGE_PARENT, SHIPPED_ZOO
 from splitface_gui.zoo import landmark_files
-from splitface_gui.zoo.models import name_of, open_model, user_zoo
+from splitface_gui.zoo.models import model_names, name_of, open_model, user_zoo
 
 
 @pytest.fixture
@@ -78,3 +78,16 @@ def test_after_fetching_neither_model_of_the_first_window_needs_torch(splitface)
         "sys.exit('torch' in sys.modules)"
     )
     assert subprocess.run([sys.executable, "-c", script], cwd=PACKAGE_PARENT, check=False).returncode == 0
+
+
+def test_a_sensor_is_told_from_a_model_however_its_json_is_spaced():
+    records = {
+        "compact-sensor": '{"architecture":"occlusion-fine"}',
+        "trained-beside-one": '{"architecture": "slim", "training": {"architecture": "occlusion"}}',
+        "damaged": "[",
+    }
+    for name, text in records.items():
+        (user_zoo() / name).mkdir(parents=True)
+        (user_zoo() / name / "model.json").write_text(text)
+    assert model_names(sensors=True) == ["occlusion", "compact-sensor"]
+    assert model_names() == ["live", "ordinary", "damaged", "trained-beside-one"]
