@@ -1,11 +1,12 @@
-"""Reading every frame of some files and streams, in order, with the stages overlapped."""
+"""Reading every frame of some files and streams in order, while a thread pool runs the networks."""
 
+from collections import deque
 from collections.abc import Callable, Collection, Generator, Iterable, Iterator
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from splitface_gui.analysis.detected_face import DetectedFace
 from splitface_gui.analysis.masks import Mask
@@ -13,7 +14,6 @@ from splitface_gui.analysis.reading import Reading
 from splitface_gui.cores import limit_opencv, spare_cores
 from splitface_gui.errors import SplitFaceError, describe
 from splitface_gui.export.records import Result
-from splitface_gui.overlap import Helper, ahead, when_ready
 from splitface_gui.sources.files import file_frames
 from splitface_gui.sources.frame import Frame
 from splitface_gui.sources.live import is_url, refuse_mistyped_url, shown_name
@@ -22,8 +22,15 @@ if TYPE_CHECKING:
     from splitface_gui.analysis.classifier import AttributeClassifier
     from splitface_gui.analysis.sequence import FrameSequence
 
-_Started = tuple[int, str, Frame | None, Future[Reading]]
-_READERS = 2
+_WORKERS = 2
+_MAX_PENDING = 4  # frames
+
+
+class _Job(NamedTuple):
+    source_number: int
+    source: str
+    frame: Frame | None
+    reading: Future[Reading]
 
 
 def _frames(source: str) -> Iterator[Frame]:
@@ -32,6 +39,23 @@ def _frames(source: str) -> Iterator[Frame]:
     from splitface_gui.sources.streams import stream_frames  # FFmpeg is slow to load, and a photo needs none of it
 
     return stream_frames(source)
+
+
+def _prefetch_on_thread(jobs: Iterator[_Job]) -> Generator[_Job, None, None]:
+    with ThreadPoolExecutor(1, "detector") as detector:
+        pending = deque(detector.submit(next, jobs, None) for _ in range(_MAX_PENDING))
+        while job := pending.popleft().result():
+            pending.append(detector.submit(next, jobs, None))
+            yield job
+
+
+def _prefetch_while_waiting(jobs: Iterator[_Job]) -> Generator[_Job, None, None]:
+    pending: deque[_Job] = deque()
+    for job in jobs:
+        pending.append(job)
+        while pending and (pending[0].reading.done() or len(pending) > _MAX_PENDING):
+            yield pending.popleft()
+    yield from pending
 
 
 @dataclass(frozen=True)
@@ -43,31 +67,32 @@ class Batch:
     drop: Collection[str] = ()
 
     def results(self, sources: Iterable[str]) -> Iterator[Result]:
-        """A source that fails costs one result, never the batch."""
+        """A source that fails gives one result with the error, and the batch goes on."""
         limit_opencv()
         sources = list(sources)
-        # On two cores, further threads only wait for each other. But no result may wait for a stream's next frame.
-        threaded = spare_cores() or any(map(is_url, sources))
-        classifiers = ThreadPoolExecutor(_READERS, "reader") if threaded else Helper()
-        begun = self._started(sources, classifiers)
+        # On two cores, another thread only slows the rest down. A stream needs one all the same, because a finished
+        # result must not wait for its next frame.
+        prefetch = _prefetch_on_thread if spare_cores() or any(map(is_url, sources)) else _prefetch_while_waiting
         with (
-            classifiers,
-            closing(ahead(begun) if threaded else when_ready(begun, lambda each: each[-1].done())) as started,
+            ThreadPoolExecutor(_WORKERS, "classifier") as pool,
+            closing(self._jobs(sources, pool)) as jobs,
+            closing(prefetch(jobs)) as prefetched,
         ):
             failed = None
-            for number, source, frame, reading in started:
-                if number != failed:
-                    try:
-                        result = Result(source, frame, reading.result())
-                    except Exception as error:
-                        failed = number
-                        names_it = isinstance(error, SplitFaceError) or getattr(error, "filename", None)
-                        cause = describe(error) if names_it else f"{source}: {describe(error)}"
-                        result = Result(source, None, Reading(()), cause)
-                    yield result
+            for number, source, frame, reading in prefetched:
+                if number == failed:
+                    continue
+                try:
+                    result = Result(source, frame, reading.result())
+                except Exception as error:
+                    failed = number
+                    names_source = isinstance(error, SplitFaceError) or getattr(error, "filename", None)
+                    cause = describe(error) if names_source else f"{source}: {describe(error)}"
+                    result = Result(source, None, Reading(()), cause)
+                yield result
 
-    def _started(self, sources: Iterable[str], classifiers: Executor) -> Generator[_Started, None, None]:
-        """All that depends on the frame before happens here, in order. The networks then run on several at once."""
+    def _jobs(self, sources: Iterable[str], pool: Executor) -> Generator[_Job, None, None]:
+        """Decoding, tracking and sensing depend on the frame before, so they run here, in order."""
         for number, source in enumerate(sources):
             name = shown_name(source)
             sequence = self.new_sequence()
@@ -75,13 +100,10 @@ class Batch:
                 refuse_mistyped_url(source)
                 for frame in _frames(source):
                     faces = sequence.masked(self.mask_for(frame, sequence.detect(frame.image, frame.time)), self.drop)
-                    yield (
-                        number,
-                        name,
-                        frame,
-                        classifiers.submit(sequence.answer, self.classifier, faces, self.committee),
+                    yield _Job(
+                        number, name, frame, pool.submit(sequence.answer, self.classifier, faces, self.committee)
                     )
             except Exception as error:
                 failure: Future[Reading] = Future()
                 failure.set_exception(error)
-                yield number, name, None, failure
+                yield _Job(number, name, None, failure)

@@ -5,7 +5,7 @@ import os
 
 import cv2
 
-_BUSY = 2  # threads that are at work anyway: one reads faces, and another finds or draws them
+_BUSY = 2  # one thread runs the networks, and another finds or draws the faces
 
 
 @functools.cache
@@ -14,6 +14,6 @@ def spare_cores() -> bool:
 
 
 def limit_opencv() -> None:
-    """For our own programs, and not the API: with no core to spare, OpenCV's workers only spin."""
+    """With no core to spare, OpenCV's workers only spin. This is global, so the API must not call it."""
     if not spare_cores():
         cv2.setNumThreads(1)
