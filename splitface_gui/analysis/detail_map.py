@@ -1,4 +1,7 @@
-"""Detail maps: where an answer rests on the picture, from the gradient at a fine layer of each network."""
+"""Detail maps: heatmaps that are finer than a CAM, from the gradient at an earlier layer.
+
+Arrays of two maps hold the evidence for the attribute first, and the evidence against it second.
+"""
 
 import cv2
 import numpy as np
@@ -9,76 +12,70 @@ from splitface_gui.choices import ALL_VOTERS
 from splitface_gui.face.alignment import ALIGNED_SIZE
 from splitface_gui.model.inputs import FIRST_SEGMENT, FULL, PREDICTORS
 
-_BLUR = 2  # pixels
-_LEADERS = 5  # the segments with the most say, whose own evidence picks among FULL's
-_UNSUPPORTED = 0.1  # the weight of a place that none of them points at; one that they all do has 1 more
-_SIDES = np.array([1, -1], np.float32)[:, None, None]  # for, then against
+_BLUR_SIGMA = 2  # pixels
+_TOP_SEGMENTS = 5
+_MIN_SUPPORT = 0.1
+_SIGNS = np.array([1, -1], np.float32)[:, None, None]
 
 
-def _pushes(evidence: Evidence, attribute: int, row: int) -> np.ndarray:
-    """LayerCAM (Jiang and others, 2021) on a predictor's own grid: the channels that push for, and those against."""
-    # Their library is slow to load, and the window must not wait.
-    from splitface_gui.analysis.taught_votes import activations_of
-    from splitface_gui.model.cpu_runtime import CpuRuntime
+def _layercam(evidence: Evidence, attribute: int, row: int) -> np.ndarray:
+    """LayerCAM (Jiang and others, 2021) on a predictor's grid: Σ over channels of relu(±gradient × activation)."""
+    from splitface_gui.model.cpu_runtime import CpuRuntime  # onnxruntime is slow to load, and the window must not wait
 
-    activations = evidence.prediction.activations
-    if activations is None:  # read on a GPU, which copies back only the scores
-        activations = activations_of(evidence.model, evidence.image, evidence.detected.boxes, [row])
-    products = CpuRuntime.of(evidence.model).products(row, activations[row], attribute)
-    cells = products[..., 0].size  # as in a CAM, the mean counts and not the sum
-    return (np.abs(products).sum(axis=2) + _SIDES * products.sum(axis=2)) * (cells / 2)
+    activations = evidence.prediction.activations[row]
+    products = CpuRuntime.of(evidence.model).gradient_times_activation(row, activations, attribute)
+    cells = products[..., 0].size  # scaled like a CAM, whose mean over the cells is the logit
+    return (np.abs(products).sum(axis=2) + _SIGNS * products.sum(axis=2)) * (cells / 2)
 
 
-def _placed(evidence: Evidence, row: int, grids: np.ndarray, offset: float) -> np.ndarray:
-    """Grids of a predictor's box, laid in the aligned frame."""
+def _in_aligned_frame(evidence: Evidence, row: int, grids: np.ndarray, offset: float) -> np.ndarray:
+    """Upsample grids into the predictor's box, with zeros around it."""
     left, top, right, bottom = predictor_box(evidence, row).tolist()
-    placed = np.zeros((len(grids), *ALIGNED_SIZE[::-1]), np.float32)
+    maps = np.zeros((len(grids), *ALIGNED_SIZE[::-1]), np.float32)
     down = stretching(grids.shape[1], bottom - top, offset)
-    placed[:, top:bottom, left:right] = down @ grids @ stretching(grids.shape[2], right - left, offset).T
-    return placed
+    maps[:, top:bottom, left:right] = down @ grids @ stretching(grids.shape[2], right - left, offset).T
+    return maps
 
 
 def _blurred(maps: np.ndarray) -> np.ndarray:
-    return np.array([cv2.GaussianBlur(each, (0, 0), _BLUR) for each in maps])
+    return np.array([cv2.GaussianBlur(each, (0, 0), _BLUR_SIGMA) for each in maps])
 
 
-def _above_usual(grids: np.ndarray) -> np.ndarray:
-    return grids - np.median(grids, axis=(1, 2), keepdims=True)
-
-
-def _support(evidence: Evidence, attribute: int) -> np.ndarray | float:
-    """For each side, a weight for each pixel: how much the leading segments look there."""
+def _segment_support(evidence: Evidence, attribute: int) -> np.ndarray | float:
+    """Two maps of weights from 0.1 to 1.1, which are high where the top segments find the same evidence."""
     boxes = evidence.detected.boxes
-    # A segment's say is spread over its box, so a small one counts for more in each pixel.
+    # Segments are ranked by their weight in the vote divided by their area, which favours the small, specific ones.
     densities = evidence.weights[FIRST_SEGMENT:, attribute] / (boxes[:, 2:] - boxes[:, :2]).prod(axis=1)
-    leaders = {
-        FIRST_SEGMENT + int(place): densities[place] for place in np.argsort(-densities)[:_LEADERS] if densities[place]
-    }
-    if not leaders:
+    segments = [int(segment) for segment in np.argsort(-densities)[:_TOP_SEGMENTS] if densities[segment]]
+    if not segments:
         return 1.0
     total = np.zeros((2, *ALIGNED_SIZE[::-1]), np.float32)
-    for row, density in leaders.items():
-        pushes = _pushes(evidence, attribute, row)
-        winning = (pushes - pushes[::-1]).clip(0) * np.float32(density)
-        total += _placed(evidence, row, winning, evidence.architecture.detail_offset)
+    for segment in segments:
+        layercam = _layercam(evidence, attribute, FIRST_SEGMENT + segment)
+        excess = (layercam - layercam[::-1]).clip(0) * np.float32(densities[segment])
+        total += _in_aligned_frame(evidence, FIRST_SEGMENT + segment, excess, evidence.architecture.detail_offset)
     total = _blurred(total).clip(0)
-    return _UNSUPPORTED + total / total.max(axis=(1, 2), keepdims=True).clip(1e-9)
+    return _MIN_SUPPORT + total / total.max(axis=(1, 2), keepdims=True).clip(1e-9)
 
 
 def detail_map(evidence: Evidence, attribute: int, source: str) -> np.ndarray | None:
-    """LayerCAM for each side, kept where two more signs of evidence agree with it.
+    """The evidence for, minus the evidence against. With `pos` and `neg` the two LayerCAMs less their medians:
 
-    Any busy place pushes for and against at once. The difference says which side wins there, and the coarse CAM says
-    whether the last layer took it up. All voters' map is FULL's, weighted towards where the leading segments look.
+        for     = relu(pos) * sqrt(relu(pos - neg)) * relu(cam) ** 0.25
+        against = relu(neg) * sqrt(relu(neg - pos)) * relu(-cam) ** 0.25
+
+    Any textured place is high in both LayerCAMs, so the second factor keeps only the side that wins there. The third
+    keeps only what the last layer used. The map of all voters is FULL's, times the segments' support.
     """
     row = FULL if source == ALL_VOTERS else PREDICTORS.index(source)
     coarse = activation_map(evidence, attribute, row)
     if coarse is None:
         return None
-    grids = _above_usual(_pushes(evidence, attribute, row))
-    pushes = _blurred(_placed(evidence, row, grids, evidence.architecture.detail_offset))
-    taken_up = _SIDES * _placed(evidence, row, coarse[None], evidence.architecture.map_offsets[row != FULL])
-    sides = pushes.clip(0) * np.sqrt((pushes - pushes[::-1]).clip(0) * np.sqrt(taken_up.clip(0)))
+    grids = _layercam(evidence, attribute, row)
+    grids -= np.median(grids, axis=(1, 2), keepdims=True)
+    layercam = _blurred(_in_aligned_frame(evidence, row, grids, evidence.architecture.detail_offset))
+    cam = _SIGNS * _in_aligned_frame(evidence, row, coarse[None], evidence.architecture.map_offsets[row != FULL])
+    heat = layercam.clip(0) * np.sqrt((layercam - layercam[::-1]).clip(0) * np.sqrt(cam.clip(0)))
     if source == ALL_VOTERS:
-        sides *= _support(evidence, attribute)
-    return sides[0] - sides[1]
+        heat *= _segment_support(evidence, attribute)
+    return heat[0] - heat[1]

@@ -21,7 +21,7 @@ from splitface_gui.model.devices import choose_device
 from splitface_gui.model.graphs import predictor_graphs
 from splitface_gui.model.inputs import full_input, segment_inputs
 from splitface_gui.model.int8 import Graph, measuring_ranges
-from splitface_gui.model.layers import Conv
+from splitface_gui.model.layers import Conv, forward_hooks
 from splitface_gui.model.runtime import Runtime
 from splitface_gui.model.sessions import session
 from splitface_gui.model.torch_runtime import TorchRuntime
@@ -53,45 +53,41 @@ def _sample_faces(setup: Setup) -> list[np.ndarray]:
     return [np.stack(part) for part in zip(*((f.image, f.detected.boxes, f.visible) for f in faces), strict=True)]
 
 
-def _multiplications(module: torch.nn.Module, run: Callable[[], object]) -> int:
-    """In the convolutions, which are all but a hundredth of the work."""
+def _count_macs(module: torch.nn.Module, run: Callable[[], object]) -> int:
+    """The multiply-accumulates of the convolutions, which are 99% of the work."""
     counts: list[int] = []
-    hooks = [
-        layer.register_forward_hook(lambda conv, _, output: counts.append(output.numel() * conv.weight[0].numel()))
-        for layer in module.modules()
-        if isinstance(layer, torch.nn.Conv2d)
-    ]
-    with torch.inference_mode():
+    convolutions = (layer for layer in module.modules() if isinstance(layer, torch.nn.Conv2d))
+    with (
+        torch.inference_mode(),
+        forward_hooks(convolutions, lambda conv, _, output: counts.append(output.numel() * conv.weight[0].numel())),
+    ):
         run()
-    for hook in hooks:
-        hook.remove()
     return sum(counts)
 
 
 def _peak_rate() -> float:
-    """Multiplications a second on one core, in a stack of the layer that suits the 8-bit kernels best."""
+    """Multiply-accumulates a second on one core, in a stack of the layer that suits the 8-bit kernels best."""
     ideal = torch.nn.Sequential(Conv(3, 128, 1), *(Conv(128, 128) for _ in range(12))).eval()
     pixels = np.zeros((1, 32, 32, 3), np.uint8)
     with measuring_ranges(ideal) as ranges:
-        count = _multiplications(ideal, lambda: ideal(torch.rand(1, 3, 32, 32)))
+        count = _count_macs(ideal, lambda: ideal(torch.rand(1, 3, 32, 32)))
     graph = Graph(ideal, ranges)
     runner = session(graph.serialised(graph.trunk(ideal, (32, 32))), threads=1)
     return count / min(_times(lambda: runner.run(None, {"pixels": pixels})))
 
 
 def peak(setup: Setup, _seconds: float) -> Figures:
-    """One face's forward graphs, one after the other on one core."""
+    """Time one face's forward graphs on one core, and compare their rate with the core's peak."""
     model = open_model(setup.model)
     architecture = architecture_of(model)
     network = load_network(model)
     face, boxes, _ = (part[0] for part in _sample_faces(setup))
     full = full_input(face, architecture.full_size)[None]
     crops = segment_inputs(face, boxes[: len(SEGMENTS) * bool(architecture.segment_side)], architecture.segment_side)
-    count = _multiplications(network, lambda: network(*map(torch.tensor, (full, crops, np.ones((1, 14), bool)))))
-    forward, *rest = (
-        session(graph, 1) for graph in predictor_graphs(network, model.activation_ranges, architecture)[::2]
-    )
-    trunks = rest[:-1]
+    count = _count_macs(network, lambda: network(*map(torch.tensor, (full, crops, np.ones((1, 14), bool)))))
+    graphs = predictor_graphs(network, model.activation_ranges, architecture)
+    forward = session(graphs["full"], 1)
+    trunks = [session(graphs[name], 1) for name in graphs if name.removeprefix("segments").isdigit()]
 
     def run() -> None:
         forward.run(None, {"pixels": full})
@@ -110,11 +106,14 @@ def peak(setup: Setup, _seconds: float) -> Figures:
 
 
 def check(setup: Setup, _seconds: float) -> Figures:
-    """The torch runtime on the chosen device, against the CPU's floats and integers. For a bug report."""
+    """Compare the torch runtime on the chosen device with the CPU's, in floats and in int8."""
     model = open_model(setup.model)
     calibration = Calibration.of(model)
     device = choose_device(setup.device)
-    tested, floats = (TorchRuntime(load_network(model), architecture_of(model), each) for each in (device, "cpu"))
+    tested, floats = (
+        TorchRuntime(load_network(model), architecture_of(model), each, model.activation_ranges)
+        for each in (device, "cpu")
+    )
     faces, boxes, visible = _sample_faces(setup)
 
     def scores(runtime: Runtime, count: int = len(faces)) -> np.ndarray:
@@ -122,7 +121,7 @@ def check(setup: Setup, _seconds: float) -> Figures:
         return vote(DEFAULT_COMMITTEE, logits, visible[:count], calibration).scores
 
     expected = scores(floats)
-    # One face and then all, twice over: a CUDA graph is captured for each count, and then replayed.
+    # Each batch size runs twice, because its CUDA graph is captured the first time and replayed the second.
     worst = max(float(np.abs(scores(tested, count) - expected[:count]).max()) for count in (1, len(faces)) * 2)
     return {
         "runtime": tested.label,

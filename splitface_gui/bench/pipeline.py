@@ -41,7 +41,7 @@ def baseline(_setup: Setup, _seconds: float) -> Figures:
 
 
 def plain(setup: Setup, _seconds: float) -> Figures:
-    """What anyone would write: the ordinary network in eager PyTorch, behind the same tracker, with no sensing."""
+    """A naive baseline: the ordinary network in eager PyTorch, behind the same tracker, with no sensing."""
     import torch
 
     from splitface_gui.model.architectures import architecture_of
@@ -64,7 +64,7 @@ def plain(setup: Setup, _seconds: float) -> Figures:
 
 @contextmanager
 def _timing(methods: dict[str, tuple[Any, str]], times: dict[str, list[float]]) -> Iterator[None]:
-    """Time the very methods that the pipeline calls, so that it needs no clocks of its own."""
+    """Wrap the methods that the pipeline calls in timers, so that it needs none of its own."""
 
     def timed(stage: str, method: Callable[..., Any]) -> Callable[..., Any]:
         def call(*arguments: Any) -> Any:
@@ -83,7 +83,7 @@ def _timing(methods: dict[str, tuple[Any, str]], times: dict[str, list[float]]) 
 
 
 def stages(setup: Setup, _seconds: float) -> Figures:
-    """One after another, on the moving sample. `detect` and `read` include the stages listed after each."""
+    """Time each stage on the moving sample. "observe" and "read" include the stages that are listed after them."""
     from splitface_gui.export.records import Result
     from splitface_gui.face.finder import FaceFinder
     from splitface_gui.model.sensor import OcclusionSegmenter

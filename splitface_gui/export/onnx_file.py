@@ -1,4 +1,4 @@
-"""A model as an ONNX file, written only if it answers as the API does."""
+"""A model as an ONNX file, which is written only if its scores match the API's."""
 
 from pathlib import Path
 
@@ -12,11 +12,11 @@ from splitface_gui.model.whole import WholeModel, as_onnx
 from splitface_gui.sources.samples import SMILING_SAMPLE
 from splitface_gui.zoo.models import ModelFolder
 
-_TOLERANCE = 0.03  # of the mean difference in score; the API runs on 8-bit products, and the file on floats
+_TOLERANCE = 0.03  # for the mean difference in score. The API runs in int8, and the file in floats
 
 
 def write_onnx(model: ModelFolder, path: Path) -> float:
-    """It returns the largest difference from the API's scores, on a sample face that is whole and half hidden."""
+    """Returns the largest difference from the API's scores on a sample face, read whole and with half hidden."""
     if path.suffix.lower() != ".onnx":
         raise WouldOverwriteError(f"the output must be named FILE.onnx, not {path}")
     analyzer = Analyzer(model.path, device="cpu")

@@ -9,41 +9,46 @@ from splitface_gui.zoo.models import OCCLUSION, ModelFolder
 
 
 class Thresholds(NamedTuple):
-    """A sensor's chances. A likely patch grows over what is possible around it, which takes in the occluder's rim."""
+    """Hysteresis thresholds on an occlusion sensor's probabilities.
+
+    A connected patch of `possible` pixels is covered if enough of it is `likely`. The low threshold takes in the
+    occluder's rim.
+    """
 
     possible: float = 0.4
     likely: float = 0.5
-    likely_in_glare: float = 0.7  # skin that is burnt out looks like paper
-    faint: float = 1  # enough for a patch that lies over much of the mouth
+    likely_in_glare: float = 0.7  # higher, because overexposed skin looks like paper
+    faint: float = 1  # replaces both for a patch that lies over much of the mouth; 1 turns this rule off
 
 
 @dataclass(frozen=True)
 class Architecture:
     network_class: str  # its module in this package, and its name
     full_size: tuple[int, int]  # the width and height of the whole face's picture
-    segment_side: int = 0  # of a segment's square crop; zero if it has no segments
-    # How many cells up and left of its place in the grid a map's cell really looks, for FULL and for a segment.
-    # A ResNet's padded strides centre each cell on its first pixel, and FULL's coarser branch adds to that.
+    segment_side: int = 0  # the side of a segment's square crop, or zero if there are no segments
+    # How far up and left of a map cell's centre its receptive field is centred, in cells, for FULL and for a segment.
+    # A ResNet's padded strides centre each cell on its first pixel, and FULL's coarser last stage adds to the shift.
     map_offsets: tuple[float, float] = (0, 0)
-    # Detail maps are taken at the output of this layer of FULL's trunk, and of a segment's.
+    # The index of the layer that detail maps and taught heads read, in FULL's trunk and in a segment's.
     detail_layers: tuple[int, int] = (0, 0)
-    detail_offset: float = 0  # as `map_offsets`, on those layers' grids
+    detail_offset: float = 0  # like `map_offsets`, for those layers
     learner: Literal["attributes", "sensor"] = "attributes"
     thresholds: Thresholds = field(default_factory=Thresholds)
-    # The architecture whose trained models this one's are made from. FULL's detail layer imitates theirs.
+    # The architecture that this one is distilled from, or initialised from.
     made_from: str = ""
 
     def network(self, *arguments: int) -> Any:
-        """An untrained one. Those that read attributes take their number."""
+        """An untrained network. One that reads attributes takes their number as its argument."""
         module, name = self.network_class.split(".")
         return getattr(importlib.import_module(f"{__package__}.{module}"), name)(*arguments)
 
 
+# The keys are stored in model files and presets. They do not name models: the shipped model `live` is a "slim".
 ARCHITECTURES = {
-    "live": Architecture("live.Live", (128, 160), 64, (0.75, 0.5), (4, 2), 7 / 16),
-    "slim": Architecture("slim.Slim", (128, 160), 48, (0.75, 0.5), (4, 2), 7 / 16, made_from="live"),
-    "ordinary": Architecture("ordinary.Ordinary", (128, 160), 0, (0.75, 0), (4, 0), 7 / 16),
-    "paper": Architecture("paper.Paper", (196, 196), 64, (0, 0), (6, 3)),
+    "live": Architecture("split_resnet.SplitResNet", (128, 160), 64, (0.75, 0.5), (4, 2), 7 / 16),
+    "slim": Architecture("split_resnet.SlimSplitResNet", (128, 160), 48, (0.75, 0.5), (4, 2), 7 / 16, made_from="live"),
+    "ordinary": Architecture("whole_face_resnet.WholeFaceResNet", (128, 160), 0, (0.75, 0), (4, 0), 7 / 16),
+    "paper": Architecture("paper_network.PaperNetwork", (196, 196), 64, (0, 0), (6, 3)),
     OCCLUSION: Architecture("sensor_network.SensorNetwork", (96, 112), learner="sensor"),
     f"{OCCLUSION}-fine": Architecture(
         "sensor_network.FineSensorNetwork",
@@ -56,7 +61,7 @@ ARCHITECTURES = {
 
 
 def family_of(name: str) -> str:
-    """The architecture that a preset names, to train models of this one."""
+    """The architecture that a preset must name in order to train further a model of this architecture."""
     return (name in ARCHITECTURES and ARCHITECTURES[name].made_from) or name
 
 

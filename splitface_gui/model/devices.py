@@ -2,6 +2,7 @@
 
 import logging
 import platform
+import re
 import shutil
 import sys
 
@@ -18,7 +19,7 @@ log = logging.getLogger(__name__)
 
 
 def _likely_gpu() -> str | None:
-    """Judged without torch, which a machine with no GPU need not wait for."""
+    """A guess that needs no torch, so that a machine with no GPU does not wait for the import."""
     if shutil.which("nvidia-smi"):
         return "cuda"
     return "mps" if (sys.platform, platform.machine()) == ("darwin", "arm64") else None
@@ -31,11 +32,22 @@ def _why_unusable(gpu: str) -> str | None:
         return None if torch.backends.mps.is_available() else "torch finds no Apple GPU"
     if torch.version.cuda is None:
         return "this build of torch has no CUDA"
-    return None if torch.cuda.is_available() else "torch finds no CUDA device, or its driver is too old"
+    if not torch.cuda.is_available():
+        needed = "580 or later" if torch.version.cuda.startswith("13.") else f"new enough for CUDA {torch.version.cuda}"
+        return f"torch finds no NVIDIA card with a driver that is {needed}"
+    # torch calls an old card available, and fails only at the first kernel. It lists its targets as "sm_75" and so on.
+    major, minor = torch.cuda.get_device_capability()
+    oldest = min((int(re.sub(r"\D", "", target)) for target in torch.cuda.get_arch_list()), default=0)
+    if 10 * major + minor < oldest:
+        return (
+            f"the {torch.cuda.get_device_name()} has compute capability {major}.{minor}, "
+            f"and this build of torch needs {oldest / 10} or more"
+        )
+    return None
 
 
 def choose_device(device: str) -> str:
-    """`auto` takes CUDA, then Apple's GPU, then the CPU."""
+    """The torch device to use. `auto` takes a GPU that torch can run on, or else the CPU."""
     if device not in DEVICES:
         raise SplitFaceError(f"no device named {device!r}; choose from {', '.join(DEVICES)}")
     gpu = _likely_gpu() if device == "auto" else device
@@ -50,7 +62,7 @@ def choose_device(device: str) -> str:
 
 
 class GpuOrCpu:
-    """A GPU's runtime, which hands over to the CPU's for good once it fails, as when memory runs out."""
+    """A GPU's runtime, which falls back to the CPU's for good after any failure, such as running out of memory."""
 
     def __init__(self, folder: ModelFolder, gpu: str) -> None:
         from splitface_gui.model.torch_runtime import TorchRuntime
@@ -58,12 +70,13 @@ class GpuOrCpu:
 
         self._folder = folder
         try:
-            self._runtime: Runtime = TorchRuntime(load_network(folder), architecture_of(folder), gpu)
+            network, architecture = load_network(folder), architecture_of(folder)
+            self._runtime: Runtime = TorchRuntime(network, architecture, gpu, folder.activation_ranges)
             self.label = self._runtime.label
         except RuntimeError as error:
-            self._hand_over(error)
+            self._fall_back(error)
 
-    def _hand_over(self, error: RuntimeError) -> None:
+    def _fall_back(self, error: RuntimeError) -> None:
         log.warning("The GPU failed, so the CPU goes on (%s).", describe(error))
         self._runtime = CpuRuntime.of(self._folder)
         self.label = self._runtime.label
@@ -74,7 +87,7 @@ class GpuOrCpu:
         try:
             return self._runtime.predict(faces, boxes, visible, crops)
         except RuntimeError as error:
-            self._hand_over(error)
+            self._fall_back(error)
             return self._runtime.predict(faces, boxes, visible, crops)
 
 

@@ -1,4 +1,4 @@
-"""What the predictors are called, and the pixels that each is given."""
+"""The predictors' names, and the crop of the aligned face that each one is given."""
 
 import cv2
 import numpy as np
@@ -9,7 +9,7 @@ PREDICTORS = ("FULL", "GP", *SEGMENTS)
 FULL, GP, FIRST_SEGMENT = 0, 1, 2
 
 FULL_BOX = (9, 18, 169, 218)  # in the aligned frame: the face with its hair and collar
-PIXEL_CENTRE, PIXEL_SPREAD = 128, 58  # a network sees (pixel - centre) / spread
+PIXEL_MEAN, PIXEL_STD = 128, 58  # a network sees (pixel - mean) / std
 
 
 def full_input(face: np.ndarray, size: tuple[int, int]) -> np.ndarray:
@@ -18,10 +18,10 @@ def full_input(face: np.ndarray, size: tuple[int, int]) -> np.ndarray:
 
 
 def segment_inputs(face: np.ndarray, boxes: np.ndarray, side: int) -> np.ndarray:
-    """A square crop for each box. It is cut before it is resized, so no pixel from outside gets in."""
+    """A square crop for each box. Cropping comes before resizing, so no pixel from outside the box is blended in."""
     crops = np.empty((len(boxes), side, side, 3), np.uint8)
     for crop, (left, top, right, bottom) in zip(crops, boxes, strict=True):
-        # Twice the size and then halved: as smooth as area sampling at any ratio, and several times faster.
+        # 2× supersampling is about as smooth as area interpolation at an odd ratio, and several times faster.
         doubled = cv2.resize(face[top:bottom, left:right], (2 * side,) * 2, interpolation=cv2.INTER_LINEAR)
         cv2.resize(doubled, (side,) * 2, crop, interpolation=cv2.INTER_AREA)
     return crops

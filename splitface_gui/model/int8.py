@@ -1,4 +1,11 @@
-"""Trunks as 8-bit ONNX graphs, from their weights and the measured range of each layer's output."""
+"""Building 8-bit ONNX graphs of trunks, from their weights and the stored range of each layer's output.
+
+The alternative is `torch.onnx.export` with onnxruntime's `quantize_static` (per channel, 7-bit weights, calibrated on
+32 faces). On 50 CelebA validation faces and one AVX-512 VNNI core, with a `slim` network, that took 3.75 ms a face
+against 3.37 ms here, and its probabilities were off the float network's by 0.010 on average against 0.004. It also
+took 2 s to build against 0.2 s, and it needs calibration photos, which a user's machine does not have. This builder
+keeps the grid that training rounded the weights to, and the scale of the bytes that stored taught heads read.
+"""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -9,39 +16,32 @@ import onnx
 import torch
 from torch import nn
 
-from splitface_gui.model.inputs import PIXEL_CENTRE, PIXEL_SPREAD
-from splitface_gui.model.layers import Conv, Sum
+from splitface_gui.model.inputs import PIXEL_MEAN, PIXEL_STD
+from splitface_gui.model.layers import Conv, Residual, forward_hooks
 
-Ranges = dict[str, list[float]]
+Ranges = dict[str, list[float]]  # the lowest and highest output of each layer, by its name
 # Without VNNI, x86 adds two 8-bit products in 16 bits. Seven-bit weights keep that sum from overflowing.
 MAX_WEIGHT = 63
 
 
 @contextmanager
 def measuring_ranges(network: nn.Module) -> Iterator[Ranges]:
-    """Run batches through the network inside this block; afterwards the dictionary holds the ranges."""
+    """Calibrate: run batches through the network inside this block, and the dictionary then holds the ranges."""
     extremes: dict[str, list[list[float]]] = {}
+    names = {layer: name for name, layer in network.named_modules() if isinstance(layer, Conv | Residual)}
 
-    def watch(name: str, layer: nn.Module) -> torch.utils.hooks.RemovableHandle:
-        def note(_layer: nn.Module, _inputs: object, output: torch.Tensor) -> None:
-            extremes.setdefault(name, []).append([min(0, output.min().item()), max(1e-3, output.max().item())])
+    def record(layer: nn.Module, _inputs: object, output: torch.Tensor) -> None:
+        extremes.setdefault(names[layer], []).append([min(0, output.min().item()), max(1e-3, output.max().item())])
 
-        return layer.register_forward_hook(note)
-
-    hooks = [watch(name, layer) for name, layer in network.named_modules() if isinstance(layer, Conv | Sum)]
     ranges: Ranges = {}
-    try:
-        with torch.inference_mode():
-            yield ranges
-    finally:
-        for hook in hooks:
-            hook.remove()
-    # The mean over batches, so that one rare extreme does not coarsen every value.
+    with torch.inference_mode(), forward_hooks(names, record):
+        yield ranges
+    # Averaging over the batches keeps one outlier from making every quantisation step larger.
     ranges |= {name: np.mean(seen, axis=0).round(4).tolist() for name, seen in extremes.items()}
 
 
 class Quantised(NamedTuple):
-    """A tensor of bytes that stand for (byte - zero) * scale."""
+    """A uint8 tensor of the graph, whose real values are (byte - zero) * scale."""
 
     name: str
     scale: float
@@ -53,7 +53,7 @@ class Graph:
 
     def __init__(self, network: nn.Module, ranges: Ranges) -> None:
         self._ranges = {layer: ranges[name] for name, layer in network.named_modules() if name in ranges}
-        self._made: dict[nn.Module, Quantised] = {}
+        self._outputs: dict[nn.Module, Quantised] = {}
         self._nodes: list[onnx.NodeProto] = []
         self._inputs: list[onnx.ValueInfoProto] = []
         self._constants: list[onnx.TensorProto] = []
@@ -85,28 +85,28 @@ class Graph:
         """The trunk's features, as floats, for an input named `pixels` of this width and height."""
         self._size = size
         pixels = self.input("pixels", np.uint8, [None, size[1], size[0], 3])
-        planes = Quantised(self.node("Transpose", pixels, perm=[0, 3, 1, 2]), 1 / PIXEL_SPREAD, PIXEL_CENTRE)
-        return self.floats(self.layer(trunk, planes))
+        nchw = Quantised(self.node("Transpose", pixels, perm=[0, 3, 1, 2]), 1 / PIXEL_STD, PIXEL_MEAN)
+        return self.dequantised(self.layer(trunk, nchw))
 
-    def floats(self, x: Quantised) -> str:
+    def dequantised(self, x: Quantised) -> str:
         return self.node("DequantizeLinear", *_operands(x))
 
-    def quantised(self, floats: str, top: float) -> Quantised:
-        """For values from 0 to `top`."""
-        return Quantised(self.node("QuantizeLinear", floats, np.float32(top / 255), np.uint8(0)), top / 255, 0)
+    def quantised(self, floats: str, maximum: float) -> Quantised:
+        """Quantise values that range from 0 to `maximum`."""
+        return Quantised(self.node("QuantizeLinear", floats, np.float32(maximum / 255), np.uint8(0)), maximum / 255, 0)
 
-    def top(self, layer: nn.Module) -> float:
+    def maximum(self, layer: nn.Module) -> float:
         return self._ranges[layer][1]
 
     def output_of(self, layer: nn.Module) -> str:
-        """A layer's bytes, channels last, which is how ONNX Runtime holds them anyway."""
-        return self.node("Transpose", self._made[layer].name, perm=[0, 2, 3, 1])
+        """A layer's uint8 output, channels last. ONNX Runtime holds it that way, so the transposition is free."""
+        return self.node("Transpose", self._outputs[layer].name, perm=[0, 2, 3, 1])
 
     def layer(self, layer: nn.Module, x: Quantised) -> Quantised:
-        self._made[layer] = self._twin(layer, x)
-        return self._made[layer]
+        self._outputs[layer] = self._quantised_layer(layer, x)
+        return self._outputs[layer]
 
-    def _twin(self, layer: nn.Module, x: Quantised) -> Quantised:
+    def _quantised_layer(self, layer: nn.Module, x: Quantised) -> Quantised:
         match layer:
             case nn.Sequential():
                 for inner in layer:
@@ -119,41 +119,42 @@ class Graph:
                 return x._replace(name=pooled)
             case nn.Upsample():
                 return x._replace(name=self.node("Resize", x.name, "", np.array([1, 1, 2, 2], np.float32)))
-            case Sum():
-                y = self._coding_of(layer)
+            case Residual():
+                y = self._output_quantisation(layer)
                 terms = *_operands(self.layer(layer.main, x)), *_operands(self.layer(layer.side, x))
                 return y._replace(name=self.node("QLinearAdd", *terms, *_operands(y)[1:], domain="com.microsoft"))
             case Conv():
                 return self._conv(layer, x)
         raise TypeError(f"no 8-bit form of {type(layer).__name__}")
 
-    def _coding_of(self, layer: nn.Module) -> Quantised:
-        """A range that starts at zero clips the negatives, which is the ReLU."""
+    def _output_quantisation(self, layer: nn.Module) -> Quantised:
+        """A range that starts at zero clips negative values, so a ReLU needs no node of its own."""
         low, high = self._ranges[layer]
         scale = (high - low) / 255
         return Quantised("", scale, round(-low / scale))
 
     def _conv(self, layer: Conv, x: Quantised) -> Quantised:
-        conv, y = nn.utils.fuse_conv_bn_eval(layer.conv, layer.norm), self._coding_of(layer)
+        conv, y = nn.utils.fuse_conv_bn_eval(layer.conv, layer.norm), self._output_quantisation(layer)
         assert conv.bias is not None
         weight, bias = conv.weight.detach().numpy(), conv.bias.detach().numpy()
-        # The floor keeps the bias of a channel whose weights have died within 32 bits.
+        # The second term keeps the quantised bias within int32 in a channel whose weights are all near zero.
         scales = np.maximum(np.abs(weight).max(axis=(1, 2, 3)) / MAX_WEIGHT, np.abs(bias) / x.scale / 2**24 + 1e-9)
-        codes = (weight / scales[:, None, None, None]).round().astype(np.int8)
+        integers = (weight / scales[:, None, None, None]).round().astype(np.int8)
         strides = list(conv.stride)
         pads = list(conv.padding) * 2
         if conv.in_channels == 3 and strides == [2, 2]:
-            # Three channels waste the vector units. The same sums come from half the kernel on 2×2 blocks of pixels.
-            x = x._replace(name=self._in_blocks(x.name))
-            side, odd = (codes.shape[2] + 1) // 2, codes.shape[2] % 2
-            blocks = np.pad(codes, ((0, 0), (0, 0), (odd, 0), (odd, 0))).reshape(-1, 3, side, 2, side, 2)
-            codes = blocks.transpose(0, 3, 5, 1, 2, 4).reshape(-1, 12, side, side)
+            # Three channels leave the vector units mostly idle. After space-to-depth there are twelve, and a kernel
+            # of half the side with stride 1 gives the same sums.
+            x = x._replace(name=self._space_to_depth(x.name))
+            side, odd = (integers.shape[2] + 1) // 2, integers.shape[2] % 2
+            blocks = np.pad(integers, ((0, 0), (0, 0), (odd, 0), (odd, 0))).reshape(-1, 3, side, 2, side, 2)
+            integers = blocks.transpose(0, 3, 5, 1, 2, 4).reshape(-1, 12, side, side)
             strides = [1, 1]
             pads = [side // 2] * 2 + [(side - 1) // 2] * 2
         name = self.node(
             "QLinearConv",
             *_operands(x),
-            codes,
+            integers,
             scales.astype(np.float32),
             np.zeros(len(scales), np.int8),
             *_operands(y)[1:],
@@ -163,10 +164,10 @@ class Graph:
         )
         return y._replace(name=name)
 
-    def _in_blocks(self, planes: str) -> str:
-        """Space to depth, done channels last so that ONNX Runtime drops the outer transpositions."""
+    def _space_to_depth(self, nchw: str) -> str:
+        """Done channels last, so that ONNX Runtime drops the outer transpositions."""
         width, height = self._size
-        rows = self.node("Reshape", self.node("Transpose", planes, perm=[0, 2, 3, 1]), [-1, 2, width // 2, 6])
+        rows = self.node("Reshape", self.node("Transpose", nchw, perm=[0, 2, 3, 1]), [-1, 2, width // 2, 6])
         blocks = self.node(
             "Reshape", self.node("Transpose", rows, perm=[0, 2, 1, 3]), [-1, height // 2, width // 2, 12]
         )

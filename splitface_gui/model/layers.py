@@ -1,14 +1,17 @@
-"""The few layers that every trunk is made of. `int8.py` has an integer twin of each."""
+"""The few layers that every trunk is made of. `int8.py` and `backward.py` can translate each of them."""
+
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack, contextmanager
 
 from torch import Tensor, nn
 from torch.nn import functional
 
-from splitface_gui.model.inputs import PIXEL_CENTRE, PIXEL_SPREAD
+from splitface_gui.model.inputs import PIXEL_MEAN, PIXEL_STD
 
 
 def normalised(pixels: Tensor) -> Tensor:
-    """(N, H, W, 3) bytes as (N, 3, H, W) numbers, left channels-last in memory."""
-    return (pixels.permute(0, 3, 1, 2).float() - PIXEL_CENTRE) / PIXEL_SPREAD
+    """(N, H, W, 3) bytes as standardised (N, 3, H, W) floats, which stay channels-last in memory."""
+    return (pixels.permute(0, 3, 1, 2).float() - PIXEL_MEAN) / PIXEL_STD
 
 
 class Conv(nn.Module):
@@ -25,8 +28,8 @@ class Conv(nn.Module):
         return x.relu_() if self.relu else x
 
 
-class Sum(nn.Module):
-    """The ReLU of two branches added together."""
+class Residual(nn.Module):
+    """relu(main(x) + side(x))"""
 
     def __init__(self, main: nn.Module, side: nn.Module) -> None:
         super().__init__()
@@ -36,5 +39,14 @@ class Sum(nn.Module):
         return functional.relu(self.main(x) + self.side(x), inplace=True)
 
 
-def doubling() -> nn.Upsample:
+def upsample() -> nn.Upsample:
     return nn.Upsample(scale_factor=2, mode="nearest")
+
+
+@contextmanager
+def forward_hooks(layers: Iterable[nn.Module], hook: Callable[..., None]) -> Iterator[None]:
+    """Inside this block, `hook(layer, inputs, output)` is called after each of the layers has run."""
+    with ExitStack() as handles:
+        for layer in layers:
+            handles.enter_context(layer.register_forward_hook(hook))
+        yield

@@ -1,4 +1,8 @@
-"""What the architectures share: up to 16 predictors, of which 15 end in average pooling and one linear layer."""
+"""The forward pass that all the architectures share, in training, on a GPU and in an export.
+
+There are up to 16 predictors. FULL and the 14 segments each end in average pooling and one linear layer, which makes
+their class activation maps exact. GP, the global predictor, fuses their features.
+"""
 
 from typing import NamedTuple, cast
 
@@ -17,17 +21,25 @@ class Branch(NamedTuple):
     logits: Tensor  # (N, attributes): each map's mean plus a bias
 
 
+class Outputs(NamedTuple):
+    """The output of all the predictors, for a batch. It is zero for the segments that are not visible."""
+
+    logits: Tensor  # (N, 16, attributes)
+    full_maps: Tensor  # (N, attributes, height, width)
+    segment_maps: Tensor  # (N, 14, attributes, height, width)
+
+
 class SegmentLinear(nn.Module):
     """A 1×1 convolution for each segment.
 
-    When `shared`, each is a common part plus its own, so that a segment also learns from the others' examples.
+    If `shared`, a segment's weight is a common matrix plus its own, so it also learns from the others' examples.
     """
 
     def __init__(self, inputs: int, outputs: int, shared: bool = True) -> None:
         super().__init__()
         self.common = nn.Linear(inputs, outputs) if shared else None
-        spread = 0 if shared else inputs**-0.5
-        self.weight = nn.Parameter(torch.empty(len(SEGMENTS), outputs, inputs).uniform_(-spread, spread))
+        bound = 0 if shared else inputs**-0.5
+        self.weight = nn.Parameter(torch.empty(len(SEGMENTS), outputs, inputs).uniform_(-bound, bound))
         self.bias = nn.Parameter(torch.zeros(len(SEGMENTS), outputs))
 
     def weights(self) -> tuple[Tensor, Tensor]:
@@ -44,8 +56,32 @@ class Network(nn.Module):
     segment_trunks: nn.ModuleList  # one for all segments, or one for each
     segment_neck: SegmentLinear | None
     segment_head: SegmentLinear
-    fusion_trunk: nn.Module | None  # over the segments' stacked features; without it GP takes their mean
+    fusion_trunk: nn.Module | None  # reads the segments' stacked features; if it is None, GP takes their mean
     fusion_head: nn.Sequential
+
+    def forward(self, full_pixels: Tensor, crops: Tensor, visible: Tensor) -> Tensor:
+        """The (N, 16, attributes) logits of `outputs`."""
+        return self.outputs(self.full(full_pixels), crops, visible).logits
+
+    def outputs(self, full: Branch, crops: Tensor, visible: Tensor) -> Outputs:
+        """Run the segments and GP, given FULL's output and (N, 14) flags.
+
+        `crops` holds either all 14 of each face, which keeps the shapes static, or only the visible ones, which is
+        cheaper to train on.
+        """
+        if len(crops) == visible.numel():
+            parts = [part.unflatten(0, visible.shape) for part in self.segments(crops)]
+        else:
+            # With nothing visible, one blank crop still gives the outputs their shapes.
+            which = visible.nonzero()[:, 1] if len(crops) else visible.new_zeros(1, dtype=torch.long)
+            branch = self.segments(crops if len(crops) else crops.new_zeros(1, *crops.shape[1:]), which)
+            parts = [part.new_zeros(*visible.shape, *part.shape[1:]) for part in branch]
+            for dense, part in zip(parts, branch, strict=True):
+                dense[visible] = part[: len(crops)]
+        features, maps, logits = parts
+        fused = self.fuse(full.features, features, visible)
+        logits = torch.cat([full.logits[:, None], fused[:, None], logits * visible[:, :, None]], dim=1)
+        return Outputs(logits, full.maps, maps * visible[:, :, None, None, None])
 
     def full(self, pixels: Tensor) -> Branch:
         return self.full_branch(self.full_trunk(normalised(pixels)))
@@ -77,7 +113,7 @@ class Network(nn.Module):
         return torch.cat(parts)[which.argsort(stable=True).argsort()]
 
     def fuse(self, full: Tensor, segments: Tensor, visible: Tensor) -> Tensor:
-        """GP's logits. `segments` is (N, 14, channels, height, width); those not `visible` give nothing."""
+        """GP's logits. `segments` is (N, 14, channels, height, width); those not `visible` count as zero."""
         segments = segments * visible[:, :, None, None, None]
         if self.fusion_trunk is None:
             local = segments.mean(dim=(3, 4)).sum(dim=1) / visible.sum(dim=1, keepdim=True).clamp(min=1)
@@ -85,25 +121,11 @@ class Network(nn.Module):
             local = self.fusion_trunk(segments.flatten(1, 2)).mean(dim=(2, 3))
         return self.fusion_head(torch.cat([full.mean(dim=(2, 3)), local], dim=1)).float()
 
-    def forward(self, full_pixels: Tensor, crops: Tensor, visible: Tensor) -> Tensor:
-        """(N, 16, attributes) logits, zero for hidden segments. `crops` follow the true cells of `visible`."""
-        return self.with_segments(self.full(full_pixels), crops, visible)
-
-    def with_segments(self, full: Branch, crops: Tensor, visible: Tensor) -> Tensor:
-        # With nothing visible, one blank crop still gives GP's input its shape.
-        which = visible.nonzero()[:, 1] if len(crops) else visible.new_zeros(1, dtype=torch.long)
-        segments = self.segments(crops if len(crops) else crops.new_zeros(1, *crops.shape[1:]), which)
-        features = segments.features.new_zeros(*visible.shape, *segments.features.shape[1:])
-        logits = segments.logits.new_zeros(*visible.shape, segments.logits.shape[1])
-        features[visible], logits[visible] = segments.features[: len(crops)], segments.logits[: len(crops)]
-        fused = self.fuse(full.features, features, visible)
-        return torch.cat([full.logits[:, None], fused[:, None], logits], dim=1)
-
     def output_biases(self) -> list[Tensor]:
         return [self.full_head.bias, self.segment_head.bias, cast(Tensor, self.fusion_head[-1].bias)]
 
     def early_layers(self) -> list[nn.Module]:
-        """Pretrained layers that a recipe may freeze: they cost the most to train and change the least."""
+        """Pretrained layers that a recipe may freeze. They cost the most to train, and change the least."""
         return []
 
 

@@ -7,11 +7,11 @@ from safetensors.torch import load_file
 from torch import nn
 
 from splitface_gui.errors import SplitFaceError, describe
-from splitface_gui.model.inputs import PIXEL_CENTRE, PIXEL_SPREAD
-from splitface_gui.model.layers import Conv, Sum, doubling
+from splitface_gui.model.inputs import PIXEL_MEAN, PIXEL_STD
+from splitface_gui.model.layers import Conv, Residual, upsample
 
 IMAGENET = "timm/resnet18.a1_in1k"
-_MEAN, _DEVIATION = (123.675, 116.28, 103.53), (58.395, 57.12, 57.375)
+_MEAN, _STD = (123.675, 116.28, 103.53), (58.395, 57.12, 57.375)
 
 
 class Stem(nn.Sequential):
@@ -23,12 +23,12 @@ class Stem(nn.Sequential):
         return cast(Conv, self[0])
 
     def resize(self, kernel: int) -> None:
-        """The convolution starts afresh."""
+        """Replace the convolution with an untrained one of this kernel size."""
         self[0] = Conv(3, 64, kernel, stride=2)
 
 
-class Block(Sum):
-    """Block `number` (0 or 1) of `stage` (1 to 4)."""
+class Block(Residual):
+    """ResNet's basic block, number 0 or 1 of a stage from 1 to 4."""
 
     def __init__(self, stage: int, number: int) -> None:
         width = 32 << stage
@@ -52,7 +52,7 @@ class Block(Sum):
         return self.convolutions[0].conv.out_channels
 
     def resize(self, width: int) -> None:
-        """Both convolutions start afresh, with no ImageNet weights to fit them."""
+        """Replace both convolutions with untrained ones of this width. No ImageNet weights fit them."""
         first, second = (layer.conv for layer in self.convolutions)
         self.main = nn.Sequential(
             Conv(first.in_channels, width, stride=first.stride[0]), Conv(width, second.out_channels, relu=False)
@@ -69,11 +69,11 @@ def blocks_of(network: nn.Module) -> list[Block]:
 
 
 def resnet_18() -> nn.Sequential:
-    """With 256 features on the third stage's grid. The stem and the first stage are its first three layers."""
-    last_stage = nn.Sequential(Block(4, 0), Block(4, 1), Conv(512, 256, 1, relu=False), doubling())
-    lateral = Conv(256, 256, 1, relu=False)  # gives the activation map stage 3's finer grid
+    """ResNet-18 with one top-down step of a feature pyramid, which gives 256 features on the third stage's grid."""
+    last_stage = nn.Sequential(Block(4, 0), Block(4, 1), Conv(512, 256, 1, relu=False), upsample())
+    lateral = Conv(256, 256, 1, relu=False)
     blocks = [Block(stage, number) for stage in (1, 2, 3) for number in (0, 1)]
-    return nn.Sequential(Stem(), *blocks, Sum(last_stage, lateral))
+    return nn.Sequential(Stem(), *blocks, Residual(last_stage, lateral))
 
 
 def _imagenet_weights() -> dict[str, torch.Tensor]:
@@ -83,15 +83,15 @@ def _imagenet_weights() -> dict[str, torch.Tensor]:
         weights = load_file(hf_hub_download(IMAGENET, "model.safetensors"))
     except Exception as error:  # the hub's client raises its own errors and its HTTP library's
         raise SplitFaceError(f"could not download the ImageNet weights {IMAGENET} ({describe(error)})") from error
-    # They expect ImageNet's normalisation; move the difference from ours into the first layer.
-    kernel = weights["conv1.weight"] / torch.tensor(_DEVIATION).view(1, 3, 1, 1)
-    weights["bn1.running_mean"] -= kernel.sum(dim=(2, 3)) @ (PIXEL_CENTRE - torch.tensor(_MEAN))
-    weights["conv1.weight"] = kernel * PIXEL_SPREAD
+    # The weights expect ImageNet's normalisation, so fold the difference from ours into the first layer.
+    kernel = weights["conv1.weight"] / torch.tensor(_STD).view(1, 3, 1, 1)
+    weights["bn1.running_mean"] -= kernel.sum(dim=(2, 3)) @ (PIXEL_MEAN - torch.tensor(_MEAN))
+    weights["conv1.weight"] = kernel * PIXEL_STD
     return weights
 
 
 def load_imagenet(network: nn.Module) -> None:
-    """Fill every stem and block in the network."""
+    """Load ImageNet weights into every stem and block of the network."""
     names: dict[Conv, tuple[str, str]] = {}
     for module in network.modules():
         if isinstance(module, Stem):

@@ -1,4 +1,4 @@
-"""What every way of running a network offers."""
+"""The interface that the CPU's and the GPU's runtimes share."""
 
 import threading
 from collections import OrderedDict
@@ -18,29 +18,26 @@ class Prediction(NamedTuple):
     logits: np.ndarray  # (16, attributes)
     full_map: np.ndarray  # (attributes, height, width)
     segment_maps: np.ndarray  # (14, attributes, height, width)
-    # By predictor: the 8-bit (height, width, channels) outputs of its `kept_layers`. Only the CPU's runtime has them.
-    activations: dict[int, Activations] | None = None
+    # For FULL and each visible segment, the uint8 (height, width, channels) outputs of its `saved_layers`. The first
+    # is the detail layer, which taught heads read. Detail maps need them all.
+    activations: dict[int, Activations]
 
     @classmethod
     def of_full(cls, logits: np.ndarray, full_map: np.ndarray, *activations: np.ndarray) -> "Prediction":
-        """For an architecture with no segments."""
+        """The prediction of an architecture that has no segments."""
         padded = np.zeros((len(PREDICTORS), len(logits)), np.float32)
         padded[FULL] = logits
-        return cls(
-            padded,
-            full_map,
-            np.zeros((len(SEGMENTS), len(logits), 1, 1), np.float32),
-            {FULL: activations} if activations else None,
-        )
+        segment_maps = np.zeros((len(SEGMENTS), len(logits), 1, 1), np.float32)
+        return cls(padded, full_map, segment_maps, {FULL: activations})
 
 
 CropKey = tuple[int, bytes]  # a segment's index, and its pixels
 CropOutputs = tuple[np.ndarray, ...]  # its features, maps, logits and activations
-_REMEMBERED = 4 * len(SEGMENTS)
+_CACHED_CROPS = 4 * len(SEGMENTS)
 
 
 class CropCache:
-    """What one runtime made of the last few crops, so that a stroke repeats only the segments that it touched.
+    """One runtime's outputs for the last few crops, so that a paint stroke reruns only the segments that it touched.
 
     Several threads may use it at once.
     """
@@ -56,7 +53,7 @@ class CropCache:
     def keep(self, outputs: dict[CropKey, CropOutputs]) -> None:
         with self._lock:
             self._outputs |= outputs
-            while len(self._outputs) > _REMEMBERED:
+            while len(self._outputs) > _CACHED_CROPS:
                 self._outputs.popitem(last=False)
 
 
@@ -66,7 +63,7 @@ class Runtime(Protocol):
     def predict(
         self, faces: np.ndarray, boxes: np.ndarray, visible: np.ndarray, crops: CropCache | None = None
     ) -> list[Prediction]:
-        """For N aligned faces with their hidden pixels filled, (N, 14, 4) boxes and (N, 14) flags.
+        """Predict for N aligned faces with their hidden pixels filled, (N, 14, 4) boxes and (N, 14) flags.
 
         Several threads may call this at once.
         """

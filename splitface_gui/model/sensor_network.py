@@ -1,15 +1,15 @@
-"""A small U-shaped network that marks the hidden pixels of an aligned face."""
+"""A small U-Net that segments the covered pixels of an aligned face."""
 
 from torch import Tensor, nn
 
-from splitface_gui.model.layers import Conv, Sum, doubling, normalised
+from splitface_gui.model.layers import Conv, Residual, normalised, upsample
 from splitface_gui.model.resnet import Block, Stem
 
 
-def _level(deeper: list[nn.Module], deep_width: int, width: int, outputs: int) -> Sum:
-    """Go deeper at half the size, and add what comes back to what was here."""
-    return Sum(
-        nn.Sequential(*deeper, Conv(deep_width, outputs, 1, relu=False), doubling()),
+def _level(deeper: list[nn.Module], deep_width: int, width: int, outputs: int) -> Residual:
+    """One level of the U: the `deeper` layers halve the size, and their output is upsampled and added to a skip."""
+    return Residual(
+        nn.Sequential(*deeper, Conv(deep_width, outputs, 1, relu=False), upsample()),
         Conv(width, outputs, 1, relu=False),
     )
 
@@ -21,11 +21,11 @@ class SensorNetwork(nn.Module):
         super().__init__()
         stem = Stem()
         middle = _level([Block(3, 0), Block(3, 1)], 256, 128, 64)
-        self.encoder: list[nn.Module] = [stem, Block(2, 0), middle, Conv(64, 48)]  # what both sensors have
-        self.trunk = self._decoded(stem, self.encoder[1:])
+        self.encoder: list[nn.Module] = [stem, Block(2, 0), middle, Conv(64, 48)]  # the layers that both sensors share
+        self.trunk = self._with_decoder(stem, self.encoder[1:])
 
     @staticmethod
-    def _decoded(stem: Stem, deeper: list[nn.Module]) -> nn.Sequential:
+    def _with_decoder(stem: Stem, deeper: list[nn.Module]) -> nn.Sequential:
         return nn.Sequential(stem, _level(deeper, 48, 64, 16), Conv(16, 1, relu=False))
 
     def forward(self, pixels: Tensor) -> Tensor:
@@ -34,13 +34,13 @@ class SensorNetwork(nn.Module):
 
 
 class FineSensorNetwork(SensorNetwork):
-    """With layers that follow an edge, and a grid twice as fine, it can tell fingers from the gaps between them."""
+    """A deeper decoder with twice the resolution, which can tell fingers from the gaps between them."""
 
     stride = 2
 
     @staticmethod
-    def _decoded(stem: Stem, deeper: list[nn.Module]) -> nn.Sequential:
+    def _with_decoder(stem: Stem, deeper: list[nn.Module]) -> nn.Sequential:
         edges = nn.Sequential(Conv(64, 32), Conv(32, 32, 1, relu=False))
-        joined = Sum(nn.Sequential(*deeper, Conv(48, 32, 1, relu=False), doubling()), edges)
+        joined = Residual(nn.Sequential(*deeper, Conv(48, 32, 1, relu=False), upsample()), edges)
         finest = _level([stem[1], joined, Conv(32, 32), Conv(32, 32)], 32, 64, 16)
         return nn.Sequential(stem.first, finest, Conv(16, 1, relu=False))

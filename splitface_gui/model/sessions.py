@@ -11,25 +11,25 @@ from splitface_gui.atomic import replacing
 from splitface_gui.places import cache_folder
 from splitface_gui.zoo.models import ModelFolder
 
-_VERSION = 3  # part of each cached file's name: raise it when the graphs change
+_VERSION = 4  # part of each cached file's name: raise it when the graphs change
 
 
-def cached_graphs(folder: ModelFolder, build: Callable[[ModelFolder], list[bytes]]) -> list[bytes]:
+def cached_graphs(folder: ModelFolder, build: Callable[[ModelFolder], dict[str, bytes]]) -> dict[str, bytes]:
     folder.check()  # damaged weights are reported now, not on the day that the cache is cleared
     key = hashlib.sha256(repr((folder.sha256, folder.activation_ranges)).encode()).hexdigest()[:16]
     path = cache_folder() / "graphs" / f"v{_VERSION}-{key}.zip"
     with contextlib.suppress(OSError, zipfile.BadZipFile), zipfile.ZipFile(path) as archive:
-        return [archive.read(name) for name in archive.namelist()]
+        return {name: archive.read(name) for name in archive.namelist()}
     graphs = build(folder)
     # A cache that cannot be written only makes the next start slower.
     with contextlib.suppress(OSError), replacing(path) as partial, zipfile.ZipFile(partial, "w") as archive:
-        for number, graph in enumerate(graphs):
-            archive.writestr(f"{number}.onnx", graph)
+        for name, graph in graphs.items():
+            archive.writestr(name, graph)
     return graphs
 
 
 def session(graph: bytes, threads: int = 0) -> onnxruntime.InferenceSession:
-    """With no `threads`, it uses every core."""
+    """If `threads` is 0, it uses every core."""
     onnxruntime.disable_telemetry_events()
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = threads

@@ -1,101 +1,113 @@
-"""The GPU's runtime: crops made on the device, fixed shapes, and one copy back. It runs on CPU tensors too."""
+"""The GPU's runtime. It makes the crops on the device, and uses a CUDA graph where it can. It also runs on the CPU."""
 
 import threading
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 import torch
-from torch import Tensor
-from torch.nn import functional
+from torch import Tensor, nn
 
+from splitface_gui.face.segments import SEGMENTS
 from splitface_gui.model.architectures import Architecture
-from splitface_gui.model.inputs import FULL_BOX
+from splitface_gui.model.backward import saved_layers
+from splitface_gui.model.inputs import FIRST_SEGMENT, FULL
+from splitface_gui.model.int8 import Ranges
+from splitface_gui.model.layers import forward_hooks
 from splitface_gui.model.network import Network
-from splitface_gui.model.runtime import CropCache, Prediction
+from splitface_gui.model.runtime import Activations, CropCache, Prediction
+from splitface_gui.model.torch_inputs import network_inputs
 
-_MAX_GRAPHED_FACES = 8  # each number of faces needs a CUDA graph, with memory of its own
-# For the process, since nothing else may use the GPU while any runtime captures a graph.
+_MAX_GRAPHED_FACES = 8  # each batch size needs its own CUDA graph, with its own memory
+# One lock for the process, because nothing else may use the GPU while a CUDA graph is being captured.
 _ON_DEVICE = threading.Lock()
 
 
-def cut(faces: Tensor, boxes: Tensor, size: tuple[int, int]) -> Tensor:
-    """Bilinear crops (N × B, 3, height, width) from (N, 3, H, W) faces and (N, B, 4) boxes, as cv2.resize makes."""
-
-    def axis(index: int) -> Tensor:
-        start, end = boxes[..., index, None], boxes[..., index + 2, None]
-        centres = start + (end - start) * (torch.arange(size[index], device=faces.device) + 0.5) / size[index]
-        return centres.clamp(start + 0.5, end - 0.5) * 2 / faces.shape[3 - index] - 1
-
-    grid = torch.stack(torch.broadcast_tensors(axis(0)[:, :, None, :], axis(1)[:, :, :, None]), dim=-1)
-    crops = functional.grid_sample(faces, grid.flatten(1, 2), align_corners=False)
-    return crops.unflatten(2, (boxes.shape[1], size[1])).transpose(1, 2).flatten(0, 1)
-
-
-@dataclass(frozen=True)
-class _Captured:
+class _CudaGraph(NamedTuple):
     graph: torch.cuda.CUDAGraph
     inputs: list[Tensor]
-    output: Tensor
+    outputs: list[Tensor]
 
 
 class TorchRuntime:
-    def __init__(self, network: Network, architecture: Architecture, device: str) -> None:
+    def __init__(self, network: Network, architecture: Architecture, device: str, ranges: Ranges | None = None) -> None:
+        """Given the model's activation `ranges`, predictions hold the same 8-bit activations as the CPU runtime's."""
         self._device, self._half = torch.device(device), device == "cuda"
         self.label = f"{device.upper()} {'fp16' if self._half else 'fp32'}"
         self._architecture = architecture
         with _ON_DEVICE:
             self._network = network.to(self._device).eval()
-            self._full_box = torch.tensor(FULL_BOX, dtype=torch.float32, device=self._device)
-        self._shapes: list[torch.Size] = []
-        self._captured: dict[int, _Captured] = {}
+        self._graphs: dict[int, _CudaGraph] = {}  # by batch size
+
+        self._saved: list[list[nn.Module]] = []  # FULL's layers, and then each segment trunk's
+        self._maxima: dict[nn.Module, float] = {}
+        if ranges:
+            trunks = [network.full_trunk, *(network.segment_trunks if architecture.segment_side else ())]
+            self._saved = [saved_layers(trunk, architecture.detail_layers[n > 0]) for n, trunk in enumerate(trunks)]
+            names = {layer: name for name, layer in network.named_modules()}
+            self._maxima = {layer: ranges[names[layer]][1] for layers in self._saved for layer in layers}
 
     def predict(
         self, faces: np.ndarray, boxes: np.ndarray, visible: np.ndarray, crops: CropCache | None = None
     ) -> list[Prediction]:
-        inputs = [torch.from_numpy(faces), torch.from_numpy(boxes.astype(np.float32)), torch.from_numpy(visible)]
         with _ON_DEVICE, torch.inference_mode():
-            if self._device.type == "cuda" and len(faces) <= _MAX_GRAPHED_FACES:
-                packed = self._replay(inputs).cpu()
-            else:
-                packed = self._forward(*(part.to(self._device) for part in inputs)).cpu()
-        parts = packed.split([shape.numel() for shape in self._shapes], dim=1)
-        arrays = (part.unflatten(1, shape).numpy() for part, shape in zip(parts, self._shapes, strict=True))
-        return list(map(Prediction if self._architecture.segment_side else Prediction.of_full, *arrays))
+            inputs = [torch.from_numpy(each).to(self._device) for each in (faces, boxes.astype(np.float32), visible)]
+            graphed = self._device.type == "cuda" and len(faces) <= _MAX_GRAPHED_FACES
+            outputs = self._replay(*inputs) if graphed else self._forward(*inputs)
+            logits, full_maps, segment_maps, *saved = (output.cpu().numpy() for output in outputs)
+        by_layer = dict(zip(self._maxima, saved, strict=True))
+        activations = [self._activations(by_layer, face, flags) for face, flags in enumerate(visible)]
+        return list(map(Prediction, logits, full_maps, segment_maps, activations))
 
-    def _forward(self, faces: Tensor, boxes: Tensor, visible: Tensor) -> Tensor:
-        """One row for each face. No shape or branch depends on a value, which a CUDA graph could not replay."""
-        planes, count = faces.permute(0, 3, 1, 2).float(), len(faces)
-        whole = cut(planes, self._full_box.expand(count, 1, 4), self._architecture.full_size)
-        with torch.autocast("cuda" if self._half else "cpu", torch.float16, enabled=self._half, cache_enabled=False):
-            full = self._network.full(whole.permute(0, 2, 3, 1))
-            parts: tuple[Tensor, ...] = full.logits, full.maps.float()
-            if side := self._architecture.segment_side:
-                crops = functional.avg_pool2d(cut(planes, boxes, (2 * side, 2 * side)), 2).permute(0, 2, 3, 1)
-                features, maps, logits = (part.unflatten(0, (count, -1)) for part in self._network.segments(crops))
-                fused = self._network.fuse(full.features, features, visible)
-                logits = torch.cat([full.logits[:, None], fused[:, None], logits * visible[:, :, None]], dim=1)
-                parts = logits, full.maps.float(), maps.float() * visible[:, :, None, None, None]
-        self._shapes = [part.shape[1:] for part in parts]
-        return torch.cat([part.flatten(1) for part in parts], dim=1)
+    def _forward(self, faces: Tensor, boxes: Tensor, visible: Tensor) -> list[Tensor]:
+        """The network's outputs, and then each saved layer's, as (faces, crops, height, width, channels) bytes.
 
-    def _replay(self, inputs: list[Tensor]) -> Tensor:
+        No shape or branch here may depend on a tensor's values, because a CUDA graph could not replay it.
+        """
+        saved = {}
+
+        def save(layer: nn.Module, _inputs: object, output: Tensor) -> None:
+            quantised = (output.float() * (255 / self._maxima[layer])).round().clamp(0, 255).byte()
+            saved[layer] = quantised.permute(0, 2, 3, 1).contiguous().unflatten(0, (len(faces), -1))
+
+        full_pixels, crops = network_inputs(faces, boxes, self._architecture)
+        with (
+            torch.autocast("cuda" if self._half else "cpu", torch.float16, enabled=self._half, cache_enabled=False),
+            forward_hooks(self._maxima, save),
+        ):
+            outputs = self._network.outputs(self._network.full(full_pixels), crops, visible)
+        return [*(output.float() for output in outputs), *(saved[layer] for layer in self._maxima)]
+
+    def _activations(
+        self, by_layer: dict[nn.Module, np.ndarray], face: int, visible: np.ndarray
+    ) -> dict[int, Activations]:
+        if not self._saved:
+            return {}
+        full, *trunks = self._saved
+        activations = {FULL: tuple(by_layer[layer][face, 0] for layer in full)}
+        for segment in range(len(SEGMENTS)):
+            if trunks and visible[segment]:
+                crop, trunk = divmod(segment, len(trunks))
+                activations[FIRST_SEGMENT + segment] = tuple(by_layer[layer][face, crop] for layer in trunks[trunk])
+        return activations
+
+    def _replay(self, *inputs: Tensor) -> list[Tensor]:
         count = len(inputs[0])
-        if count not in self._captured:
-            self._captured[count] = self._capture([part.to(self._device) for part in inputs])
-        captured = self._captured[count]
-        for place, part in zip(captured.inputs, inputs, strict=True):
-            place.copy_(part)
-        captured.graph.replay()
-        return captured.output
+        if count not in self._graphs:
+            self._graphs[count] = self._capture(*inputs)
+        graph, static_inputs, outputs = self._graphs[count]
+        for static, given in zip(static_inputs, inputs, strict=True):
+            static.copy_(given)
+        graph.replay()
+        return outputs
 
-    def _capture(self, inputs: list[Tensor]) -> _Captured:
-        aside = torch.cuda.Stream()  # cuDNN must choose its kernels first, and not on the default stream
-        aside.wait_stream(torch.cuda.current_stream())
-        with torch.cuda.stream(aside):
+    def _capture(self, *inputs: Tensor) -> _CudaGraph:
+        warm_up = torch.cuda.Stream()  # cuDNN must choose its kernels before the capture, on a side stream
+        warm_up.wait_stream(torch.cuda.current_stream())
+        with torch.cuda.stream(warm_up):
             for _ in range(3):
                 self._forward(*inputs)
-        torch.cuda.current_stream().wait_stream(aside)
+        torch.cuda.current_stream().wait_stream(warm_up)
         graph = torch.cuda.CUDAGraph()
         with torch.cuda.graph(graph, capture_error_mode="thread_local"):
-            output = self._forward(*inputs)
-        return _Captured(graph, inputs, output)
+            outputs = self._forward(*inputs)
+        return _CudaGraph(graph, list(inputs), outputs)

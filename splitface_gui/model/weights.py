@@ -1,4 +1,4 @@
-"""Networks to and from fp16 safetensors."""
+"""Saving and loading a network's weights as fp16 safetensors."""
 
 from safetensors.torch import load, save
 from torch import nn
@@ -10,7 +10,7 @@ from splitface_gui.zoo.models import ModelFolder
 
 
 def packed(network: nn.Module) -> bytes:
-    """Matrices in fp16. Vectors stay as they are: they are small, and a variance can overflow 16 bits."""
+    """The safetensors file. Vectors stay in fp32, because they are small and a variance can overflow fp16."""
     state = network.state_dict().items()
     return save({name: (value.half() if value.dim() > 1 else value).cpu().contiguous() for name, value in state})
 

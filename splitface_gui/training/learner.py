@@ -7,9 +7,9 @@ from torch.nn import functional
 
 from splitface_gui.datasets.splits import attribute_key
 from splitface_gui.model.architectures import ARCHITECTURES
+from splitface_gui.model.committees import active
 from splitface_gui.model.inputs import GP, PREDICTORS
 from splitface_gui.model.network import Network
-from splitface_gui.model.whole import active_predictors
 from splitface_gui.training.freezing import PartlyFrozen
 from splitface_gui.training.loss import loss
 from splitface_gui.training.recipe import Recipe
@@ -69,5 +69,5 @@ class Learner(PartlyFrozen):
         if (scale := self.full_scale(share)) < 1:
             small = functional.interpolate(full.permute(0, 3, 1, 2).float(), scale_factor=scale, mode="bilinear")
             full = small.permute(0, 2, 3, 1)
-        counted = active_predictors(visible).bool() & self.kept & known[:, None]
+        counted = active(visible.bool())[:, :, None] & self.kept & known[:, None]
         return loss(self.network(full, crops, visible), labels, counted, self.priors, self._recipe)

@@ -11,6 +11,7 @@ from torch.nn import functional
 from splitface_gui.face.segments import MIRRORED_SEGMENTS
 from splitface_gui.model.architectures import ARCHITECTURES, Architecture, architecture_of
 from splitface_gui.model.calibration import Calibration
+from splitface_gui.model.committees import weighted_logit
 from splitface_gui.model.cpu_runtime import CpuRuntime
 from splitface_gui.model.inputs import FIRST_SEGMENT, FULL, full_input, segment_inputs
 from splitface_gui.model.int8 import Ranges
@@ -18,7 +19,6 @@ from splitface_gui.model.layers import Conv, normalised
 from splitface_gui.model.network import Network
 from splitface_gui.model.resnet import stems_of
 from splitface_gui.model.weights import load_network
-from splitface_gui.model.whole import weighted_odds
 from splitface_gui.training.examples import Examples
 from splitface_gui.training.learner import Learner
 from splitface_gui.training.recipe import Recipe
@@ -88,11 +88,11 @@ class Pupil(Learner):
         pixels, crops, visible, wanted_detail, wanted = batch
         detail = nn.Sequential(*self._to_detail)(normalised(pixels))
         full = self.network.full_branch(nn.Sequential(*self._after_detail)(detail))
-        logits = self.network.with_segments(full, crops, visible)
+        logits = self.network.outputs(full, crops, visible).logits
         errors = functional.binary_cross_entropy_with_logits(logits, wanted.sigmoid(), reduction="none").mean(dim=2)
         # The vote has a term of its own, so that FULL makes up for what the smaller crops no longer show.
         committee = [part.to(logits.device) for part in self._committee]
-        voted, wanted_vote = (weighted_odds(each, visible, *committee) for each in (logits, wanted))
+        voted, wanted_vote = (weighted_logit(each, visible, *committee) for each in (logits, wanted))
         loss = _VOTE * functional.binary_cross_entropy_with_logits(voted, wanted_vote.sigmoid())
         spread = wanted_detail.flatten(0, 2)[::16].var(dim=0).mean()
         loss += _DETAIL * functional.mse_loss(detail.permute(0, 2, 3, 1).float(), wanted_detail) / spread

@@ -2,12 +2,13 @@ import dataclasses
 
 import numpy as np
 import pytest
+import torch
 from hypothesis import given
 from hypothesis import strategies as st
 
 from splitface_gui.choices import COMMITTEES
 from splitface_gui.model.calibration import Calibration, logit
-from splitface_gui.model.committees import active, normalised, vote
+from splitface_gui.model.committees import active, normalised, vote, weighted_logit
 from splitface_gui.zoo.models import open_model
 
 
@@ -17,7 +18,7 @@ def calibration():
 
 
 @given(st.sampled_from(list(COMMITTEES)), st.integers(0, 2**32 - 1))
-def test_dropped_segments_have_no_say(calibration, committee, seed):
+def test_dropped_segments_have_no_weight(calibration, committee, seed):
     random = np.random.default_rng(seed)
     logits, visible = random.normal(0, 5, (16, 40)), random.random(14) < random.random()
     scores, weights = vote(committee, logits, visible, calibration)
@@ -25,6 +26,15 @@ def test_dropped_segments_have_no_say(calibration, committee, seed):
         scores, vote(committee, np.where(active(visible)[:, None], logits, 9), visible, calibration).scores
     )
     assert weights.sum(axis=0) == pytest.approx(1) and ((scores >= 0) & (scores <= 1)).all()
+
+
+@given(st.integers(0, 2**32 - 1))
+def test_torch_tensors_vote_as_arrays_do(calibration, seed):
+    random = np.random.default_rng(seed)
+    logits, visible = random.normal(0, 5, (3, 16, 40)), random.random((3, 14)) < random.random()
+    parts = logits, visible, calibration.kept * calibration.weights, calibration.gains, calibration.offsets
+    scores = weighted_logit(*map(torch.tensor, parts)).sigmoid().numpy()
+    assert scores == pytest.approx(vote("weighted", logits, visible, calibration).scores)
 
 
 @given(st.floats(0, 1), st.floats(0.005, 0.995))

@@ -1,4 +1,4 @@
-"""The paper's own network."""
+"""The architecture that presets call `paper`."""
 
 from torch import nn
 
@@ -17,8 +17,8 @@ def _plain_trunk(*widths: int | None) -> nn.Sequential:
     return nn.Sequential(*layers)
 
 
-class Paper(Network):
-    """SPLITFACE Table I."""
+class PaperNetwork(Network):
+    """SPLITFACE Table I: a plain convolutional trunk for FULL, and another for each segment."""
 
     def __init__(self, attributes: int) -> None:
         super().__init__()
