@@ -12,7 +12,7 @@ from splitface_gui.face.alignment import ALIGNED_SIZE
 from splitface_gui.model.committees import active
 from splitface_gui.model.inputs import FIRST_SEGMENT, FULL, FULL_BOX, GP, PREDICTORS
 
-_RIM = 16  # pixels
+_FADE = 16  # pixels
 
 
 def predictor_box(evidence: Evidence, row: int) -> np.ndarray:
@@ -30,26 +30,25 @@ def activation_map(evidence: Evidence, attribute: int, row: int) -> np.ndarray |
 
 @functools.lru_cache(maxsize=1024)
 def stretching(cells: int, length: int, offset: float) -> np.ndarray:
-    """Cubic interpolation along one axis, as a (length, cells) matrix."""
+    """Cubic upsampling along one axis, as a (length, cells) matrix. It shifts the result back by `offset` cells."""
     matrix = affine.scaling(1, length / cells, 0, -offset * length / cells)
     identity = np.eye(cells, dtype=np.float32)
     return affine.resample(identity, matrix, (cells, length), cv2.INTER_CUBIC, cv2.BORDER_REPLICATE)
 
 
 @functools.lru_cache(maxsize=1024)
-def _placing(cells: int, start: int, end: int, length: int, offset: float) -> np.ndarray:
-    """`stretching` into part of an axis. It fades at the ends, which would show as edges that are not in the face."""
+def _stretching_into(cells: int, start: int, end: int, length: int, offset: float) -> np.ndarray:
+    """`stretching` into part of an axis. It fades out at both ends, so that a box's border does not show as an edge."""
     steps, matrix = np.arange(end - start), np.zeros((length, cells), np.float32)
-    fading = np.minimum(np.minimum(steps + 1, end - start - steps) / _RIM, 1)
+    fading = np.minimum(np.minimum(steps + 1, end - start - steps) / _FADE, 1)
     matrix[start:end] = stretching(cells, end - start, offset) * fading[:, None]
     return matrix
 
 
 def cam(evidence: Evidence, attribute: int, source: str) -> np.ndarray | None:
-    """Evidence for (above zero) and against, in logits, for each aligned pixel.
+    """A map of the aligned face in logits, positive for the attribute and negative against it.
 
-    From one predictor, it is that one's map. From all voters, each pixel is the mean of the maps that cover it,
-    weighted by their shares of the vote.
+    In the map of all voters, each pixel is the mean of the maps that cover it, weighted as they are in the vote.
     """
     weights = evidence.weights[:, attribute] if source == ALL_VOTERS else np.array(PREDICTORS) == source
     maps = {
@@ -59,13 +58,13 @@ def cam(evidence: Evidence, attribute: int, source: str) -> np.ndarray | None:
     }
     if not maps:
         return None
-    # Stretching is separable, so the sum over all the maps is one product of two thin matrices.
+    # Upsampling is separable, so Σ down @ grid @ across.T is one product of two stacked matrices.
     acrosses, weighted, coverage = [], [], []
     for row, grid in maps.items():
         left, top, right, bottom = predictor_box(evidence, row).tolist()
         offset = evidence.architecture.map_offsets[row != FULL]
-        down = _placing(grid.shape[0], top, bottom, ALIGNED_SIZE[1], offset) * float(weights[row])
-        acrosses.append(_placing(grid.shape[1], left, right, ALIGNED_SIZE[0], offset))
+        down = _stretching_into(grid.shape[0], top, bottom, ALIGNED_SIZE[1], offset) * float(weights[row])
+        acrosses.append(_stretching_into(grid.shape[1], left, right, ALIGNED_SIZE[0], offset))
         weighted.append(down @ grid)
         coverage.append(down @ np.ones_like(grid))
     across = np.hstack(acrosses).T
