@@ -12,11 +12,12 @@ from splitface_gui.analysis.parts import seen
 from splitface_gui.analysis.reading import FaceReading, Reading
 from splitface_gui.analysis.taught_votes import judged, taught_votes, with_votes
 from splitface_gui.analysis.visibility import MaskedFace
+from splitface_gui.face.alignment import INNER_FACE
 from splitface_gui.model.architectures import architecture_of
-from splitface_gui.model.calibration import Calibration
+from splitface_gui.model.calibration import Calibration, logit
 from splitface_gui.model.committees import vote
 from splitface_gui.model.devices import open_runtime
-from splitface_gui.model.reliability import doubts
+from splitface_gui.model.reliability import Doubt, doubts
 from splitface_gui.model.runtime import CropCache, Prediction
 from splitface_gui.model.taught_head import TaughtVote, load_taught, with_taught
 from splitface_gui.zoo.models import open_model
@@ -83,7 +84,7 @@ class AttributeClassifier:
 
         faces = []
         for face, prediction, before, read in zip(masked, predictions, befores, reads, strict=True):
-            detected, hidden, image, visible, intact = face[:5]
+            detected, hidden, image, visible = face[:4]
             votes: tuple[TaughtVote, ...] = ()
             if self.taught:
                 votes = taught_votes(self.taught, self.model, face, prediction, read)
@@ -94,12 +95,17 @@ class AttributeClassifier:
                     now._replace(maps=old.maps | now.maps) for now, old in zip(votes, before.taught_votes, strict=True)
                 )
             scores, weights = vote(committee, prediction.logits, visible, self.calibration)
-            doubted = doubts(scores, prediction.logits, visible, intact, self.calibration)
-            in_view = seen(self.attributes, detected.aligned.points, hidden)
-            if self.taught:  # each knows its own place, which is finer than any segment
-                own = slice(len(self.model.attributes), None)
-                close_calls = doubts(scores, prediction.logits, visible, np.ones_like(intact), self.calibration)
-                in_view[own], doubted[own] = judged(votes, scores[own], close_calls[own])
+            own = len(self.model.attributes)
+            odds = logit(vote("weighted", prediction.logits, visible, self.calibration).scores)
+            odds = np.where((odds >= 0) == (scores >= 0.5), odds, 0)[:own]
+            in_view = seen(self.model.attributes, detected.aligned.points, hidden)
+            doubted = doubts(self.model.attributes, odds, self.calibration.priors[:own], in_view)
+            if hidden[INNER_FACE].mean() > 0.9:  # too little is left to infer anything from
+                doubted[~in_view] = Doubt.HIDDEN
+            doubted = in_this_light(doubted, scores[:own], self.model.attributes, detected)
+            if self.taught:
+                taught_seen, taught_doubts = judged(votes, scores[own:])
+                in_view, doubted = np.r_[in_view, taught_seen], np.r_[doubted, taught_doubts]
             evidence = Evidence(
                 detected=detected,
                 model=self.model,
@@ -111,11 +117,10 @@ class AttributeClassifier:
                 hidden=hidden,
                 image=image,
                 visible=visible,
-                intact=intact,
                 prediction=prediction,
                 scores=scores,
                 weights=weights,
-                doubts=in_this_light(doubted, scores, self.attributes, detected),
+                doubts=doubted,
                 seen=in_view,
                 masked=face.masked,
                 taught=self.taught,

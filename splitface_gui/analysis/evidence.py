@@ -28,7 +28,6 @@ class Evidence:
     hidden: np.ndarray  # (218, 178): masked, covered or outside the frame
     image: np.ndarray  # the aligned face as the networks saw it, with those pixels filled
     visible: np.ndarray  # (14,)
-    intact: np.ndarray  # (14,): see MaskedFace
     prediction: Prediction
     scores: np.ndarray  # (attributes,)
     weights: np.ndarray  # (16, attributes): each predictor's part in the vote
@@ -39,6 +38,15 @@ class Evidence:
     taught_votes: tuple[TaughtVote, ...] = ()
     maps: dict[tuple[int, str, str], np.ndarray | None] = field(default_factory=dict)  # those that `heatmap` has made
 
+    @property
+    def reliable(self) -> np.ndarray:
+        return self.doubts == Doubt.NONE
+
+    @property
+    def troubles(self) -> tuple[str, ...]:
+        """What is wrong with the picture of this face, in a few words each."""
+        return tuple(map(str, self.detected.troubles))
+
     def answers(self, digits: int | None = None) -> Iterator[tuple[str, float, bool, bool, dict[str, float]]]:
         """Each attribute's name and score, whether it is reliable and seen, and its voters' raw scores, best first."""
         raw = sigmoid(self.prediction.logits).astype(float)
@@ -48,7 +56,7 @@ class Evidence:
             {PREDICTORS[row]: scores[row] for row in ranking if voted[row]}
             for ranking, scores, voted in zip(rankings, raw.T.tolist(), (self.weights > 0).T.tolist(), strict=True)
         ]
-        flags = (self.doubts == Doubt.NONE).tolist(), self.seen.tolist()
+        flags = self.reliable.tolist(), self.seen.tolist()
         return zip(self.attributes, self.scores.tolist(), *flags, voters, strict=True)
 
     def reason(self, attribute: int) -> str:

@@ -35,6 +35,7 @@ class Answer:
     reliable: bool  # false where the window says "can't tell"
     predictors: dict[str, float]  # the raw scores of those that voted, best ranked first
     seen: bool = True  # its part of the face is in view; a reliable answer that is not seen is inferred
+    reason: str = ""  # a sentence on why it is unreliable or only inferred
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,9 +55,14 @@ class FaceReading:
     @functools.cached_property
     def attributes(self) -> dict[str, Answer]:
         return {
-            name: Answer(score, score >= 0.5, reliable, voters, seen)
-            for name, score, reliable, seen, voters in self.evidence.answers()
+            name: Answer(score, score >= 0.5, reliable, voters, seen, self.evidence.reason(index))
+            for index, (name, score, reliable, seen, voters) in enumerate(self.evidence.answers())
         }
+
+    @property
+    def troubles(self) -> tuple[str, ...]:
+        """What is wrong with the picture of this face, such as "blurred" or "too dark"."""
+        return self.evidence.troubles
 
     def heatmap(self, attribute: str, kind: str = "detail", predictor: str = ALL_VOTERS) -> np.ndarray:
         """float32 of the frame's height and width: above zero for the attribute, below it against.

@@ -17,8 +17,8 @@ class Trouble(StrEnum):
     TINTED = "coloured light"
     UNEVEN = "half in shadow"
     COLOURLESS = "no colour"
-    SMALL = "too small: come closer"
-    CLOSE = "too close: move back"
+    SMALL = "too small"
+    CLOSE = "too close"
 
 
 _CHEEKS = np.s_[25:41, 14:19], np.s_[25:41, 25:30]  # in a thumbnail

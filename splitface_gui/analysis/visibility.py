@@ -7,11 +7,10 @@ import cv2
 import numpy as np
 
 from splitface_gui.analysis.detected_face import DetectedFace
-from splitface_gui.face.alignment import ALIGNED_SIZE, INNER_FACE, filled
+from splitface_gui.face.alignment import ALIGNED_SIZE, filled
 from splitface_gui.face.segments import MAX_HIDDEN, SEGMENTS, below_eyes, doubted, hidden_fractions
 
 _MAX_HIDDEN_TO_RETURN = 0.10  # on video, a dropped segment must clear by this much, or it would flicker
-_MAX_LOST = 0.15
 # From brow to chin, and wider than the inner face: out to the ears.
 FACE_TO_EARS = cv2.ellipse(np.zeros(ALIGNED_SIZE[::-1], np.uint8), ((89, 134), (86, 92), 0), (1,), -1).view(bool)
 _EP = SEGMENTS.index("EP")
@@ -22,7 +21,6 @@ class MaskedFace(NamedTuple):
     hidden: np.ndarray  # (218, 178): masked, covered or outside the frame
     image: np.ndarray  # the aligned face with those pixels filled
     visible: np.ndarray  # (14,)
-    intact: np.ndarray  # (14,): visible, with nearly all of its box and of its part of the inner face
     masked: np.ndarray  # the part of `hidden` that is masked or outside the frame, even if it is also covered
 
 
@@ -54,12 +52,4 @@ def masked_face(
     visible = (whole | (_within_frame(detected, fractions) <= limits)) & [name not in drop for name in SEGMENTS]
     if (confidence := detected.landmarks.confidence) is not None:
         visible &= ~doubted(confidence)
-    # A large box stays visible with the whole mouth hidden. It may vote, but no longer knows what it knew.
-    # Nor does one whose hair is beyond the frame.
-    lost = hidden_fractions(detected.boxes, hidden & INNER_FACE) > _MAX_LOST * hidden_fractions(
-        detected.boxes, INNER_FACE
-    )
-    lost[_EP] = False  # its box is all face, so the rule above has judged it
-    return MaskedFace(
-        detected, hidden, filled(detected.aligned.image, hidden), visible, visible & whole & ~lost, masked
-    )
+    return MaskedFace(detected, hidden, filled(detected.aligned.image, hidden), visible, masked)

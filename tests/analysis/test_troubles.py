@@ -15,7 +15,7 @@ def grey(photo):
 
 
 def troubles(analyzer, photo, **options):
-    return analyzer.read(pixels(photo), **options).faces[0].evidence.detected.troubles
+    return analyzer.read(pixels(photo), **options).faces[0].troubles
 
 
 @pytest.fixture(scope="module")
@@ -36,23 +36,21 @@ def face(analyzer, portrait):
 )
 def test_bad_light_is_named_and_keeps_the_segments_and_the_smile(analyzer, portrait, face, change, trouble):
     (spoiled,) = analyzer.read(pixels(change(portrait, face.points[14, 0]))).faces
-    assert spoiled.evidence.detected.troubles == (trouble,)
+    assert spoiled.troubles == (trouble,)
     assert all(spoiled.segments.values()) and spoiled.attributes["Smiling"].present
     pale = spoiled.attributes["Pale_Skin"]
     assert not (pale.present and pale.reliable)
 
 
 def test_a_good_picture_has_no_trouble(face):
-    assert face.evidence.detected.troubles == ()
+    assert face.troubles == ()
 
 
 def test_a_face_too_small_or_too_near_is_told_where_to_go(analyzer, portrait, face):
     left, top, right, bottom = face.box
-    assert troubles(analyzer, cv2.resize(portrait, (140, 140), interpolation=cv2.INTER_AREA)) == (
-        "too small: come closer",
-    )
+    assert troubles(analyzer, cv2.resize(portrait, (140, 140), interpolation=cv2.INTER_AREA)) == ("too small",)
     close = cv2.resize(portrait[top - 5 : bottom + 5, left - 30 : right + 30], None, fx=4, fy=4)
-    assert troubles(analyzer, close) == ("too close: move back",)
+    assert troubles(analyzer, close) == ("too close",)
 
 
 def test_without_colour_it_cannot_tell_what_rests_on_colour(analyzer, portrait):

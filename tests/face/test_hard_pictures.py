@@ -58,10 +58,10 @@ def test_a_face_is_found_in_poor_light(finder, head, gain, lift):
     assert face.points == pytest.approx(finder.find(head)[0].points, abs=4)
 
 
-def test_in_a_tight_crop_segments_vote_but_are_not_trusted_on_hair(analyzer, portrait):
+def test_in_a_tight_crop_segments_vote_but_the_hair_is_not_seen(analyzer, portrait):
     (face,) = analyzer.read(portrait[68:180, 168:280]).faces
     assert all(face.segments.values())
-    assert dict(zip(face.segments, face.evidence.intact, strict=True)).items() >= {"EP": True, "U12": False}.items()
+    assert face.attributes["Eyeglasses"].seen and not face.attributes["Wearing_Hat"].seen
 
 
 @pytest.mark.parametrize("left", [176, 180, 184])
