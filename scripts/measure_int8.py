@@ -6,7 +6,7 @@ from pathlib import Path
 from splitface_gui.choices import DEFAULT_COMMITTEE
 from splitface_gui.datasets.face_cache import cached_faces
 from splitface_gui.datasets.layouts import load_dataset
-from splitface_gui.evaluation.figures import interval
+from splitface_gui.evaluation.metrics import paired_gain, signed
 from splitface_gui.model.architectures import architecture_of
 from splitface_gui.model.calibration import Calibration
 from splitface_gui.model.committees import vote
@@ -22,12 +22,10 @@ if __name__ == "__main__":
     parser.add_argument("--model", default=DEFAULT_MODEL)
     parser.add_argument("--limit", type=int, default=1000)
     arguments = parser.parse_args()
-    dataset, model, rights = load_dataset(arguments.data), open_model(arguments.model), []
+    dataset, model, scores = load_dataset(arguments.data), open_model(arguments.model), []
     faces = cached_faces(dataset.splits["test"].sample(arguments.limit), dataset.centred)
     for runtime in CpuRuntime.of(model), TorchRuntime(load_network(model), architecture_of(model), "cpu"):
         logits, visible, labels = score(runtime, faces)
-        rights.append(
-            ((vote(DEFAULT_COMMITTEE, logits, visible, Calibration.of(model)).scores >= 0.5) == labels).mean(axis=1)
-        )
-        print(f"{runtime.label}: {100 * rights[-1].mean():.2f}% on {len(faces)} test faces")
-    print(f"The difference is {100 * (rights[0] - rights[1]).mean():+.3f} ± {interval(rights[0] - rights[1])} points")
+        scores.append(vote(DEFAULT_COMMITTEE, logits, visible, Calibration.of(model)).scores)
+        print(f"{runtime.label}: {100 * ((scores[-1] >= 0.5) == labels).mean():.2f}% on {len(faces)} test faces")
+    print(f"The difference is {signed(paired_gain(scores[0], scores[1], labels, labels | True))} points")

@@ -23,6 +23,20 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "--split", choices=("test", "validation", "all"), default="test", help="default: test; all tests every row"
     )
     parser.add_argument("--limit", type=options.positive(int), metavar="N", help="at most this many photos of each")
+    conditions = parser.add_argument_group("conditions", "Each option may be repeated. Whole photos are always tested.")
+    conditions.add_argument(
+        "--condition",
+        action="append",
+        metavar="NAME",
+        help="paper (U12, U34, L12, L34, R12, R34), covers (mask, sunglasses, hand, bar), one of those, webcam or "
+        "whole; default: paper and webcam",
+    )
+    for option, kind, metavar, text in (
+        ("--mask", Path, "MASK.png", "also hide where this picture is white; it is stretched over each photo"),
+        ("--blur", options.positive(float), "SIGMA", "also blur, by this many pixels of the aligned 178×218 face"),
+        ("--paste", Path, "PICTURE|DIR", "also paste this object, or one from this folder, on each face"),
+    ):
+        conditions.add_argument(option, type=kind, action="append", default=[], metavar=metavar, help=text)
     parser.add_argument(
         "--no-occlusion-sensing",
         dest="sense_occlusion",
@@ -40,10 +54,12 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def _print_table(title: str, conditions: dict[str, Any], committees: list[str]) -> None:
     print(f"{title}: mean accuracy in percent")
-    print(" " * 12 + "".join(f"{name:>8}" for name in conditions))
-    for name in committees:
-        print(f"{name:12}" + "".join(f"{each['committees'][name]['accuracy']:8.2f}" for each in conditions.values()))
-    print(f"{'found':12}" + "".join(f"{each['found']:8.2f}" for each in conditions.values()))
+    rows = {name: [each["committees"][name]["accuracy"] for each in conditions.values()] for name in committees}
+    rows["found"] = [each["found"] for each in conditions.values()]
+    widths = [max(8, len(name) + 2) for name in conditions]
+    print(" " * 12 + "".join(map(str.rjust, conditions, widths)))
+    for name, values in rows.items():
+        print(f"{name:12}" + "".join(f"{value:{width}.2f}" for value, width in zip(values, widths, strict=True)))
 
 
 def run(arguments: argparse.Namespace) -> int:
@@ -51,13 +67,20 @@ def run(arguments: argparse.Namespace) -> int:
 
     from splitface_gui.analysis.classifier import AttributeClassifier
     from splitface_gui.datasets.layouts import load_dataset
-    from splitface_gui.evaluation.evaluate import FIGURES_FILE, REPORT_FILE, evaluate
-    from splitface_gui.evaluation.figures import GUESSING
-    from splitface_gui.evaluation.tables import TABLE_FILES, committees_of, models_of
+    from splitface_gui.evaluation import conditions
+    from splitface_gui.evaluation.evaluate import REPORT_FILE, SIGNATURES, evaluate
+    from splitface_gui.evaluation.results import GUESSING, committees_of
+    from splitface_gui.evaluation.tables import models_of
     from splitface_gui.export.outputs import check_not_input
 
-    for name in (FIGURES_FILE, REPORT_FILE, *TABLE_FILES):
+    for name in SIGNATURES:
         check_not_input(arguments.output / name, arguments.data)
+    chosen = [
+        *(conditions.named(arguments.condition) if arguments.condition else conditions.DEFAULT_CONDITIONS),
+        *map(conditions.mask_file, dict.fromkeys(arguments.mask)),
+        *map(conditions.blur, dict.fromkeys(arguments.blur)),
+        *map(conditions.pasted_objects, dict.fromkeys(arguments.paste)),
+    ]
     datasets = [load_dataset(path) for path in arguments.data]
     first, *others = (
         AttributeClassifier(name, arguments.device) for name in dict.fromkeys(arguments.model or [DEFAULT_MODEL])
@@ -72,13 +95,14 @@ def run(arguments: argparse.Namespace) -> int:
             lambda fraction: bar.update(fraction - bar.n),
             others,
             arguments.sense_occlusion,
+            chosen,
         )
     which = "" if arguments.split == "all" else f" {arguments.split}"
     for number, summary in enumerate(evaluation["summaries"]):
         for model in models_of(evaluation):
             result = model["results"][number]
             title = f"{model['model']} on " * bool(others) + f"{result['dataset']}, {result['photos']}{which} photos"
-            _print_table(title, result["conditions"], [*committees_of(model), GUESSING])
+            _print_table(title, result["conditions"], [*committees_of(result), GUESSING])
         sys.stdout.flush()
         print(*(line for line in summary["verdict"] if line not in summary["notes"]), sep="\n", file=sys.stderr)
         for note in summary["notes"]:

@@ -1,6 +1,7 @@
 """Charts for reports, as matplotlib figures. matplotlib is slow to import, so it loads with the first chart."""
 
 import io
+import re
 import warnings
 from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING
@@ -14,11 +15,12 @@ if TYPE_CHECKING:
 # Okabe and Ito's colours, which people with any common kind of colour vision can tell apart.
 SERIES = ("#e69f00", "#56b4e9", "#009e73", "#cc79a7", "#d55e00", "#0072b2", "#b8a900")
 Numbers = Sequence[float] | np.ndarray
+_NOT_IN_SVG = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 
 
 def _literal(texts: Iterable[str]) -> list[str]:
-    """Labels that matplotlib shows as they are. It would read the text between two dollar signs as mathematics."""
-    return ["".join(c if c.isprintable() else " " for c in text).replace("$", r"\$") for text in texts]
+    """Escape labels for matplotlib, which would read the text between two dollar signs as mathematics."""
+    return [_NOT_IN_SVG.sub(" ", text).replace("$", r"\$") for text in texts]
 
 
 def _axes(width: float, height: float, x_label: str = "", y_label: str = "") -> "tuple[Figure, Axes]":
@@ -41,12 +43,18 @@ def _rows(names: Sequence[str], row_height: float, label: str) -> "tuple[Figure,
     return figure, axes
 
 
-def line_chart(series: Mapping[str, tuple[Numbers, Numbers]], x_label: str, y_label: str) -> "Figure":
-    """A line for each named pair of x and y values."""
+def line_chart(
+    series: Mapping[str, tuple[Numbers, Numbers]], x_label: str, y_label: str, guessing: float | None = None
+) -> "Figure":
+    """A line for each named pair of x and y values, and a dashed one at the level of `guessing`."""
     figure, axes = _axes(7.5, 3.6, x_label, y_label)
     lines = [axes.plot(x, y, linewidth=2)[0] for x, y in series.values()]
+    labels = _literal(series)
+    if guessing is not None:
+        lines.append(axes.axhline(guessing, color="grey", linestyle="--"))
+        labels.append("guessing")
     axes.grid(alpha=0.4)
-    figure.legend(lines, _literal(series), loc="outside right upper", frameon=False)
+    figure.legend(lines, labels, loc="outside right upper", frameon=False)
     return figure
 
 
@@ -80,7 +88,8 @@ def grid_chart(
     """A cell for each row and column: blue for a shade of 1, white for 0, orange for -1 and grey for NaN."""
     from matplotlib.colors import LinearSegmentedColormap
 
-    figure, axes = _axes(2 + 0.26 * len(columns), 0.5 + 0.08 * max(map(len, columns)) + 0.2 * len(rows))
+    width = 0.5 + 0.09 * max(map(len, rows)) + 0.26 * len(columns)
+    figure, axes = _axes(width, 0.5 + 0.09 * max(map(len, columns)) + 0.2 * len(rows))
     colours = LinearSegmentedColormap.from_list("", [SERIES[4], "white", SERIES[5]]).with_extremes(bad="lightgrey")
     axes.pcolormesh(shades, cmap=colours, vmin=-1, vmax=1)
     axes.set_xticks(np.arange(len(columns)) + 0.5, _literal(columns), rotation=90)
@@ -95,7 +104,7 @@ def grid_chart(
 
 
 def to_svg(figure: "Figure") -> str:
-    """Text stays text, so that the reader's own fonts draw the scripts that matplotlib's font lacks."""
+    """Text is kept as text, so that the reader's own fonts draw any letters that matplotlib's font lacks."""
     import matplotlib
 
     with matplotlib.rc_context({"svg.fonttype": "none"}), warnings.catch_warnings():

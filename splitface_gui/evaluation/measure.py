@@ -1,5 +1,6 @@
-"""Reading every test photo under every condition, by the code that `predict` uses."""
+"""Reading every test photo under every condition, with the code that `predict` uses."""
 
+import dataclasses
 import os
 import threading
 from collections.abc import Callable, Sequence
@@ -9,44 +10,36 @@ from typing import NamedTuple
 
 import numpy as np
 
-from splitface_gui.analysis.attributes import record_of, shown
 from splitface_gui.analysis.classifier import AttributeClassifier
 from splitface_gui.analysis.detected_face import DetectedFace
 from splitface_gui.analysis.evidence import Evidence
-from splitface_gui.analysis.experiments import box_mask
 from splitface_gui.analysis.face_pipeline import FacePipeline
-from splitface_gui.analysis.masks import PictureMask
 from splitface_gui.analysis.sequence import FrameSequence
 from splitface_gui.analysis.visibility import masked_face
 from splitface_gui.choices import DEFAULT_COMMITTEE
 from splitface_gui.datasets.face_cache import labelled_face
 from splitface_gui.datasets.provenance import trained_on
-from splitface_gui.datasets.splits import ALL, Dataset, Split, attribute_key
+from splitface_gui.datasets.splits import Dataset, Split, attribute_key
 from splitface_gui.errors import SplitFaceError
+from splitface_gui.evaluation.conditions import WHOLE, Condition
 from splitface_gui.face.affine import size_of
-from splitface_gui.face.alignment import ALIGNED_SIZE
-from splitface_gui.face.presets import PARTIAL_FACES
 from splitface_gui.face.segments import SEGMENTS
+from splitface_gui.model.committees import vote
 from splitface_gui.model.inputs import PREDICTORS
 from splitface_gui.model.reliability import Doubt
 from splitface_gui.sources.photo import read_photo
-from splitface_gui.training.augmentation.webcam import DIM_WEBCAM
 
-WHOLE = "whole"
-WEBCAM = "webcam"
-CONDITIONS = (WHOLE, *PARTIAL_FACES, WEBCAM)
-_EXAMPLES = 64  # faces whose evidence is kept, for the sheet of activation maps
-_MISTAKES = 12
+_MISTAKES = 8  # how many the report shows
 
 
 class Outputs(NamedTuple):
-    """Of all photos, under one condition."""
+    """What a model gave for all N photos under one condition."""
 
     found: np.ndarray  # (N,)
     logits: np.ndarray  # (N, 16, the model's attributes)
     visible: np.ndarray  # (N, 14)
     reliable: np.ndarray  # (N, the model's attributes), for the default committee
-    seen: np.ndarray  # the same shape
+    seen: np.ndarray  # (N, the model's attributes)
 
 
 class Mistake(NamedTuple):
@@ -56,25 +49,16 @@ class Mistake(NamedTuple):
     image: np.ndarray  # as the networks saw it
 
 
-def chosen_photos(dataset: Dataset, split_name: str, limit: int | None) -> Split:
-    split = dataset.split(split_name).sample(limit)
-    if not len(split):
-        others = sum(map(len, dataset.splits.values()))
-        hint = f"; --split all tests the {others} that it has" if others else ""
-        which = "" if split_name == ALL else f" {split_name}"
-        raise SplitFaceError(
-            f"{dataset.name} has no{which} photos on disk ({dataset.missing} listed are missing){hint}"
-        )
-    return split
-
-
 class Measurement:
-    """What one model makes of some photos of one data set. `measure` fills it."""
+    """One model's outputs for some photos of one data set, with their labels. `measure` fills in the outputs."""
 
-    def __init__(self, classifier: AttributeClassifier, dataset: Dataset, split: Split) -> None:
+    def __init__(
+        self, classifier: AttributeClassifier, dataset: Dataset, split: Split, conditions: Sequence[Condition]
+    ) -> None:
         model = classifier.model
         labelled = split.known.sum(axis=0)
         theirs = {attribute_key(name): column for column, name in enumerate(dataset.attributes) if labelled[column]}
+        # Only the model's outputs that the data set labels are scored.
         self.columns = [column for column, name in enumerate(model.attributes) if attribute_key(name) in theirs]
         if not self.columns:
             raise SplitFaceError(
@@ -84,12 +68,19 @@ class Measurement:
         self.classifier = classifier
         self.dataset = dataset
         self.photos = split.photos
+        self.conditions = {condition.name: condition for condition in conditions}
         self.attributes = [model.attributes[column] for column in self.columns]
-        shared = [theirs[attribute_key(name)] for name in self.attributes]
-        self.labels = split.labels[:, shared]
-        self.known = split.known[:, shared]
+        label_columns = [theirs[attribute_key(name)] for name in self.attributes]
+        self.labels = split.labels[:, label_columns]
+        self.known = split.known[:, label_columns]
+        self.guesses = np.broadcast_to(classifier.calibration.priors[self.columns], self.labels.shape)
         self.trained_on = trained_on(model, dataset, split.photos)
         count = len(split)
+        # The photos that are read under each condition. If it has a limit, they are spread evenly.
+        self.rows = {
+            each.name: np.linspace(0, count - 1, min(count, each.limit or count)).round().astype(int)
+            for each in conditions
+        }
         self.outputs = {
             name: Outputs(
                 np.zeros(count, bool),
@@ -97,84 +88,89 @@ class Measurement:
                 np.zeros((count, len(SEGMENTS)), bool),
                 *np.zeros((2, count, len(model.attributes)), bool),
             )
-            for name in CONDITIONS
+            for name in self.conditions
         }
-        self.sensed = np.zeros(count)  # the share of each aligned face that the sensor hid
-        self.examples: list[Evidence] = []
-        self.mistakes: list[Mistake] = []  # the surest on whole faces, at most one for each photo
-        # Nobody's face is captioned as "not Attractive", unless judgements are all that is tested.
-        self._pictured = np.isin(
-            self.attributes, shown(map(record_of, self.attributes), judgemental=False) or self.attributes
-        )
+        self.sensed = np.zeros(count)  # the fraction of each aligned face that occlusion sensing hid
+        self.clearest: dict[str, Evidence] = {}  # for each attribute, the positive face with the highest score
+        self.mistakes: list[Mistake] = []  # the most confident errors on whole faces, at most one for each photo
+        # Nobody's face is captioned as "not Attractive", unless only judgemental attributes are tested.
+        judgemental = np.array([classifier.records[name].judgemental for name in self.attributes])
+        self._may_picture = ~judgemental | judgemental.all()
 
-    def add(self, number: int, row: Sequence[Evidence | None]) -> None:
-        """A photo's evidence under each condition."""
-        for outputs, evidence in zip(self.outputs.values(), row, strict=True):
-            if evidence:
-                outputs.found[number] = True
-                outputs.logits[number] = evidence.prediction.logits
-                outputs.visible[number] = evidence.visible
-                outputs.reliable[number] = evidence.doubts == Doubt.NONE
-                outputs.seen[number] = evidence.seen
-        if whole := row[0]:
-            self.sensed[number] = whole.detected.sensed.mean()
-            self.examples = [*self.examples, whole][:_EXAMPLES]
-            self._note_mistake(number, whole)
+    def or_guess(self, scores: np.ndarray, answered: np.ndarray) -> np.ndarray:
+        """The scores of the labelled attributes, with the training priors for the photos that got no answer."""
+        return np.where(answered[:, None], scores[:, self.columns], self.guesses)
 
-    def _note_mistake(self, number: int, evidence: Evidence) -> None:
+    def scores(self, condition: str = WHOLE, committee: str = DEFAULT_COMMITTEE, thresholds: bool = True) -> np.ndarray:
+        """A committee's scores, in the shape of `labels`. Without `thresholds`, every predictor's is 0.5."""
+        outputs = self.outputs[condition]
+        calibration = self.classifier.calibration
+        if not thresholds:
+            calibration = dataclasses.replace(calibration, thresholds=np.full_like(calibration.thresholds, 0.5))
+        return self.or_guess(vote(committee, outputs.logits, outputs.visible, calibration).scores, outputs.found)
+
+    def add(self, row: int, condition: str, evidence: Evidence) -> None:
+        outputs = self.outputs[condition]
+        outputs.found[row] = True
+        outputs.logits[row] = evidence.prediction.logits
+        outputs.visible[row] = evidence.visible
+        outputs.reliable[row] = evidence.doubts == Doubt.NONE
+        outputs.seen[row] = evidence.seen
+        if condition == WHOLE:
+            self.sensed[row] = evidence.detected.sensed.mean()
+            self._keep_for_report(row, evidence)
+
+    def _keep_for_report(self, row: int, evidence: Evidence) -> None:
+        for n in np.flatnonzero(self.labels[row] & self.known[row]):
+            name, column = self.attributes[n], self.columns[n]
+            if evidence.scores[column] >= self.clearest.get(name, evidence).scores[column]:
+                self.clearest[name] = evidence
         scores = evidence.scores[self.columns]
-        wrong = ((scores >= 0.5) != self.labels[number]) & self.known[number] & self._pictured
+        wrong = ((scores >= 0.5) != self.labels[row]) & self.known[row] & self._may_picture
         if wrong.any():
-            column = np.where(wrong, np.abs(scores - 0.5), -1).argmax()
-            mistake = Mistake(self.photos[number], self.attributes[column], float(scores[column]), evidence.image)
+            worst = np.where(wrong, np.abs(scores - 0.5), -1).argmax()
+            mistake = Mistake(self.photos[row], self.attributes[worst], float(scores[worst]), evidence.image)
             self.mistakes = sorted([*self.mistakes, mistake], key=lambda each: -abs(each.score - 0.5))[:_MISTAKES]
 
 
-def _partial_mask(name: str) -> np.ndarray:
-    left, top, right, bottom = np.concatenate(PARTIAL_FACES[name][[0, 2]]).astype(int).clip(0)
-    return box_mask((left, top, right, bottom))
+def measure(
+    measurements: Sequence[Measurement],
+    sense_occlusion: bool = True,
+    progress: Callable[[float], None] = lambda _: None,
+    threads: int = min(4, os.cpu_count() or 1),
+) -> None:
+    """Fill in the measurements of several models on the same photos and conditions. They share the face finding."""
+    first = measurements[0]
+    local = threading.local()
 
+    def find(image: np.ndarray) -> DetectedFace | None:
+        local.sequence = getattr(local, "sequence", None) or FrameSequence(FacePipeline(), sense_occlusion)
+        faces = {detected.landmarks: detected for detected in local.sequence.detect(image)}
+        return faces[labelled_face(list(faces), size_of(image), first.dataset.centred)] if faces else None
 
-def measure(measurements: Sequence[Measurement], sense_occlusion: bool, progress: Callable[[float], None]) -> None:
-    """For several models on the same photos, whose faces are found once."""
-    photos = measurements[0].photos
-    centred = measurements[0].dataset.centred
-    masks = [_partial_mask(name) for name in PARTIAL_FACES]
-    own = threading.local()
-
-    def sighted(image: np.ndarray) -> DetectedFace | None:
-        own.sequence = getattr(own, "sequence", None) or FrameSequence(FacePipeline(), sense_occlusion)
-        faces = {detected.landmarks: detected for detected in own.sequence.detect(image)}
-        return faces[labelled_face(list(faces), size_of(image), centred)] if faces else None
-
-    def answered(
-        face: DetectedFace | None, mask: np.ndarray | None = None, in_frame: bool = False
-    ) -> list[Evidence | None]:
-        if face is None:
-            return [None] * len(measurements)
-        if mask is not None and in_frame:
-            mask = PictureMask(mask, ALIGNED_SIZE).render(face.aligned.matrix, ALIGNED_SIZE)
-        masked = [masked_face(face, mask)]
-        return [
-            own.sequence.answer(each.classifier, masked, DEFAULT_COMMITTEE).faces[0].evidence for each in measurements
-        ]
-
-    def read(number: int, photo: Path) -> list[list[Evidence | None]]:
-        """By condition, then by model."""
+    def read(row: int) -> list[tuple[Measurement, str, Evidence]]:
         try:
-            image = read_photo(photo)
+            image = read_photo(first.photos[row])
         except SplitFaceError:
-            return [answered(None)] * len(CONDITIONS)
-        face = sighted(image)
-        in_frame = size_of(image) == ALIGNED_SIZE  # CelebA's own frame, where `predict --mask` would put it
-        painted = [answered(face, mask, in_frame) for mask in (None, *masks)]
-        return [*painted, answered(sighted(DIM_WEBCAM(image, np.random.default_rng(number))))]
+            return []
+        if (whole := find(image)) is None:
+            return []
+        results = []
+        for name, _, mask, alter, _ in first.conditions.values():
+            if row not in first.rows[name]:
+                continue
+            if face := (find(alter(image, whole, np.random.default_rng(row))) if alter else whole):
+                masked = [masked_face(face, mask(face) if mask else None)]
+                for each in measurements:
+                    reading = local.sequence.answer(each.classifier, masked, DEFAULT_COMMITTEE)
+                    results.append((each, name, reading.faces[0].evidence))
+        return results
 
-    pool = ThreadPoolExecutor(min(4, os.cpu_count() or 1))
+    pool = ThreadPoolExecutor(threads)
     try:
-        for number, conditions in enumerate(pool.map(read, range(len(photos)), photos)):
-            for measurement, row in zip(measurements, zip(*conditions, strict=True), strict=True):
-                measurement.add(number, row)
-            progress((number + 1) / len(photos))
+        for row, results in enumerate(pool.map(read, range(len(first.photos)))):
+            for measurement, condition, evidence in results:
+                measurement.add(row, condition, evidence)
+            progress((row + 1) / len(first.photos))
     finally:
         pool.shutdown(cancel_futures=True)

@@ -125,7 +125,7 @@ def test_the_example_goes_from_a_photo_to_a_figure(tmp_path, monkeypatch):
     monkeypatch.setattr(sys, "argv", ["degradation.py", str(SMILING_SAMPLE), str(tmp_path / "figure.svg")])
     runpy.run_path(str(ROOT / "examples" / "degradation.py"))
     figure = (tmp_path / "figure.svg").read_text()
-    assert figure.count('stroke-width="2"') == 2
+    assert all(f"<!-- {model} -->" in figure for model in ("live", "ordinary"))  # the legend's entries
     assert ">ordinary<" in figure
 
 

@@ -8,6 +8,7 @@ import pytest
 from splitface_gui import read_photo
 from splitface_gui.datasets.layouts import load_dataset
 from splitface_gui.datasets.provenance import trained_on
+from splitface_gui.evaluation.evaluate import SIGNATURES
 from splitface_gui.model.calibration import Calibration
 from splitface_gui.zoo.models import open_model
 
@@ -109,3 +110,40 @@ def test_an_ordinary_model_trains_and_is_reported_without_segments(
     status, table, _ = splitface("evaluate", own_photos, "--model", model, "--limit", 2, "--output", tmp_path)
     words = table + re.sub(r'src="[^"]*"', "", (tmp_path / "report.html").read_text(encoding="utf-8"))
     assert status == 0 and "Smiling" in words and not re.search(r"(?i)segment|committee|hrp|\bGP\b", words)
+
+
+@pytest.mark.parametrize("name", SIGNATURES)
+def test_no_file_of_the_users_is_replaced(splitface, data, tmp_path, name):
+    theirs = '<!DOCTYPE html>\n<html lang="en"><head><meta charset="utf-8"><title>My thesis'
+    (tmp_path / name).write_text(theirs)
+    status, _, error = splitface("evaluate", data, "--output", tmp_path)
+    assert status == 2 and name in error and (tmp_path / name).read_text() == theirs
+
+
+def test_a_second_run_replaces_the_first_ones_files(splitface, data, tmp_path):
+    for split in ("test", "validation"):  # the validation split's only photo is unreadable
+        assert splitface("evaluate", data, "--condition=whole", "--split", split, "--output", tmp_path / "out")[0] == 0
+    assert {path.name for path in (tmp_path / "out").iterdir()} == set(SIGNATURES)
+    assert [row["photo"] for row in rows_of(tmp_path / "out" / "photo-scores.csv")] == [str(data / "bad.jpg")]
+
+
+@pytest.mark.parametrize(("person", "shared"), [("Ann", True), ("Cy", False)])
+def test_people_in_both_training_and_test_get_a_warning(splitface, data, tmp_path, caplog, person, shared):
+    rows = f"photo,Smiling,subject,split\n0.jpg,1,Ann,train\n1.jpg,0,Bo,train\n=2.jpg,1,{person},test\n"
+    (data / "=a_&b.csv").write_text(rows)
+    assert splitface("evaluate", data, "--condition=whole", "--output", tmp_path)[0] == 0
+    for text in (caplog.text, (tmp_path / "report.html").read_text(encoding="utf-8")):
+        assert ("The same people are in training and test" in text) == shared
+
+
+@pytest.mark.shipped_weights
+def test_the_report_is_short_and_true_of_the_model(splitface, own_photos, tmp_path):
+    labelled = "Smiling,Bald,Bangs,Big_Nose,Goatee"
+    (tmp_path / "labels.csv").write_text(f"photo,{labelled},split\n{own_photos / '0.jpg'},1,1,1,1,1,test\n")
+    models = ("--model", "live", "--model", "ordinary")
+    assert splitface("evaluate", tmp_path / "labels.csv", *models, "--output", tmp_path)[0] == 0
+    report = re.sub(r'src="[^"]*"', "", (tmp_path / "report.html").read_text(encoding="utf-8"))
+    assert len(re.findall(r"<h\d>", report)) <= 7
+    assert ("were pruned" in report) == (not Calibration.of(open_model("live")).kept.all())
+    assert all(caption in report for caption in ("UR12: Bald", "EP: Bangs", "NS: Big_Nose", "B12: Goatee"))
+    assert "predictors of ordinary" not in report and "paper, " not in report

@@ -8,7 +8,7 @@ from splitface_gui.drawing.charts import bar_chart, box_chart, grid_chart, line_
 from splitface_gui.drawing.colours import coloured
 from splitface_gui.export.page import Page
 
-MARKUP = '_<script>"a" & $b^$ \\$ 笑'
+MARKUP = '_<script>"a" & $b^$ \\$ 笑 می\u200cخند'
 
 
 def test_names_stay_text_in_charts_and_pages():
