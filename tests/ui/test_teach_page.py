@@ -5,12 +5,13 @@ import pytest
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent
 from PySide6.QtWidgets import QApplication, QInputDialog, QMessageBox
-from splitface_gui.ui.train.pages import TrainPages
 
 from splitface_gui.sources.loopback import LoopbackStream
 from splitface_gui.teaching import shelf
 from splitface_gui.ui import dialogs
-from splitface_gui.ui.train import viewfinder
+from splitface_gui.ui.explore.player import Player
+from splitface_gui.ui.teach import viewfinder
+from splitface_gui.ui.teach.page import TeachPage
 from splitface_gui.zoo.taught import fitting, read_record, stored_path, taught_folder
 from tests.teaching.marked import dot, folder_of, photo
 
@@ -44,13 +45,8 @@ def choose(page, text):
 
 
 @pytest.fixture
-def camera_requests():
-    return []
-
-
-@pytest.fixture
-def pages(qtbot, analyzer, camera_requests):
-    widget = TrainPages(lambda: camera_requests.append(True))
+def blank(qtbot, analyzer):
+    widget = TeachPage(Player(None), lambda: "live")
     qtbot.addWidget(widget)
     widget.resize(800, 480)
     with qtbot.waitActive(widget):
@@ -60,42 +56,40 @@ def pages(qtbot, analyzer, camera_requests):
 
 
 @pytest.fixture
-def page(pages, qtbot, tmp_path):
+def page(blank, qtbot, tmp_path):
     """With “Dot” taught from dropped folders."""
-    page = pages.teach
+    page = blank
     qtbot.keyClicks(page.name, "Dot")
     drop(page, folder_of(tmp_path / "with", range(4), dot))
     assert not page.teach.isEnabled()
     assert "without it" in page.state.text()
     drop(page, folder_of(tmp_path / "without", range(4, 8)), present=False)
-    with qtbot.waitSignal(pages.taught_changed, timeout=90_000):
+    with qtbot.waitSignal(page.teacher.taught_changed, timeout=90_000):
         qtbot.mouseClick(page.teach, LEFT)
     return page
 
 
-def test_dropped_folders_teach_it_and_removing_a_face_teaches_it_again(page, pages, qtbot, camera_requests):
+def test_dropped_folders_teach_it_and_removing_a_face_teaches_it_again(page, qtbot):
     assert fitting("live") == ("Dot",)
     assert "4 faces with it and 4 without" in page.state.text()
     assert "too few" in page.warning.text()
-    with qtbot.waitSignal(pages.show_attribute, check_params_cb=lambda name: name == "Dot"):
+    with qtbot.waitSignal(page.show_attribute, check_params_cb=lambda name: name == "Dot"):
         qtbot.mouseClick(page.see, LEFT)
     page.trays[True].thumbnails.setCurrentRow(1)
     page.trays[True].remove.trigger()
     settle(page)
     assert read_record(stored_path("Dot")).examples == (3, 4)
     assert page.trays[True].thumbnails.count() == 3
-    assert pages.minimumSizeHint().width() <= 800
-    assert pages.minimumSizeHint().height() <= 480
-    assert not camera_requests
-    assert pages.trainer.built is None
+    assert page.minimumSizeHint().width() <= 800
+    assert page.minimumSizeHint().height() <= 480
 
 
-def test_explore_adds_examples_whichever_attribute_is_on_show(page, pages, caplog):
-    pages.add_example("Dot", photo(30, dot), True)
+def test_explore_adds_examples_whichever_attribute_is_on_show(page, caplog):
+    page.teacher.correct("Dot", photo(30, dot), True)
     page.new.click()
     settle(page)
-    pages.add_example("Dot", photo(31), False)
-    pages.add_example("Dot", np.zeros((90, 90, 3), np.uint8), False)
+    page.teacher.correct("Dot", photo(31), False)
+    page.teacher.correct("Dot", np.zeros((90, 90, 3), np.uint8), False)
     settle(page)
     assert read_record(stored_path("Dot")).examples == (5, 5)
     assert "No face" in caplog.text
@@ -127,10 +121,8 @@ def test_a_new_attribute_cannot_take_an_old_ones_name(page, qtbot, tmp_path):
     assert len(shelf.examples_of("Dot")) == 8
 
 
-def test_holding_the_button_records_one_take_and_hiding_the_page_frees_the_camera(
-    pages, qtbot, monkeypatch, camera_requests
-):
-    page = pages.teach
+def test_holding_the_button_records_one_take_and_hiding_the_page_frees_the_camera(blank, qtbot, monkeypatch):
+    page = blank
     record = page.trays[False].record
     monkeypatch.setattr(viewfinder, "cameras", list)
     qtbot.mouseClick(record, LEFT)
@@ -138,12 +130,11 @@ def test_holding_the_button_records_one_take_and_hiding_the_page_frees_the_camer
     with LoopbackStream([photo(0), photo(2)], rate=15) as stream:
         page.viewfinder.open([stream.url])
         wait(lambda: page.viewfinder.frame)
-        assert camera_requests == [True]
         assert not page.teacher.draft.examples
         qtbot.mousePress(record, LEFT)
         wait(lambda: len(page.teacher.draft.side(False)) >= 3)
         qtbot.mouseRelease(record, LEFT)
         settle(page)
         assert len({example.take for example in page.teacher.draft.examples}) == 1
-        pages.hide()
+        page.hide()
         assert page.viewfinder.frame is None

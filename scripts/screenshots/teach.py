@@ -1,6 +1,5 @@
 """Makes docs/images/teach.jpg: the Teach page, after a green sticker was taught on varied copies of the samples."""
 
-import os
 import tempfile
 import time
 from collections.abc import Callable
@@ -10,13 +9,14 @@ import cv2
 import numpy as np
 from PIL import Image
 from PySide6.QtWidgets import QApplication
-from splitface_gui.ui.train.pages import TrainPages
 
 from splitface_gui import Analyzer, read_photo
 from splitface_gui.face import affine
-from splitface_gui.places import PACKAGE_PARENT, cache_folder
+from splitface_gui.places import PACKAGE_PARENT
 from splitface_gui.sources.samples import SMILING_SAMPLE, STILL_SAMPLE
 from splitface_gui.ui.application import application
+from splitface_gui.ui.explore.player import Player
+from splitface_gui.ui.teach.page import TeachPage
 from splitface_gui.ui.theme import apply_theme
 
 _EXAMPLES = 12
@@ -42,32 +42,18 @@ def _wait(done: Callable[[], object]) -> None:
         time.sleep(0.01)
 
 
-def taught_pages(folder: Path) -> TrainPages:
-    pages = TrainPages(lambda: None)
-    pages.resize(1100, 560)
-    pages.show()
-    page = pages.teach
-    page.name.setText("Sticker")
-    for present in True, False:
-        _write_examples(folder / str(present), present)
-        page.teacher.add_files([str(folder / str(present))], present)
-    page.teacher.teach("Sticker")
-    page.viewfinder.open([str(folder / "True" / "0.jpg")])
-    _wait(lambda: page.viewfinder.frame and not page.teacher.errands.busy)
-    QApplication.processEvents()
-    return pages
-
-
-def main() -> None:
-    application()
+def rebuild(data: Path) -> None:
+    page = TeachPage(Player(application()), lambda: "live")
     apply_theme("light")
+    page.resize(1100, 560)
+    page.show()
     with tempfile.TemporaryDirectory() as folder:
-        os.environ["SPLITFACE_CACHE"] = str(cache_folder())
-        os.environ["SPLITFACE_HOME"] = folder
-        pages = taught_pages(Path(folder))
-        pages.grab().save(str(PACKAGE_PARENT / "docs" / "images" / "teach.jpg"), quality=85)
-        pages.shut_down()
-
-
-if __name__ == "__main__":
-    main()
+        for present in True, False:
+            _write_examples(Path(folder, str(present)), present)
+            page.teacher.add_files([str(Path(folder, str(present)))], present)
+        page.teacher.teach("Sticker")
+        page.viewfinder.open([str(Path(folder, "True", "0.jpg"))])
+        _wait(lambda: page.viewfinder.frame and not page.teacher.errands.busy)
+    QApplication.processEvents()
+    page.grab().save(str(PACKAGE_PARENT / "docs" / "images" / "teach.jpg"), quality=85)
+    page.shut_down()
