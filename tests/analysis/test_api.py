@@ -123,10 +123,9 @@ def test_the_onnx_file_answers_as_the_api_does_on_another_photo(splitface, tmp_p
 
 def test_the_example_goes_from_a_photo_to_a_figure(tmp_path, monkeypatch):
     monkeypatch.setattr(sys, "argv", ["degradation.py", str(SMILING_SAMPLE), str(tmp_path / "figure.svg")])
-    runpy.run_path(str(ROOT / "examples" / "degradation.py"))
-    figure = (tmp_path / "figure.svg").read_text()
-    assert all(f"<!-- {model} -->" in figure for model in ("live", "ordinary"))  # the legend's entries
-    assert ">ordinary<" in figure
+    axes = runpy.run_path(str(ROOT / "examples" / "degradation.py"))["axes"]
+    assert [line.get_label() for line in axes.lines] == ["live", "ordinary"]
+    assert "ordinary" in (tmp_path / "figure.svg").read_text()
 
 
 def test_the_version_is_the_projects():
