@@ -83,26 +83,28 @@ def _build(arguments: argparse.Namespace) -> int:
 
 
 def _search(arguments: argparse.Namespace) -> int:
-    from splitface_gui.lineup.clues import COMPARED
-    from splitface_gui.lineup.fitted import caution
+    from splitface_gui.lineup.clues import ATTRIBUTE_TOPICS
+    from splitface_gui.lineup.csv_files import read_clues
+    from splitface_gui.lineup.fit import caution
     from splitface_gui.lineup.gallery import Gallery
     from splitface_gui.lineup.rescoring import scored_roster
     from splitface_gui.lineup.search import LikelihoodSearch, best_first, elo_search
-    from splitface_gui.lineup.sheets import read_clues
 
     gallery = Gallery(arguments.gallery)
     roster = gallery.roster()
     clues = read_clues(arguments.answers, roster)
-    if others := sum(clue.topic not in COMPARED for clue in clues):
+    if others := sum(clue.topic not in ATTRIBUTE_TOPICS for clue in clues):
         if arguments.method == "elo":
             print(f"splitface: elo uses only comparisons. Answers left out: {others:,}.", file=sys.stderr)
-        elif unread := gallery.unread_portraits():
+        elif unread := gallery.unscored_people():
             print(f"Scoring the portraits of an older gallery: {len(unread):,}…", file=sys.stderr)
             roster = scored_roster(gallery)
     rows = []
     if len(roster):
         by_elo = arguments.method == "elo"
-        scores = (elo_search(roster.automatic, roster.given) if by_elo else LikelihoodSearch.of(roster)).scores(clues)
+        scores = (elo_search(roster.automatic_ratings, roster.given) if by_elo else LikelihoodSearch.of(roster)).scores(
+            clues
+        )
         rows = [
             (rank, roster.names[person], float(f"{scores[person]:.6g}"))
             for rank, person in enumerate(best_first(scores), 1)
@@ -138,8 +140,8 @@ def _evaluate(arguments: argparse.Namespace) -> int:
 
 
 def _import(arguments: argparse.Namespace) -> int:
+    from splitface_gui.lineup.csv_files import import_comparisons
     from splitface_gui.lineup.gallery import Gallery
-    from splitface_gui.lineup.sheets import import_comparisons
 
     print(import_comparisons(arguments.file, Gallery(arguments.gallery)), file=sys.stderr)
     return 0
@@ -147,8 +149,8 @@ def _import(arguments: argparse.Namespace) -> int:
 
 def _export(arguments: argparse.Namespace) -> int:
     from splitface_gui.export.outputs import check_table_output
+    from splitface_gui.lineup.csv_files import export
     from splitface_gui.lineup.gallery import Gallery
-    from splitface_gui.lineup.sheets import export
 
     check_table_output(arguments.file, [arguments.gallery])
     export(Gallery(arguments.gallery), arguments.what, arguments.file)
@@ -157,11 +159,11 @@ def _export(arguments: argparse.Namespace) -> int:
 
 def _forget(arguments: argparse.Namespace) -> int:
     from splitface_gui.lineup.gallery import Gallery
-    from splitface_gui.lineup.words import People
+    from splitface_gui.lineup.parsing import NameIndex
 
     gallery = Gallery(arguments.gallery)
     roster = gallery.roster()
-    people = sorted(set(map(People(roster.names).named, arguments.names)))
+    people = sorted(set(map(NameIndex(roster.names).named, arguments.names)))
     gallery.forget(roster.ids[people].tolist())
     print(f"Forgot {', '.join(roster.names[person] for person in people)}.", file=sys.stderr)
     return 0

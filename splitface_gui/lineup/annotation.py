@@ -4,12 +4,12 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from splitface_gui.lineup.attributes import COUNT, LESS, MORE, UNKNOWN, answers_to
-from splitface_gui.lineup.fitted import shipped
-from splitface_gui.lineup.gallery import Ballot, Gallery
+from splitface_gui.lineup.attributes import LESS, MORE, NUM_ATTRIBUTES, UNKNOWN, answers_to
+from splitface_gui.lineup.fit import shipped_fit
+from splitface_gui.lineup.gallery import Gallery, PairLabel
 from splitface_gui.lineup.roster import name_key
 
-ROUND = 10  # questions
+ROUND_LENGTH = 10  # questions
 
 
 @dataclass
@@ -28,7 +28,7 @@ class Round:
         return len(self.answers) == len(self.rows)
 
 
-class Annotation:
+class AnnotationSession:
     def __init__(self, gallery: Gallery) -> None:
         self._gallery = gallery
         self.pairs = gallery.plan()
@@ -36,10 +36,12 @@ class Annotation:
         self.people = len(roster)
         self._members = np.searchsorted(roster.ids, self.pairs)
         self._clarity = roster.portrait_clarity[self._members].min(axis=1)
-        self._modelled = answers_to(np.subtract(*roster.automatic[self._members.T]))
-        self._spellings = roster.spellings()
+        self._modelled = answers_to(np.subtract(*roster.automatic_ratings[self._members.T]))
+        self._spellings = roster.annotator_spellings()
         self._asked: dict[str, np.ndarray] = {}  # by annotator: (pairs, 24)
-        self._known = np.zeros((self.people, COUNT), int)  # the answers about each person, but for "don't know"
+        self._known = np.zeros(
+            (self.people, NUM_ATTRIBUTES), int
+        )  # the answers about each person, but for "don't know"
         np.add.at(self._known, roster.given.pairs, roster.given.known[:, None])
         rows = {(first, second): row for row, (first, second) in enumerate(self.pairs.tolist())}
         sittings = roster.ids[roster.given.pairs].tolist(), roster.annotators.tolist(), roster.asked
@@ -59,7 +61,7 @@ class Annotation:
         rows = np.flatnonzero(waiting)
         counts = self._known[:, attribute].copy()
         chosen: list[int] = []
-        while len(rows) and len(chosen) < ROUND:
+        while len(rows) and len(chosen) < ROUND_LENGTH:
             best = (counts[self._members[rows]].sum(axis=1) - self._clarity[rows, attribute]).argmin()
             chosen.append(int(rows[best]))
             counts[self._members[rows[best]]] += 1
@@ -69,7 +71,7 @@ class Annotation:
     def _usefulness(self) -> np.ndarray:
         """(24,): high where people can see the attribute, the model misses much of what they see, these faces
         differ in it, and few have been compared."""
-        crowd = shipped().crowd
+        crowd = shipped_fit().crowd_correlations
         differing = np.isin(self._modelled, (LESS, MORE)).sum(axis=0) / max(len(self.pairs), 1)
         answers_each = self._known.sum(axis=0) / max(self.people, 1)
         return (0.05 + crowd * (1 - crowd**2)) * (0.1 + differing) / (1 + 2 * answers_each)
@@ -94,7 +96,7 @@ class Annotation:
         return first, second
 
     def answer(self, current: Round, answer: int) -> None:
-        self._gallery.record([Ballot(*self.pair(current), current.annotator, current.attribute, answer)])
+        self._gallery.record([PairLabel(*self.pair(current), current.annotator, current.attribute, answer)])
         self._spellings.setdefault(name_key(current.annotator), current.annotator)
         self._mark(current, current.rows[len(current.answers)], answer, True)
         current.answers.append(answer)
@@ -103,7 +105,7 @@ class Annotation:
         if current.answers:
             row = current.rows[len(current.answers) - 1]
             first, second = self.pairs[row].tolist()
-            self._gallery.retract(Ballot(first, second, current.annotator, current.attribute, current.answers[-1]))
+            self._gallery.retract(PairLabel(first, second, current.annotator, current.attribute, current.answers[-1]))
             self._mark(current, row, current.answers.pop(), False)
 
     def _mark(self, current: Round, row: int, answer: int, asked: bool) -> None:

@@ -65,8 +65,8 @@ ATTRIBUTES = (
     Attribute("gender", "Gender", "more feminine", "more masculine", "face", "Who looks more masculine?"),
     Attribute("skin_colour", "Skin colour", "lighter", "darker", "face", "Whose skin is darker?"),
 )
-NAMES = tuple(attribute.name for attribute in ATTRIBUTES)
-COUNT = len(ATTRIBUTES)
+ATTRIBUTE_NAMES = tuple(attribute.name for attribute in ATTRIBUTES)
+NUM_ATTRIBUTES = len(ATTRIBUTES)
 
 # SplitFace's own attributes, which a face has or has not. Galleries store their scores in this order.
 _TRAITS = """
@@ -83,14 +83,14 @@ SAME = 0
 MORE = 1
 UNKNOWN = 2
 ANSWERS = {"less": LESS, "same": SAME, "more": MORE, "unknown": UNKNOWN}
-WORDS = {answer: word for word, answer in ANSWERS.items()}
+ANSWER_NAMES = {answer: word for word, answer in ANSWERS.items()}
 
-SAME_WITHIN = 0.4  # standard deviations: ratings closer than this look the same
+SAME_THRESHOLD = 0.4  # standard deviations: ratings closer than this look the same
 
 
 def answers_to(differences: np.ndarray) -> np.ndarray:
     """What someone who sees these differences in rating answers. A missing rating gives UNKNOWN."""
-    signs = np.where(np.abs(differences) <= SAME_WITHIN, SAME, np.sign(differences))
+    signs = np.where(np.abs(differences) <= SAME_THRESHOLD, SAME, np.sign(differences))
     return np.where(np.isnan(differences), UNKNOWN, signs).astype(int)
 
 

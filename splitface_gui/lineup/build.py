@@ -14,11 +14,11 @@ from splitface_gui.analysis.reading import FaceReading
 from splitface_gui.errors import SplitFaceError, describe
 from splitface_gui.lineup.albums import Album
 from splitface_gui.lineup.attributes import TRAITS
-from splitface_gui.lineup.automatic.clarity import read_clarity
-from splitface_gui.lineup.automatic.cues import read_cues
-from splitface_gui.lineup.fitted import shipped
-from splitface_gui.lineup.gallery import Gallery, Look
-from splitface_gui.lineup.portrait import portrait
+from splitface_gui.lineup.automatic.clarity import attribute_clarity
+from splitface_gui.lineup.automatic.features import extract_features
+from splitface_gui.lineup.fit import shipped_fit
+from splitface_gui.lineup.gallery import Gallery, PhotoScores
+from splitface_gui.lineup.portrait import encode_portrait
 from splitface_gui.lineup.roster import name_key
 from splitface_gui.model.calibration import logit
 from splitface_gui.sources.photo import read_photo
@@ -33,7 +33,7 @@ def _checksum(path: Path) -> str:
         return ""
 
 
-def subject(faces: Sequence[FaceReading], image: np.ndarray) -> FaceReading:
+def main_face(faces: Sequence[FaceReading], image: np.ndarray) -> FaceReading:
     """The face over the middle of the photo, or else the largest."""
     y = image.shape[0] / 2
     x = image.shape[1] / 2
@@ -42,9 +42,9 @@ def subject(faces: Sequence[FaceReading], image: np.ndarray) -> FaceReading:
     )
 
 
-def read_look(evidence: Evidence) -> Look:
+def photo_scores(evidence: Evidence) -> PhotoScores:
     scores = evidence.scores[[evidence.attributes.index(name) for name in TRAITS]]
-    return Look(logit(scores), read_clarity(evidence))
+    return PhotoScores(logit(scores), attribute_clarity(evidence))
 
 
 @dataclass
@@ -89,10 +89,10 @@ class Builder:
         faces = self._analyzer.read(image).faces
         if not faces:
             return f"{path}: no face found"
-        evidence = subject(faces, image).evidence
-        (ratings,) = shipped().rater.rate([read_cues(evidence)])
+        evidence = main_face(faces, image).evidence
+        (ratings,) = shipped_fit().regressor.predict([extract_features(evidence)])
         self.gallery.add_photo(
-            name, checksum, ratings, portrait(image, evidence.detected.landmarks.mesh), read_look(evidence)
+            name, checksum, ratings, encode_portrait(image, evidence.detected.landmarks.mesh), photo_scores(evidence)
         )
         self.added += 1
         self.crowded += len(faces) > 1

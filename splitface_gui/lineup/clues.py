@@ -1,4 +1,4 @@
-"""What a witness can say: comparisons, plain words and verdicts on candidates, all in one form."""
+"""One type for everything that a witness can say: comparisons, yes-or-no answers and feedback on candidates."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -6,14 +6,24 @@ from typing import NamedTuple
 import numpy as np
 
 from splitface_gui.analysis.attributes import record_of
-from splitface_gui.lineup.attributes import ATTRIBUTES, COUNT, LESS, MORE, NAMES, SAME, TRAITS, UNKNOWN
+from splitface_gui.lineup.attributes import (
+    ATTRIBUTE_NAMES,
+    ATTRIBUTES,
+    LESS,
+    MORE,
+    NUM_ATTRIBUTES,
+    SAME,
+    TRAITS,
+    UNKNOWN,
+)
 
-# A clue's topic is one of the 24 attributes, one of the 40 traits, or the person as a whole.
-COMPARED = range(COUNT)
-DESCRIBED = range(COUNT, COUNT + len(TRAITS))
-PERSON = DESCRIBED.stop
-TOPICS = (*NAMES, *TRAITS, "person")
-PARTS = (*(attribute.part for attribute in ATTRIBUTES), *(record_of(trait).part for trait in TRAITS))
+# Topics are numbered in this order: the 24 attributes, the 40 traits, and last the person as a whole.
+ATTRIBUTE_TOPICS = range(NUM_ATTRIBUTES)
+TRAIT_TOPICS = range(NUM_ATTRIBUTES, NUM_ATTRIBUTES + len(TRAITS))
+PERSON = TRAIT_TOPICS.stop
+TOPICS = (*ATTRIBUTE_NAMES, *TRAITS, "person")
+_RECORDS = (*ATTRIBUTES, *map(record_of, TRAITS))
+PARTS = tuple(record.part for record in _RECORDS)
 
 NOBODY = -1
 NO = LESS
@@ -22,10 +32,11 @@ SIMILAR = SAME
 
 
 class Clue(NamedTuple):
-    """One thing said about the person sought.
+    """One answer about the target. Any answer may be UNKNOWN, and otherwise it depends on the topic.
 
-    Of an attribute, they have LESS, the SAME or MORE than the reference. A trait has NOBODY for a reference, and is
-    YES or NO. Either may be UNKNOWN. As a PERSON they are SIMILAR to the reference, or NO, they are someone else.
+    - For an attribute, the target has LESS, the SAME or MORE of it than the reference.
+    - For a trait, the answer is YES or NO, and the reference is NOBODY.
+    - For PERSON, the target is SIMILAR to the reference, or the answer is NO: the target is someone else.
     """
 
     reference: int
@@ -36,13 +47,15 @@ class Clue(NamedTuple):
 Clues = Sequence[Clue] | np.ndarray
 
 
-def known_about(topics: range, clues: Clues) -> np.ndarray:
-    """Three rows: the references, topics and answers of those clues that say something. Topics count from 0."""
+def answered_clues(topics: range, clues: Clues) -> np.ndarray:
+    """Select the clues about `topics`, without those whose answer is UNKNOWN.
+
+    The result has three rows: the references, the topics (counted from `topics.start`) and the answers.
+    """
     table = np.array(clues, int).reshape(-1, 3)
     wanted = (table[:, 1] >= topics.start) & (table[:, 1] < topics.stop) & (table[:, 2] != UNKNOWN)
     return (table[wanted] - [0, topics.start, 0]).T
 
 
 def topics_shown(show_judgemental: bool) -> list[int]:
-    judgemental = [*(each.judgemental for each in ATTRIBUTES), *(record_of(trait).judgemental for trait in TRAITS)]
-    return [topic for topic, hidden in enumerate(judgemental) if show_judgemental or not hidden]
+    return [topic for topic, record in enumerate(_RECORDS) if show_judgemental or not record.judgemental]

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from splitface_gui.lineup.attributes import COUNT, UNKNOWN
+from splitface_gui.lineup.attributes import NUM_ATTRIBUTES, UNKNOWN
 
 
 @dataclass(frozen=True, eq=False)
@@ -17,7 +17,7 @@ class Comparisons:
     @classmethod
     def gather(cls, pairs: np.ndarray, rows: np.ndarray, attributes: np.ndarray, answers: np.ndarray) -> "Comparisons":
         """From single answers, each with its row in `pairs`."""
-        table = np.full((len(pairs), COUNT), UNKNOWN, np.int8)
+        table = np.full((len(pairs), NUM_ATTRIBUTES), UNKNOWN, np.int8)
         table[rows, attributes] = answers
         return cls(pairs, table)
 

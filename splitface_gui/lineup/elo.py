@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from splitface_gui.lineup.attributes import COUNT, UNKNOWN
-from splitface_gui.lineup.clues import COMPARED, Clues, known_about
+from splitface_gui.lineup.attributes import NUM_ATTRIBUTES, UNKNOWN
+from splitface_gui.lineup.clues import ATTRIBUTE_TOPICS, Clues, answered_clues
 from splitface_gui.lineup.comparisons import Comparisons
 from splitface_gui.lineup.inference import infer
 
@@ -72,7 +72,7 @@ def probe_signatures(opponents: np.ndarray, answers: np.ndarray, k: float) -> np
     return signatures
 
 
-def unit_rows(table: np.ndarray) -> np.ndarray:
+def standardise_rows(table: np.ndarray) -> np.ndarray:
     """Rows centred and scaled, so that the product of two is Pearson's r. A flat row correlates with nothing."""
     centred = table - table.mean(axis=-1, keepdims=True)
     return centred / np.linalg.norm(centred, axis=-1, keepdims=True).clip(1e-9)
@@ -80,7 +80,7 @@ def unit_rows(table: np.ndarray) -> np.ndarray:
 
 def pearson_distances(probes: np.ndarray, signatures: np.ndarray) -> np.ndarray:
     """Eq. 2.6, from each probe to each signature."""
-    return 1 - unit_rows(probes) @ unit_rows(signatures).T
+    return 1 - standardise_rows(probes) @ standardise_rows(signatures).T
 
 
 class EloSearch:
@@ -94,10 +94,10 @@ class EloSearch:
 
     def scores(self, clues: Clues) -> np.ndarray:
         """Pearson's r with each person, over the attributes that were answered. Only comparisons count."""
-        references, attributes, answers = known_about(COMPARED, clues)
-        asked = attributes[:, None] == np.arange(COUNT)
+        references, attributes, answers = answered_clues(ATTRIBUTE_TOPICS, clues)
+        asked = attributes[:, None] == np.arange(NUM_ATTRIBUTES)
         turns = asked.cumsum(axis=0)[asked] - 1  # the attributes take their first answers together, and so on
-        opponents = np.zeros((turns.max(initial=0) + 1, COUNT))
+        opponents = np.zeros((turns.max(initial=0) + 1, NUM_ATTRIBUTES))
         outcomes = np.full(opponents.shape, UNKNOWN)
         opponents[turns, attributes], outcomes[turns, attributes] = self.signatures[references, attributes], answers
         probe, used = probe_signatures(opponents, outcomes, self._probe_k), asked.any(axis=0)

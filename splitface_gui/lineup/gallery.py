@@ -12,7 +12,7 @@ import numpy as np
 
 from splitface_gui.atomic import replacing
 from splitface_gui.errors import SplitFaceError
-from splitface_gui.lineup.attributes import COUNT, TRAITS, UNKNOWN
+from splitface_gui.lineup.attributes import NUM_ATTRIBUTES, TRAITS, UNKNOWN
 from splitface_gui.lineup.comparisons import Comparisons
 from splitface_gui.lineup.graph import missing_pairs
 from splitface_gui.lineup.roster import Roster, name_key
@@ -61,7 +61,7 @@ COMMIT;
 """
 
 
-class Ballot(NamedTuple):
+class PairLabel(NamedTuple):
     """The first person has LESS, the SAME or MORE than the second. People go by the gallery's ids."""
 
     first: int
@@ -70,22 +70,22 @@ class Ballot(NamedTuple):
     attribute: int
     answer: int
 
-    def ordered(self) -> "Ballot":
+    def ordered(self) -> "PairLabel":
         """The same fact, with the lower id first."""
         if self.first < self.second:
             return self
         answer = UNKNOWN if self.answer == UNKNOWN else -self.answer
-        return Ballot(self.second, self.first, self.annotator, self.attribute, answer)
+        return PairLabel(self.second, self.first, self.annotator, self.attribute, answer)
 
 
-class Look(NamedTuple):
+class PhotoScores(NamedTuple):
     """What a photo gives beside its ratings. See Roster."""
 
-    scores: np.ndarray
+    logits: np.ndarray
     clarity: np.ndarray
 
 
-UNREAD = Look(np.full(len(TRAITS), np.nan), np.full(COUNT, np.nan))
+UNSCORED = PhotoScores(np.full(len(TRAITS), np.nan), np.full(NUM_ATTRIBUTES, np.nan))
 
 
 def _blob(numbers: np.ndarray) -> bytes:
@@ -175,17 +175,17 @@ class Gallery:
         cells = [(sittings.setdefault(vote[:3], len(sittings)), *vote[3:]) for vote in votes]
         rows, attributes, answers = np.array(cells, int).reshape(-1, 3).T
         pairs = np.searchsorted(ids, np.array([sitting[:2] for sitting in sittings], int).reshape(-1, 2))
-        asked = np.zeros((len(sittings), COUNT), bool)
+        asked = np.zeros((len(sittings), NUM_ATTRIBUTES), bool)
         asked[rows, attributes] = True
         photo_ids, owners, ratings, scores, clarity = zip(*photos, strict=True) if photos else [()] * 5
         return Roster(
             ids=ids,
             names=[name for _, name in people],
-            photos=_stacked(ratings, np.full(COUNT, np.nan)),
+            photo_ratings=_stacked(ratings, np.full(NUM_ATTRIBUTES, np.nan)),
             owners=np.searchsorted(ids, owners),
             photo_ids=np.array(photo_ids, int),
-            scores=_stacked(scores, UNREAD.scores),
-            clarity=_stacked(clarity, UNREAD.clarity),
+            photo_logits=_stacked(scores, UNSCORED.logits),
+            photo_clarity=_stacked(clarity, UNSCORED.clarity),
             given=Comparisons.gather(pairs, rows, attributes, answers),
             annotators=np.array([sitting[2] for sitting in sittings], str),
             asked=asked,
@@ -204,14 +204,14 @@ class Gallery:
             query = "SELECT id, jpeg FROM looks JOIN photos ON photo = id WHERE person = ? AND jpeg NOT NULL"
             return database.execute(query, (int(person),)).fetchone()
 
-    def unread_portraits(self) -> list[int]:
+    def unscored_people(self) -> list[int]:
         """The ids of people who came from format 1, and whose portraits are still to be scored."""
         with self._transaction() as database:
             _stand_in(database)
             query = "SELECT person FROM photos GROUP BY person HAVING min(id) NOT IN (SELECT photo FROM looks)"
             return [person for (person,) in database.execute(query)]
 
-    def add_looks(self, looks: Mapping[int, Look]) -> None:
+    def add_scores(self, looks: Mapping[int, PhotoScores]) -> None:
         """Of portraits, by their person's id."""
         with self._transaction(write=True) as database:
             _migrate(database)
@@ -228,7 +228,9 @@ class Gallery:
                 people.setdefault(key, set()).add(sha256)
         return people
 
-    def add_photo(self, name: str, sha256: str, ratings: np.ndarray, portrait: bytes, look: Look = UNREAD) -> None:
+    def add_photo(
+        self, name: str, sha256: str, ratings: np.ndarray, portrait: bytes, look: PhotoScores = UNSCORED
+    ) -> None:
         """A person's first photo gives their portrait. One more is kept, and no others."""
         with self._transaction(write=True) as database:
             _migrate(database)
@@ -253,7 +255,7 @@ class Gallery:
             database.executemany("INSERT INTO pairs VALUES (?, ?)", added)
         return np.array(pairs + added, int).reshape(-1, 2)
 
-    def record(self, votes: Sequence[Ballot]) -> None:
+    def record(self, votes: Sequence[PairLabel]) -> None:
         """All or none. A vote replaces the same annotator's earlier answer to the same question."""
         ordered = [vote.ordered() for vote in votes]
         with self._transaction(write=True) as database:
@@ -262,7 +264,7 @@ class Gallery:
             )
             database.executemany("INSERT OR REPLACE INTO comparisons VALUES (?, ?, ?, ?, ?)", ordered)
 
-    def retract(self, vote: Ballot) -> None:
+    def retract(self, vote: PairLabel) -> None:
         with self._transaction(write=True) as database:
             question = "(first, second, annotator, attribute) = (?, ?, ?, ?)"
             database.execute(f"DELETE FROM comparisons WHERE {question}", vote.ordered()[:4])

@@ -21,8 +21,8 @@ def missing_pairs(people: Sequence[int], pairs: Iterable[tuple[int, int]]) -> li
 
     for pair in pairs:
         join(*pair)
-    chance = random.Random(len(people))
-    order = chance.sample(people, len(people))
+    rng = random.Random(len(people))
+    order = rng.sample(people, len(people))
 
     reached: set[int] = set()
     previous = None
@@ -40,7 +40,7 @@ def missing_pairs(people: Sequence[int], pairs: Iterable[tuple[int, int]]) -> li
     for person in order:
         while len(partners[person]) < wanted:
             # Of a few at random, the one with the fewest: that keeps the number of pairs near its least.
-            few = chance.sample(order, min(len(order), 24))
+            few = rng.sample(order, min(len(order), 24))
             strangers = [other for other in few if other != person and other not in partners[person]]
             added.append(join(person, min(strangers, key=lambda other: len(partners[other]))))
     return added

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.sparse import csr_array
 
-from splitface_gui.lineup.attributes import COUNT, LESS, MORE, SAME
+from splitface_gui.lineup.attributes import LESS, MORE, NUM_ATTRIBUTES, SAME
 from splitface_gui.lineup.comparisons import Comparisons
 
 # "Same" is not quite transitive and one slip spreads along every chain through it, so chains stay short.
@@ -38,7 +38,7 @@ def infer(given: Comparisons, people: int) -> Comparisons:
     """
     both = given + given.mirrored()
     found = []
-    for attribute in range(COUNT):
+    for attribute in range(NUM_ATTRIBUTES):
         more, same = _follows(both.pairs, both.answers[:, attribute], people)
         for answer, relation in ((MORE, more), (LESS, more.T), (SAME, same)):
             first, second = relation.nonzero()

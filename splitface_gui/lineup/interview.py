@@ -1,26 +1,28 @@
-"""Twenty questions: a witness's answers so far, and what to ask next."""
+"""The state of an interview: the witness's answers so far, the ranking that they give, and the next question."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from splitface_gui.lineup.clues import DESCRIBED, NOBODY, PERSON, Clue
-from splitface_gui.lineup.questions import Question, questions
+from splitface_gui.lineup.clues import NOBODY, PERSON, TRAIT_TOPICS, Clue
+from splitface_gui.lineup.questions import Question, ranked_questions
 from splitface_gui.lineup.search import LikelihoodSearch
 
-WORTH_SAYING = 1.1  # as a factor in the odds
-_WORTH_ASKING = 0.003  # bits
+MIN_ODDS_RATIO = 1.1  # An answer that changes the odds by less than this factor is not mentioned.
+_MIN_BITS = 0.003  # A question that is expected to give less information than this is not worth asking.
 
 
 class Reason(NamedTuple):
+    """How the answers about one topic affect one candidate."""
+
     topic: int
-    factor: float  # how much likelier the answers about it are for this person than for the gallery's average
-    denied: bool = False  # a plain word that their photos' scores contradict, whatever the factor
+    ratio: float  # the likelihood of those answers for this person, divided by its average over the gallery
+    contradicted: bool = False  # The topic is a trait, and the logits of this person's photos say the opposite.
 
     @property
     def in_favour(self) -> bool:
-        return self.factor > 1 and not self.denied
+        return self.ratio > 1 and not self.contradicted
 
 
 class Interview:
@@ -29,75 +31,72 @@ class Interview:
         search: LikelihoodSearch,
         topics: Sequence[int] = range(PERSON),
         clues: Sequence[Clue] = (),
-        unshown: int = NOBODY,
+        excluded: int = NOBODY,
     ) -> None:
-        """Only `topics` are asked about, or given as reasons. The person `unshown` is never a reference."""
+        """Only `topics` are asked about or given as reasons. The person `excluded` is never shown as a reference."""
         self.search = search
         self.topics = list(topics)
-        self._unshown = unshown
+        self._excluded = excluded
         self._history: list[tuple[list[Clue], Question | None]] = []
-        self._hear(clues)
+        self._update(clues)
 
-    def _hear(self, clues: Sequence[Clue]) -> None:
+    def _update(self, clues: Sequence[Clue]) -> None:
         self.clues = list(clues)
-        self.belief = self.search.believe(self.clues)
+        self.posterior = self.search.posterior(self.clues)
         self._agreement = self.search.agreement(self.clues)
-        self.offers = questions(self.search, self.belief, self.clues, self.topics, self._unshown)
-        # A witness may set another, to say what they remember.
-        self.question = self.offers[0] if self.offers else None
+        self.questions = ranked_questions(self.search, self.posterior, self.clues, self.topics, self._excluded)
+        # The window replaces this when the witness picks a question of their own.
+        self.question = self.questions[0] if self.questions else None
 
     @property
     def exhausted(self) -> bool:
-        """Whether no question is left that is likely to change the ranking much."""
-        return not self.offers or self.offers[0].worth < _WORTH_ASKING
+        """Whether no remaining question is likely to change the ranking much."""
+        return not self.questions or self.questions[0].expected_bits < _MIN_BITS
 
     def replace(self, clues: Sequence[Clue]) -> None:
         self._history.append((self.clues, self.question))
-        self._hear(clues)
+        self._update(clues)
 
-    def say(self, reference: int, topic: int, answer: int | None) -> None:
-        """It takes the place of any earlier answer to the same question. None only takes that back."""
+    def set_answer(self, reference: int, topic: int, answer: int | None) -> None:
+        """Replace any earlier answer to the same question. An answer of None just removes the earlier one."""
         kept = [clue for clue in self.clues if clue[:2] != (reference, topic)]
         self.replace(kept if answer is None else [*kept, Clue(reference, topic, answer)])
 
-    def said(self, reference: int, topic: int) -> int | None:
+    def answer_to(self, reference: int, topic: int) -> int | None:
         return next((clue.answer for clue in reversed(self.clues) if clue[:2] == (reference, topic)), None)
 
     def answer(self, answer: int) -> None:
+        """Answer the current question."""
         if self.question is not None:
-            self.say(self.question.reference, self.question.topic, answer)
+            self.set_answer(self.question.reference, self.question.topic, answer)
 
     @property
     def can_undo(self) -> bool:
         return bool(self._history or self.clues)
 
     def undo(self) -> None:
-        """Takes back the last change, and after those the answers that the interview began with."""
+        """Undo the last change. When there is none, remove the last of the clues that the interview began with."""
         clues, question = self._history.pop() if self._history else (self.clues[:-1], None)
-        self._hear(clues)
+        self._update(clues)
         self.question = question or self.question
 
     def reasons(self, person: int) -> list[Reason]:
-        """The words that their photos deny, and then the weightiest first, whether for the person or against.
+        """List the traits that the person's photos contradict, and then the other reasons, strongest first.
 
-        The evidence is about another day, so a man without glasses can be likelier than most to wear them. That
-        counts in his rank, but as a reason it would be read as a claim about his photo.
+        The likelihood is about another day, so a man who has no glasses in his photo can still be likelier than most
+        to wear them. That raises his rank, but it is not listed in his favour: users would read it as a claim about
+        his photo.
         """
-        evidence = self.belief.evidence[person]
-        agreement = self._agreement[person]
+        log_ratios, agreement = self.posterior.log_ratios[person], self._agreement[person]
         reasons = []
         for topic in self.topics:
-            denied = topic in DESCRIBED and bool(agreement[topic] < 0)
-            telling = abs(evidence[topic]) >= np.log(WORTH_SAYING) and evidence[topic] * agreement[topic] >= 0
-            if denied or telling:
-                reasons.append(Reason(topic, float(np.exp(evidence[topic])), denied))
-        return sorted(reasons, key=lambda reason: (not reason.denied, -abs(evidence[reason.topic])))
+            contradicted = topic in TRAIT_TOPICS and bool(agreement[topic] < 0)
+            matters = abs(log_ratios[topic]) >= np.log(MIN_ODDS_RATIO) and log_ratios[topic] * agreement[topic] >= 0
+            if contradicted or matters:
+                reasons.append(Reason(topic, float(np.exp(log_ratios[topic])), contradicted))
+        return sorted(reasons, key=lambda reason: (not reason.contradicted, -abs(log_ratios[reason.topic])))
 
     @property
     def nobody_fits(self) -> bool:
-        """Whether everyone's photos deny at least one of the plain words."""
-        return bool((self._agreement[:, DESCRIBED.start :] < 0).any(axis=1).all())
-
-    def shortlist(self) -> int:
-        """How many people it takes to hold nine tenths of the chance."""
-        return int(np.searchsorted(np.sort(self.belief.probs)[::-1].cumsum(), 0.9 - 1e-9)) + 1
+        """Whether every person's photos contradict at least one answer about a trait."""
+        return bool((self._agreement[:, TRAIT_TOPICS.start :] < 0).any(axis=1).all())

@@ -1,8 +1,12 @@
-"""Comparisons: for each person, the chance that a witness who saw them would give these answers.
+"""The likelihood of a witness's comparisons, for each person in the gallery as the target.
 
-The witness holds an impression of each attribute, which scatters about the person's ratings as another photo's
-would. An unstable attribute scatters widely, so answers about it count for little. Each attribute's answers are
-integrated over the impression on a grid; a Gaussian copula then accounts for attributes that stray together.
+The witness remembers a latent rating x of each attribute. They saw the target on another day, so x varies about the
+gallery's rating as the ratings of another photo would. For one attribute:
+
+    P(answers | person) = ∫ P(answers | x) p(x | person) dx
+
+`witness.py` gives the first factor, the second is a Student's t, and the integral is a sum over a grid. The attributes'
+likelihoods are multiplied, and a Gaussian copula corrects the product for their correlated errors.
 """
 
 from collections.abc import Sequence
@@ -10,116 +14,129 @@ from typing import NamedTuple
 
 import numpy as np
 
-from splitface_gui.lineup.attributes import COUNT
-from splitface_gui.lineup.clues import COMPARED, Clues, known_about
+from splitface_gui.lineup.attributes import NUM_ATTRIBUTES
+from splitface_gui.lineup.clues import ATTRIBUTE_TOPICS, Clues, answered_clues
+from splitface_gui.lineup.covariance import PredictedRatings, RatingCovariance
 from splitface_gui.lineup.ratings import Ratings
-from splitface_gui.lineup.stability import Impressions, Stability
 from splitface_gui.lineup.witness import Witness
 
-GRID = np.linspace(-5, 5, 81)
-_SPREADS = np.geomspace(0.2, 1.6, 16)
-_TAILS = 6  # Student's degrees of freedom: spectacles come off, and beards are shaved
+_GRID = np.linspace(-5, 5, 81)  # values of x
+_STDS = np.geomspace(0.2, 1.6, 16)  # standard deviations of p(x | person)
+_DOF = 6  # The t distribution needs heavy tails, because spectacles come off and beards are shaved.
 _MIN_PRECISION = 0.02
-_EXPECTED = 0.9  # the chance, before any answer, that the witness is of the first kind
-_ATTRIBUTES = np.arange(COUNT)
+_DEFAULT_PRIOR = 0.9  # the prior probability of the default witness model
 
 
-def _kernels() -> np.ndarray:
-    """(impression, spread × expected impression): Student's t, with the variance of each spread."""
-    distance = (GRID[:, None, None] - GRID) / _SPREADS[:, None]
-    density = (1 + distance**2 / (_TAILS - 2)) ** (-(_TAILS + 1) / 2)
-    return (density / density.sum(axis=0)).reshape(len(GRID), -1)
+def _student_kernels() -> np.ndarray:
+    """Tabulate p(x | person), with a row for each x and a column for each pair of a standard deviation and a mean."""
+    distance = (_GRID[:, None, None] - _GRID) / _STDS[:, None]
+    density = (1 + distance**2 / (_DOF - 2)) ** (-(_DOF + 1) / 2)
+    return (density / density.sum(axis=0)).reshape(len(_GRID), -1)
 
 
-_KERNELS = _kernels()
+_KERNELS = _student_kernels()
 
 
-def _places(values: np.ndarray, steps: np.ndarray) -> np.ndarray:
-    """Fractional indices into evenly spaced steps."""
-    return ((values - steps[0]) / (steps[1] - steps[0])).clip(0, len(steps) - 1)
+def _fractional_index(values: np.ndarray, steps: np.ndarray) -> np.ndarray:
+    return np.interp(values, steps, np.arange(len(steps)))
 
 
-class Compared(NamedTuple):
+class ComparisonEvidence(NamedTuple):
     log_likelihoods: np.ndarray  # (people,)
-    evidence: np.ndarray  # (people, 24): each attribute's log-likelihood, taken alone
-    impressions: np.ndarray  # (people, 24): the witness's impression, if it was this person that they saw
-    doubt: np.ndarray  # (24,): the variance left in it
+    by_attribute: np.ndarray  # (people, 24): the log-likelihood of each attribute's answers on their own
+    latent_means: np.ndarray  # (people, 24): the posterior mean of x, if this person is the target
+    latent_variances: np.ndarray  # (24,): its posterior variance
 
 
-class Listener:
-    """For one kind of witness."""
+class ComparisonModel:
+    """The likelihood under one model of the witness."""
 
-    def __init__(self, witness: Witness, ratings: Ratings, expected: Impressions) -> None:
-        follows = witness.follows(ratings.answered)
-        usually = follows.mean(axis=0)
-        levels = np.where(np.isnan(ratings.values), expected.means, ratings.values)
+    def __init__(self, witness: Witness, ratings: Ratings, predicted: PredictedRatings) -> None:
         self.witness = witness
-        self.levels = follows * levels  # how the witness sees each portrait,
-        self.level_doubts = 1 - follows**2  # and the variance of that
-        # A rating that people set is what a layperson sees, whatever the other ratings would predict.
-        self.means = follows * np.where(ratings.answered & (follows < 1), levels, expected.means)
-        self.variances = follows**2 * expected.variances + self.level_doubts + witness.drift**2
-        self.scatter = np.outer(usually, usually) * expected.scatter + np.diag(1 - usually**2 + witness.drift**2)
-        self.stranger_variance = 1 + witness.drift**2
-        stranger = np.exp(-(GRID**2) / (2 * self.stranger_variance))
-        self.stranger = stranger / stranger.sum()
-        spread = _places(np.log(self.variances) / 2, np.log(_SPREADS)).round()
-        place = _places(self.means, GRID[:-1])
-        self.cells = ((_ATTRIBUTES * len(_SPREADS) + spread) * len(GRID) + np.floor(place)).astype(int)
-        self.fractions = place - np.floor(place)
+        # The witness perceives a rating r as N(ρ r, 1 − ρ²), where ρ is their correlation with the ratings.
+        rho = witness.correlations(ratings.answered)
+        values = np.where(np.isnan(ratings.values), predicted.means, ratings.values)
+        self.reference_means = rho * values
+        self.reference_variances = 1 - rho**2
 
-    def hear(self, references: np.ndarray, attributes: np.ndarray, answers: np.ndarray) -> Compared:
-        cells = references, attributes
-        curves = self.witness.log_likelihoods(GRID, self.levels[cells], self.level_doubts[cells], attributes, answers)
-        peaks = curves.max(axis=1, keepdims=True)
-        curves = np.exp(curves - peaks)
-        strangers = curves @ self.stranger
-        curves /= strangers[:, None]
+        # p(x | person). A crowd witness perceives a rating that people have set, whatever the other ratings predict.
+        memory = witness.memory_std**2
+        self.means = rho * np.where(ratings.answered & (rho < 1), values, predicted.means)
+        self._variances = rho**2 * predicted.variances + self.reference_variances + memory
+        mean_rho = rho.mean(axis=0)
+        self._covariance = np.outer(mean_rho, mean_rho) * predicted.covariance + np.diag(1 - mean_rho**2 + memory)
 
-        asked = np.bincount(attributes, minlength=COUNT) > 0  # the rest count for exactly nothing, so ties stay ties
-        table = np.zeros((COUNT, _KERNELS.shape[1]))
+        # p(x) for an unknown person.
+        self._prior_variance = 1 + memory
+        prior = np.exp(-(_GRID**2) / (2 * self._prior_variance))
+        self._prior = prior / prior.sum()
+
+        # Where each person lies in a flattened table of integrals by (attribute, standard deviation, mean).
+        std_index = _fractional_index(np.log(self._variances) / 2, np.log(_STDS)).round()
+        mean_index, self._fractions = np.divmod(_fractional_index(self.means, _GRID[:-1]), 1)
+        self._cells = ((np.arange(NUM_ATTRIBUTES) * len(_STDS) + std_index) * len(_GRID) + mean_index).astype(int)
+
+    def evidence(self, references: np.ndarray, attributes: np.ndarray, answers: np.ndarray) -> ComparisonEvidence:
+        # P(answers | x) for each attribute, divided by its average under the prior.
+        perceived = self.reference_means[references, attributes], self.reference_variances[references, attributes]
+        log_curves = self.witness.log_likelihoods(_GRID, *perceived, attributes, answers)
+        peaks = log_curves.max(axis=1, keepdims=True)
+        curves = np.exp(log_curves - peaks)
+        marginals = curves @ self._prior
+        curves /= marginals[:, None]
+
+        # Integrate over x. An attribute with no answers gets exactly 0, so that rounding cannot break a tie.
+        asked = np.bincount(attributes, minlength=NUM_ATTRIBUTES) > 0
+        table = np.zeros((NUM_ATTRIBUTES, _KERNELS.shape[1]))
         table[asked] = np.log(curves[asked] @ _KERNELS)
-        evidence = table.take(self.cells) * (1 - self.fractions) + table.take(self.cells + 1) * self.fractions
+        by_attribute = table.take(self._cells) * (1 - self._fractions) + table.take(self._cells + 1) * self._fractions
 
-        # Each curve as one Gaussian measurement of the impression, by matching moments.
-        mean = curves @ (self.stranger * GRID)
-        square = curves @ (self.stranger * GRID**2)
-        variance = np.maximum(square - mean**2, 1e-3)
-        noise = 1 / np.maximum(1 / variance - 1 / self.stranger_variance, _MIN_PRECISION)
+        # By moment matching, treat each curve as one Gaussian measurement of x, with the variance `noise`.
+        mean = curves @ (self._prior * _GRID)
+        variance = np.maximum(curves @ (self._prior * _GRID**2) - mean**2, 1e-3)
+        noise = 1 / np.maximum(1 / variance - 1 / self._prior_variance, _MIN_PRECISION)
         noise[~asked] = 1e9
-        errors = mean * (1 + noise / self.stranger_variance) - self.means
-        joint = self.scatter + np.diag(noise)
-        scale = np.sqrt(np.diag(joint))
-        correlation = joint / np.outer(scale, scale)
-        inverse = np.linalg.inv(correlation)
-        scores = asked * errors / np.sqrt(self.variances + noise)
-        scores = np.sign(scores) * np.sqrt((_TAILS + 1) * np.log1p(scores**2 / (_TAILS + 1)))  # as Student's t would
-        copula = -(((scores @ (inverse - np.eye(COUNT))) * scores).sum(axis=1) + np.linalg.slogdet(correlation)[1]) / 2
+        residuals = mean * (1 + noise / self._prior_variance) - self.means
+        joint = self._covariance + np.diag(noise)
+        copula = _log_copula(asked * residuals / np.sqrt(self._variances + noise), joint)
 
-        total = evidence.sum(axis=1) + copula + peaks.sum() + np.log(strangers).sum()
-        gain = (inverse / np.outer(scale, scale)) @ self.scatter
-        doubt = np.diag(self.scatter - self.scatter @ gain)
-        return Compared(total, evidence, self.means + errors @ gain, doubt)
+        total = by_attribute.sum(axis=1) + copula + peaks.sum() + np.log(marginals).sum()
+        gain = np.linalg.solve(joint, self._covariance)  # A Kalman update gives the posterior of x.
+        latent_variances = np.diag(self._covariance - self._covariance @ gain)
+        return ComparisonEvidence(total, by_attribute, self.means + residuals @ gain, latent_variances)
 
 
-class Listeners:
-    """For a witness who may be of any of several kinds."""
+def _log_copula(t_scores: np.ndarray, covariance: np.ndarray) -> np.ndarray:
+    """The log-density of a Gaussian copula, −(zᵀ (R⁻¹ − I) z + log |R|) / 2, where R is the correlation matrix."""
+    std = np.sqrt(np.diag(covariance))
+    correlation = covariance / np.outer(std, std)
+    z = np.sign(t_scores) * np.sqrt((_DOF + 1) * np.log1p(t_scores**2 / (_DOF + 1)))  # approximate normal scores
+    quadratic = ((z @ (np.linalg.inv(correlation) - np.eye(len(std)))) * z).sum(axis=1)
+    return -(quadratic + np.linalg.slogdet(correlation)[1]) / 2
 
-    def __init__(self, ratings: Ratings, stability: Stability, witnesses: Sequence[Witness]) -> None:
-        expected = stability.impressions(*ratings)
-        self._listeners = [Listener(witness, ratings, expected) for witness in witnesses]
-        self.expected = self._listeners[0]
+
+class WitnessMixture:
+    """The likelihood averaged over several witness models, so that inconsistent answers are trusted less."""
+
+    def __init__(self, ratings: Ratings, covariance: RatingCovariance, witnesses: Sequence[Witness]) -> None:
+        predicted = covariance.predict(*ratings)
+        self._models = [ComparisonModel(witness, ratings, predicted) for witness in witnesses]
+        self.default = self._models[0]
         others = len(witnesses) - 1
-        self._priors = np.log([_EXPECTED, *[(1 - _EXPECTED) / max(others, 1)] * others])
+        self._log_weights = np.log([_DEFAULT_PRIOR, *[(1 - _DEFAULT_PRIOR) / max(others, 1)] * others])
 
-    def hear(self, clues: Clues, log_priors: np.ndarray) -> tuple[Compared, Witness]:
-        """Also the kind that explains the answers best, given `log_priors` for the people. The evidence is theirs.
+    def evidence(self, clues: Clues, log_priors: np.ndarray) -> tuple[ComparisonEvidence, Witness]:
+        """Return the mixture's evidence, and the witness model that is most probable given the people's `log_priors`.
 
-        The impressions are the expected kind's: questions are always chosen for someone like that.
+        `by_attribute` comes from that model. The latent ratings come from the default model, for which the questions
+        are chosen.
         """
-        references, attributes, answers = known_about(COMPARED, clues)
-        heard = [each.hear(references, attributes, answers) for each in self._listeners[: None if len(answers) else 1]]
-        totals = np.stack([each.log_likelihoods for each in heard]) + self._priors[: len(heard), None]
+        references, attributes, answers = answered_clues(ATTRIBUTE_TOPICS, clues)
+        models = self._models if len(answers) else [self.default]
+        results = [model.evidence(references, attributes, answers) for model in models]
+        totals = np.stack([each.log_likelihoods for each in results]) + self._log_weights[: len(models), None]
         best = int(np.logaddexp.reduce(totals + log_priors, axis=1).argmax())
-        compared = heard[0]._replace(log_likelihoods=np.logaddexp.reduce(totals), evidence=heard[best].evidence)
-        return compared, self._listeners[best].witness
+        mixed = results[0]._replace(
+            log_likelihoods=np.logaddexp.reduce(totals), by_attribute=results[best].by_attribute
+        )
+        return mixed, models[best].witness

@@ -1,4 +1,4 @@
-"""Twenty questions: which one would tell most, of those that a person can answer."""
+"""Choosing the next question by its expected information gain about who the target is."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -6,107 +6,122 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import entr
 
-from splitface_gui.lineup.attributes import COUNT, LESS, MORE, UNKNOWN
-from splitface_gui.lineup.clues import DESCRIBED, NOBODY, PARTS, PERSON, TOPICS, Clue
-from splitface_gui.lineup.likelihood import Listener
-from splitface_gui.lineup.search import Belief, LikelihoodSearch
+from splitface_gui.lineup.attributes import LESS, MORE, NUM_ATTRIBUTES, UNKNOWN
+from splitface_gui.lineup.clues import NOBODY, PARTS, PERSON, TOPICS, TRAIT_TOPICS, Clue
+from splitface_gui.lineup.likelihood import ComparisonModel
+from splitface_gui.lineup.search import LikelihoodSearch, Posterior
 
+# Ratings are binned, so that scoring every reference costs O(people) instead of O(people²).
 _STEP = 0.125
 _BINS = np.arange(-3, 3 + _STEP, _STEP)
 _DIFFERENCES = np.arange(-len(_BINS) + 1, len(_BINS)) * _STEP
-_DIFFERENCE_OF = np.subtract.outer(np.arange(len(_BINS)), np.arange(len(_BINS))) + len(_BINS) - 1
-_PLAIN = 1.0  # standard deviations: ratings this far apart differ plainly
-_FORGOTTEN = 0.05  # the chance of an answer about something that the witness did not know before
-_REPEATED = 0.4  # people tire of a question, and answer it again from the same few impressions
-_AT_CHANCE = 0.1  # a crowd's correlation with the ratings, below which an attribute is never asked about
-# These belong to the day. They tell celebrities apart, but hardly a class, so they are asked late.
-_PASSING = np.isin(
+# _DIFFERENCES[_DIFFERENCE_INDEX[i, j]] equals _BINS[i] − _BINS[j].
+_DIFFERENCE_INDEX = np.subtract.outer(np.arange(len(_BINS)), np.arange(len(_BINS))) + len(_BINS) - 1
+
+_MIN_CORRELATION = 0.1  # An attribute is not asked about if the crowd agrees with its ratings less than this.
+_UNKNOWN_DISCOUNT = 0.05  # for each "don't know" about the same topic
+_REPEAT_DISCOUNT = 0.4  # for each earlier question about the same topic, since people tire of it
+_TRANSIENT_DISCOUNT = 0.25
+# These traits change from day to day. They tell celebrities apart but hardly a class of students, so they come late.
+_IS_TRANSIENT = np.isin(
     TOPICS[:PERSON],
     ["Blurry", "Heavy_Makeup", "High_Cheekbones", "Mouth_Slightly_Open", "Rosy_Cheeks", "Smiling", "Wearing_Lipstick"],
 )
 _SAME_PART = np.equal.outer(PARTS, PARTS)
-_SAME_KIND = np.equal.outer(*[np.arange(PERSON) < COUNT] * 2)
+_IS_COMPARISON = np.arange(PERSON) < NUM_ATTRIBUTES
+_SAME_KIND = np.equal.outer(_IS_COMPARISON, _IS_COMPARISON)
 
 
 class Question(NamedTuple):
     reference: int
     topic: int
-    worth: float = 0  # the bits that it is expected to tell about who the person is
+    expected_bits: float = 0
 
 
-def _bins(ratings: np.ndarray) -> np.ndarray:
-    return ((ratings - _BINS[0]) / _STEP).round().clip(0, len(_BINS) - 1).astype(int) + np.arange(COUNT) * len(_BINS)
+def _flat_bins(ratings: np.ndarray) -> np.ndarray:
+    """The index of each of the (people, 24) ratings in a flattened (24, bins) table."""
+    bins = ((ratings - _BINS[0]) / _STEP).round().clip(0, len(_BINS) - 1).astype(int)
+    return bins + np.arange(NUM_ATTRIBUTES) * len(_BINS)
 
 
-def _mass(probs: np.ndarray, ratings: np.ndarray) -> np.ndarray:
-    """(24, 1, bins): the chance that the person sought has each rating."""
-    return np.bincount(_bins(ratings).ravel(), np.repeat(probs, COUNT), COUNT * len(_BINS)).reshape(COUNT, 1, -1)
+def _histograms(probs: np.ndarray, ratings: np.ndarray) -> np.ndarray:
+    """(24, 1, bins): the posterior distribution of the target's rating of each attribute."""
+    counts = np.bincount(_flat_bins(ratings).ravel(), np.repeat(probs, NUM_ATTRIBUTES), NUM_ATTRIBUTES * len(_BINS))
+    return counts.reshape(NUM_ATTRIBUTES, 1, -1)
 
 
-def _comparison_bits(belief: Belief, listener: Listener) -> np.ndarray:
-    """(references, 24): the mutual information between a comparison's answer and who the person is."""
-    mass = _mass(belief.probs, belief.compared.impressions)
-    doubt = belief.compared.doubt + listener.level_doubts.mean(axis=0)
-    probs = listener.witness.probs(_DIFFERENCES, doubt[:, None])
-    overall = entr(mass @ probs[..., _DIFFERENCE_OF]).sum(axis=0)
-    for_each = mass @ entr(probs).sum(axis=0)[:, _DIFFERENCE_OF]
-    return (overall - for_each).ravel()[_bins(listener.levels)].clip(0) / np.log(2)
+def _comparison_bits(posterior: Posterior, model: ComparisonModel) -> np.ndarray:
+    """The mutual information H(answer) − H(answer | target), for each reference and attribute."""
+    histograms = _histograms(posterior.probs, posterior.comparisons.latent_means)
+    variances = posterior.comparisons.latent_variances + model.reference_variances.mean(axis=0)
+    answer_probs = model.witness.probs(_DIFFERENCES, variances[:, None])
+    entropy = entr(histograms @ answer_probs[..., _DIFFERENCE_INDEX]).sum(axis=0)
+    conditional_entropy = histograms @ entr(answer_probs).sum(axis=0)[:, _DIFFERENCE_INDEX]
+    return (entropy - conditional_entropy).ravel()[_flat_bins(model.reference_means)].clip(0) / np.log(2)
 
 
-def _trait_bits(belief: Belief) -> np.ndarray:
-    """(40,): the same for a yes or a no."""
-    yes = belief.described.yes
-    overall = belief.probs @ yes
-    return (entr(overall) + entr(1 - overall) - belief.probs @ (entr(yes) + entr(1 - yes))).clip(0) / np.log(2)
+def _trait_bits(posterior: Posterior) -> np.ndarray:
+    """The mutual information H(answer) − H(answer | target), for each trait."""
+
+    def entropy(yes: np.ndarray) -> np.ndarray:
+        return (entr(yes) + entr(1 - yes)) / np.log(2)
+
+    yes_probs = posterior.traits.yes_probs
+    return (entropy(posterior.probs @ yes_probs) - posterior.probs @ entropy(yes_probs)).clip(0)
 
 
-def _plainness(probs: np.ndarray, ratings: np.ndarray) -> np.ndarray:
-    """(references, 24): how plainly the person sought is likely to differ from each, up to 1.
+def _contrast(probs: np.ndarray, ratings: np.ndarray) -> np.ndarray:
+    """Score from 0 to 1 how visibly each reference differs from the target in each attribute.
 
-    It falls again for someone so extreme that the answer is a foregone conclusion.
+    It is E[min(|difference|, 1)] × (4 p (1 − p)) ^ ¼, where p is the probability that the target has more. The second
+    factor penalises a reference who is so extreme that the answer is known in advance.
     """
-    mass = _mass(probs, ratings)
-    plain = mass @ (np.abs(_DIFFERENCES) / _PLAIN).clip(0.1, 1)[_DIFFERENCE_OF]
-    above = (mass @ np.heaviside(_DIFFERENCES, 0.5)[_DIFFERENCE_OF]).clip(0.01, 0.99)
-    return (plain * (4 * above * (1 - above)) ** 0.25).ravel()[_bins(ratings)]
+    histograms = _histograms(probs, ratings)
+    distance = histograms @ np.abs(_DIFFERENCES).clip(0.1, 1)[_DIFFERENCE_INDEX]
+    p = (histograms @ np.heaviside(_DIFFERENCES, 0.5)[_DIFFERENCE_INDEX]).clip(0.01, 0.99)
+    return (distance * (4 * p * (1 - p)) ** 0.25).ravel()[_flat_bins(ratings)]
 
 
-def _answerable(clues: Sequence[Clue]) -> np.ndarray:
-    """(64,): the chance of a fresh answer on each topic.
+def _discounts(clues: Sequence[Clue]) -> np.ndarray:
+    """Estimate for each topic the probability that asking about it gets a new and useful answer.
 
-    "Don't know" counts against the topic, less against its part of the face, and a little against its kind of question.
+    A "don't know" lowers this for its own topic, less for the same part of the face, and least for the same kind of
+    question (comparison or trait).
     """
     asked = np.bincount([clue.topic for clue in clues], minlength=PERSON + 1)[:PERSON]
     unknown = np.bincount([clue.topic for clue in clues if clue.answer == UNKNOWN], minlength=PERSON + 1)[:PERSON]
-    part = 1 - _SAME_PART @ unknown / (_SAME_PART @ asked + 1)
-    kind = 1 - _SAME_KIND @ unknown / (_SAME_KIND @ asked + 4)
-    return _FORGOTTEN**unknown * _REPEATED**asked * part * kind * np.where(_PASSING, 0.25, 1)
+    by_part = 1 - _SAME_PART @ unknown / (_SAME_PART @ asked + 1)
+    by_kind = 1 - _SAME_KIND @ unknown / (_SAME_KIND @ asked + 4)
+    return _UNKNOWN_DISCOUNT**unknown * _REPEAT_DISCOUNT**asked * _TRANSIENT_DISCOUNT**_IS_TRANSIENT * by_part * by_kind
 
 
-def _references(search: LikelihoodSearch, belief: Belief, clues: Sequence[Clue], unshown: int) -> list[Question]:
-    """For each attribute that some portrait can still be asked about, the best one."""
-    listener = search.listeners.expected
-    bits = belief.fresh * _comparison_bits(belief, listener)
-    fitness = search.clarity * _plainness(belief.probs, np.nan_to_num(search.ratings.values))
+def _comparisons(
+    search: LikelihoodSearch, posterior: Posterior, clues: Sequence[Clue], excluded: int
+) -> list[Question]:
+    """Choose the best reference for each attribute: one whose portrait is clear, and who gives the most information."""
+    model = search.mixture.default
+    bits = posterior.comparison_weight * _comparison_bits(posterior, model)
+    suitability = search.clarity * _contrast(posterior.probs, np.nan_to_num(search.ratings.values))
     for reference, topic, answer in clues:
-        if topic < COUNT:
-            fitness[reference] *= 0.8 if answer in (LESS, MORE) else 0.5  # or one sharp photo would serve every time
-            fitness[reference, topic] = 0
-    if unshown != NOBODY:
-        fitness[unshown] = 0
-    best = (fitness * (bits + 1e-9)).argmax(axis=0)
-    askable = fitness.any(axis=0) & (listener.level_doubts.mean(axis=0) < 1 - _AT_CHANCE**2)
+        if topic < NUM_ATTRIBUTES:
+            # Without this penalty, the sharpest portrait would be the reference every time.
+            suitability[reference] *= 0.8 if answer in (LESS, MORE) else 0.5
+            suitability[reference, topic] = 0
+    if excluded != NOBODY:
+        suitability[excluded] = 0
+    best = (suitability * (bits + 1e-9)).argmax(axis=0)
+    askable = suitability.any(axis=0) & (model.reference_variances.mean(axis=0) < 1 - _MIN_CORRELATION**2)
     return [Question(int(best[each]), int(each), bits[best[each], each]) for each in np.flatnonzero(askable)]
 
 
-def questions(
-    search: LikelihoodSearch, belief: Belief, clues: Sequence[Clue], topics: Sequence[int], unshown: int = NOBODY
+def ranked_questions(
+    search: LikelihoodSearch, posterior: Posterior, clues: Sequence[Clue], topics: Sequence[int], excluded: int = NOBODY
 ) -> list[Question]:
-    """One for each of `topics` that is left to ask about, the best first. The person `unshown` is never a reference."""
-    found = _references(search, belief, clues, unshown) if min(topics) < COUNT else []
+    """Return a question for each of `topics` that can still be asked, best first. `excluded` is never a reference."""
+    questions = _comparisons(search, posterior, clues, excluded) if min(topics) < NUM_ATTRIBUTES else []
     asked = {clue.topic for clue in clues}
-    bits = _trait_bits(belief)
-    found += [Question(NOBODY, topic, bits[topic - COUNT]) for topic in DESCRIBED if topic not in asked]
-    answerable = _answerable(clues)
-    weighed = [each._replace(worth=each.worth * answerable[each.topic]) for each in found if each.topic in topics]
-    return sorted(weighed, key=lambda each: -each.worth)
+    trait_bits = zip(TRAIT_TOPICS, _trait_bits(posterior), strict=True)
+    questions += [Question(NOBODY, topic, bits) for topic, bits in trait_bits if topic not in asked]
+    discounts = _discounts(clues)
+    wanted = [Question(who, topic, bits * discounts[topic]) for who, topic, bits in questions if topic in topics]
+    return sorted(wanted, key=lambda question: -question.expected_bits)

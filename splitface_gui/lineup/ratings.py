@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from splitface_gui.lineup.attributes import COUNT, SAME, SAME_WITHIN
+from splitface_gui.lineup.attributes import NUM_ATTRIBUTES, SAME, SAME_THRESHOLD
 from splitface_gui.lineup.comparisons import Comparisons
 
 # How sharply an answer follows a difference. At this, one answer overturns any order that the model gave.
@@ -25,13 +25,13 @@ class Ratings(NamedTuple):
         return "hidden" if np.isnan(self.values[person, attribute]) else "model-labelled"
 
 
-def combined(automatic: np.ndarray, given: Comparisons) -> Ratings:
+def fit_ratings(automatic: np.ndarray, given: Comparisons) -> Ratings:
     """The likeliest ratings under an ordered logit of the answers, with the automatic ones as a unit-variance prior.
 
     Inferred comparisons are left out: the fit already follows every chain, and they would count answers twice.
     """
     values, answered = Ratings.unanswered(automatic)
-    for attribute in range(COUNT):
+    for attribute in range(NUM_ATTRIBUTES):
         rows = given.known[:, attribute]
         people, pairs = np.unique(given.pairs[rows], return_inverse=True)
         if len(people):
@@ -46,7 +46,7 @@ def _fit(prior: np.ndarray, pairs: np.ndarray, answers: np.ndarray) -> np.ndarra
 
     # Each answer is a soft bound, high − low > margin; "same" is one from each side.
     both, told = np.concatenate([pairs, pairs[:, ::-1]]), np.concatenate([answers, -answers])
-    (high, low), margins = both[told >= SAME].T, np.where(told[told >= SAME] == SAME, -SAME_WITHIN, SAME_WITHIN)
+    (high, low), margins = both[told >= SAME].T, np.where(told[told >= SAME] == SAME, -SAME_THRESHOLD, SAME_THRESHOLD)
 
     def cost(ratings: np.ndarray) -> tuple[float, np.ndarray]:
         shortfalls = (margins - ratings[high] + ratings[low]) / _SOFTNESS

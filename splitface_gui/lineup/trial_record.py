@@ -9,14 +9,14 @@ from splitface_gui.atomic import write_text
 from splitface_gui.errors import SplitFaceError
 from splitface_gui.export.outputs import check_table_output
 from splitface_gui.lineup.attributes import UNKNOWN
-from splitface_gui.lineup.sheets import write_rows
+from splitface_gui.lineup.csv_files import write_rows
 from splitface_gui.lineup.trial import Trial
 from splitface_gui.places import data_folder
 
 FORMAT = 1
 
 
-class Outcome(NamedTuple):
+class TrialResult(NamedTuple):
     time: str  # ISO 8601
     gallery: str
     people: int
@@ -27,12 +27,12 @@ class Outcome(NamedTuple):
     rank: int
 
     @classmethod
-    def of(cls, trial: Trial, gallery: str) -> "Outcome":
+    def of(cls, trial: Trial, gallery: str) -> "TrialResult":
         clues = trial.interview.clues
         return cls(
             time=datetime.now().astimezone().isoformat(timespec="seconds"),
             gallery=gallery.encode(errors="replace").decode(),
-            people=len(trial.interview.belief.probs),
+            people=len(trial.interview.posterior.probs),
             mode=trial.mode,
             photo="another" if trial.other_photo else "altered",
             answers=len(clues),
@@ -45,26 +45,26 @@ def record_path() -> Path:
     return data_folder() / "lineup" / "trials.json"
 
 
-def read_outcomes() -> list[Outcome]:
+def read_results() -> list[TrialResult]:
     path = record_path()
     try:
         record = json.loads(path.read_bytes())
         if record["format"] > FORMAT:
             raise SplitFaceError(f"{path}: written by a newer SplitFace (trial format {record['format']})")
-        kinds = get_type_hints(Outcome)
-        return [Outcome(*(kind(trial[name]) for name, kind in kinds.items())) for trial in record["trials"]]
+        kinds = get_type_hints(TrialResult)
+        return [TrialResult(*(kind(trial[name]) for name, kind in kinds.items())) for trial in record["trials"]]
     except FileNotFoundError:
         return []
     except (ValueError, KeyError, TypeError) as error:
         raise SplitFaceError(f"{path}: the record of trials is damaged; move it away to begin a new one") from error
 
 
-def add_outcome(outcome: Outcome) -> None:
+def add_result(outcome: TrialResult) -> None:
     """A record that cannot be read is left as it is."""
-    trials = [each._asdict() for each in (*read_outcomes(), outcome)]
+    trials = [each._asdict() for each in (*read_results(), outcome)]
     write_text(record_path(), json.dumps({"format": FORMAT, "trials": trials}, indent=1) + "\n")
 
 
-def export_outcomes(path: Path) -> None:
+def export_results(path: Path) -> None:
     check_table_output(path, [record_path()])
-    write_rows(path, [Outcome._fields, *read_outcomes()])
+    write_rows(path, [TrialResult._fields, *read_results()])

@@ -1,93 +1,93 @@
-"""Kinds of witness, and how likely each is to give an answer to a comparison."""
+"""Models of a witness, which give the probability of each answer to a comparison."""
 
 from dataclasses import dataclass
 
 import numpy as np
 from scipy.special import ndtr
 
-from splitface_gui.lineup.attributes import COUNT, LESS, MORE, SAME, SAME_WITHIN
+from splitface_gui.lineup.attributes import LESS, MORE, NUM_ATTRIBUTES, SAME, SAME_THRESHOLD
 
-_BETWEEN_PEOPLE = 0.7  # assumed: how well a witness follows a rating that other people's answers have set
+# The assumed correlation between what a witness perceives and a rating that other people's answers have set.
+_HUMAN_CORRELATION = 0.7
 
 
-def _by_attribute(attributes: np.ndarray, probs: np.ndarray) -> np.ndarray:
-    """The log of the product of each attribute's rows."""
-    return (attributes == np.arange(COUNT)[:, None]) @ np.log(probs)
+def _sum_logs_by_attribute(attributes: np.ndarray, probs: np.ndarray) -> np.ndarray:
+    return (attributes == np.arange(NUM_ATTRIBUTES)[:, None]) @ np.log(probs)
 
 
 @dataclass(frozen=True, eq=False)
 class Witness:
-    """A kind of witness. The first three are in standard deviations of a rating."""
+    """An ordered probit model of the answers less, same and more. Distances are in the units of a rating."""
 
-    same_within: float
-    blur: float  # the noise in one comparison
-    drift: float  # how far their impression of the person strays from the model's, beyond another photo's
-    slips: float  # the share of answers given at random
+    same_threshold: float  # They answer "same" to a difference smaller than this.
+    noise_std: float  # the noise in one comparison
+    memory_std: float  # the error in their memory of the target, which is the same in every comparison
+    lapse_rate: float  # the fraction of their answers that are random
 
-    def follows(self, answered: np.ndarray) -> np.ndarray:
-        """(people, 24): the correlation of what they see with each rating, which people may have `answered`."""
+    def correlations(self, answered: np.ndarray) -> np.ndarray:
+        """The correlation between what they perceive and each rating, in the shape of `Ratings.answered`."""
         return np.ones(answered.shape)
 
-    def probs(self, difference: np.ndarray, doubt: np.ndarray | float = 0) -> np.ndarray:
-        """(3, ...): the chance of less, same and more, for a difference with a variance of `doubt`."""
-        spread = np.sqrt(self.blur**2 + doubt)
-        less, more = ndtr((-difference - self.same_within) / spread), ndtr((difference - self.same_within) / spread)
-        return (1 - self.slips) * np.stack([less, 1 - less - more, more]) + self.slips / 3
+    def probs(self, difference: np.ndarray, variance: np.ndarray | float = 0) -> np.ndarray:
+        """The probabilities of less, same and more, on the first axis, for a difference of the given variance."""
+        std = np.sqrt(self.noise_std**2 + variance)
+        less = ndtr((-difference - self.same_threshold) / std)
+        more = ndtr((difference - self.same_threshold) / std)
+        return (1 - self.lapse_rate) * np.stack([less, 1 - less - more, more]) + self.lapse_rate / 3
 
     def log_likelihoods(
-        self, grid: np.ndarray, levels: np.ndarray, doubts: np.ndarray, attributes: np.ndarray, answers: np.ndarray
+        self, grid: np.ndarray, means: np.ndarray, variances: np.ndarray, attributes: np.ndarray, answers: np.ndarray
     ) -> np.ndarray:
-        """(24, grid), for each impression of the person: of answers about references seen at `levels`.
+        """Return log P(an attribute's answers | the witness remembers the rating x), as (24, len(grid)).
 
-        `doubts` are the variances of those levels.
+        The other arrays have an entry for each answer. `means` and `variances` are of its reference's perceived rating.
         """
-        probs = self.probs(grid - levels[:, None], doubts[:, None])
-        return _by_attribute(attributes, probs[answers - LESS, np.arange(len(answers))])
+        probs = self.probs(grid - means[:, None], variances[:, None])
+        return _sum_logs_by_attribute(attributes, probs[answers - LESS, np.arange(len(answers))])
 
 
 @dataclass(frozen=True, eq=False)
-class Layperson(Witness):
-    """A witness who agrees with the automatic ratings only as far as a real crowd did."""
+class CrowdWitness(Witness):
+    """A witness who agrees with the automatic ratings only as well as the crowd workers of LFW-MS4 did."""
 
-    correlations: np.ndarray  # (24,)
+    crowd_correlations: np.ndarray  # (24,)
 
-    def follows(self, answered: np.ndarray) -> np.ndarray:
-        return np.maximum(self.correlations, _BETWEEN_PEOPLE * answered)
+    def correlations(self, answered: np.ndarray) -> np.ndarray:
+        return np.maximum(self.crowd_correlations, _HUMAN_CORRELATION * answered)
 
 
 @dataclass(frozen=True, eq=False)
-class Sorter(Witness):
-    """A witness who sees only whether a face has a thing or not, and so calls most people the same.
+class BinaryWitness(Witness):
+    """A witness who perceives each attribute as present or absent, and so answers "same" to most comparisons.
 
-    Questions are chosen for them as for a witness with a wide "same", which `probs` describes.
+    The probability that they perceive it as present is Φ((rating − threshold) / scale).
     """
 
-    thresholds: np.ndarray  # (24,): the rating at which they see it in half of all faces
-    spreads: np.ndarray  # (24,): how gradually that changes
+    thresholds: np.ndarray  # (24,)
+    scales: np.ndarray  # (24,)
 
     def log_likelihoods(
-        self, grid: np.ndarray, levels: np.ndarray, doubts: np.ndarray, attributes: np.ndarray, answers: np.ndarray
+        self, grid: np.ndarray, means: np.ndarray, variances: np.ndarray, attributes: np.ndarray, answers: np.ndarray
     ) -> np.ndarray:
-        person = ndtr((grid - self.thresholds[:, None]) / self.spreads[:, None]).clip(1e-3, 1 - 1e-3)
-        reference = ndtr((levels - self.thresholds[attributes]) / self.spreads[attributes])
-        if_has = (answers == SAME) * reference + (answers == MORE) * (1 - reference)
-        if_not = (answers == SAME) * (1 - reference) + (answers == LESS) * reference
-        has, has_not = _by_attribute(
-            attributes, (1 - self.slips) * np.column_stack([if_has, if_not]) + self.slips / 3
-        ).T
-        return np.logaddexp(has[:, None] + np.log(person), has_not[:, None] + np.log1p(-person))
+        in_target = ndtr((grid - self.thresholds[:, None]) / self.scales[:, None]).clip(1e-3, 1 - 1e-3)
+        in_reference = ndtr((means - self.thresholds[attributes]) / self.scales[attributes])
+        # The probability of each answer if the target has the attribute, and if they lack it.
+        if_present = (answers == SAME) * in_reference + (answers == MORE) * (1 - in_reference)
+        if_absent = (answers == SAME) * (1 - in_reference) + (answers == LESS) * in_reference
+        probs = (1 - self.lapse_rate) * np.column_stack([if_present, if_absent]) + self.lapse_rate / 3
+        present, absent = _sum_logs_by_attribute(attributes, probs).T
+        return np.logaddexp(present[:, None] + np.log(in_target), absent[:, None] + np.log1p(-in_target))
 
 
-def kinds_of_witness(correlations: np.ndarray, thresholds: np.ndarray, spreads: np.ndarray) -> tuple[Witness, ...]:
-    """The search averages over these, each by how well it explains the answers. It expects the first.
-
-    So a witness who contradicts themselves, or calls most things the same, is trusted less on everything.
-    """
+def witness_models(crowd_correlations: np.ndarray, thresholds: np.ndarray, scales: np.ndarray) -> tuple[Witness, ...]:
+    """The components of the search's mixture. The first is the default, and the others range from exact to careless."""
     return (
-        Layperson(SAME_WITHIN, blur=0.2, drift=0, slips=0.04, correlations=correlations),
-        Witness(SAME_WITHIN, blur=0.08, drift=0.05, slips=0.03),
-        Witness(SAME_WITHIN, blur=0.12, drift=0.1, slips=0.16),
-        Witness(SAME_WITHIN, blur=0.6, drift=0.5, slips=0.1),
-        Witness(1.5, blur=0.8, drift=0.8, slips=0.05),
-        Sorter(1.5, blur=0.8, drift=0.1, slips=0.02, thresholds=thresholds, spreads=spreads),
+        CrowdWitness(
+            SAME_THRESHOLD, noise_std=0.2, memory_std=0, lapse_rate=0.04, crowd_correlations=crowd_correlations
+        ),
+        Witness(SAME_THRESHOLD, noise_std=0.08, memory_std=0.05, lapse_rate=0.03),
+        Witness(SAME_THRESHOLD, noise_std=0.12, memory_std=0.1, lapse_rate=0.16),
+        Witness(SAME_THRESHOLD, noise_std=0.6, memory_std=0.5, lapse_rate=0.1),
+        Witness(1.5, noise_std=0.8, memory_std=0.8, lapse_rate=0.05),
+        BinaryWitness(1.5, noise_std=0.8, memory_std=0.1, lapse_rate=0.02, thresholds=thresholds, scales=scales),
     )

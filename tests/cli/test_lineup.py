@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 from PIL import Image
 
-from splitface_gui.lineup.attributes import NAMES, WORDS
+from splitface_gui.lineup.attributes import ANSWER_NAMES, ATTRIBUTE_NAMES
 from splitface_gui.lineup.gallery import Gallery
 from splitface_gui.sources.samples import SMILING_SAMPLE, STILL_SAMPLE
 from tests.lineup.made_up import described, make_gallery
@@ -25,8 +25,10 @@ def gallery(tmp_path):
 def answers(tmp_path, gallery):
     """A description of the last person."""
     roster = gallery.roster()
-    clues = described(roster.automatic[-1], roster.automatic, range(10))
-    (tmp_path / "a.csv").write_text(HEADER + "".join(f"{roster.names[r]},{NAMES[a]},{WORDS[w]}\n" for r, a, w in clues))
+    clues = described(roster.automatic_ratings[-1], roster.automatic_ratings, range(10))
+    (tmp_path / "a.csv").write_text(
+        HEADER + "".join(f"{roster.names[r]},{ATTRIBUTE_NAMES[a]},{ANSWER_NAMES[w]}\n" for r, a, w in clues)
+    )
     return tmp_path / "a.csv"
 
 
@@ -126,7 +128,7 @@ def test_a_gallery_of_format_1_is_scored_only_when_plain_words_need_it(splitface
     for row, unread in (("Oval,age,more", 3), (",Bald,no", 0)):
         answers.write_text(HEADER + row)
         assert splitface("lineup", "search", path, answers)[0] == 0
-        assert len(Gallery(path).unread_portraits()) == unread
+        assert len(Gallery(path).unscored_people()) == unread
 
 
 def test_a_bad_cell_with_a_line_break_gets_a_one_line_message(splitface, gallery, answers):

@@ -5,19 +5,19 @@ import io
 import numpy as np
 from PIL import Image
 
-from splitface_gui.lineup.attributes import COUNT, TRAITS, UNKNOWN, answers_to
+from splitface_gui.lineup.attributes import NUM_ATTRIBUTES, TRAITS, UNKNOWN, answers_to
 from splitface_gui.lineup.comparisons import Comparisons
 from splitface_gui.lineup.experiments.simulation import clue_table
-from splitface_gui.lineup.fitted import shipped
-from splitface_gui.lineup.gallery import Gallery, Look
+from splitface_gui.lineup.fit import shipped_fit
+from splitface_gui.lineup.gallery import Gallery, PhotoScores
 
 
 def two_photos(people, seed=0):
-    same, other = shipped().stability.same_photo, shipped().stability.other_photo
+    same, other = shipped_fit().covariance.same_photo, shipped_fit().covariance.other_photo
     both = np.random.default_rng(seed).multivariate_normal(
-        np.zeros(2 * COUNT), np.block([[same, other], [other.T, same]]), people, check_valid="ignore"
+        np.zeros(2 * NUM_ATTRIBUTES), np.block([[same, other], [other.T, same]]), people, check_valid="ignore"
     )
-    return both[:, :COUNT], both[:, COUNT:]
+    return both[:, :NUM_ATTRIBUTES], both[:, NUM_ATTRIBUTES:]
 
 
 def trait_scores(people):
@@ -37,7 +37,11 @@ def make_gallery(path, names, photos=1):
     for number, ratings in enumerate(two_photos(len(names))[:photos]):
         for person, name in enumerate(names):
             gallery.add_photo(
-                name, f"{person}-{number}", ratings[person], jpeg(20 * person), Look(scores[person], np.ones(COUNT))
+                name,
+                f"{person}-{number}",
+                ratings[person],
+                jpeg(20 * person),
+                PhotoScores(scores[person], np.ones(NUM_ATTRIBUTES)),
             )
     return gallery
 
@@ -50,6 +54,6 @@ def described(seen, gallery, references):
 def compared(*rows):
     """Comparisons of the first attribute, from (first, second, answer)."""
     table = np.array(rows, int).reshape(-1, 3)
-    answers = np.full((len(table), COUNT), UNKNOWN, np.int8)
+    answers = np.full((len(table), NUM_ATTRIBUTES), UNKNOWN, np.int8)
     answers[:, 0] = table[:, 2]
     return Comparisons(table[:, :2], answers)

@@ -6,13 +6,13 @@ from scipy.spatial.transform import Rotation
 
 from splitface_gui import read_photo
 from splitface_gui.face import affine
-from splitface_gui.lineup.attributes import NAMES
-from splitface_gui.lineup.automatic.clarity import read_clarity
-from splitface_gui.lineup.automatic.cues import read_cues
+from splitface_gui.lineup.attributes import ATTRIBUTE_NAMES
+from splitface_gui.lineup.automatic.clarity import attribute_clarity
 from splitface_gui.lineup.automatic.definitions import DEFINITIONS
+from splitface_gui.lineup.automatic.features import extract_features
 from splitface_gui.lineup.automatic.geometry import proportions
-from splitface_gui.lineup.fitted import shipped
-from splitface_gui.lineup.portrait import PUPIL_DISTANCE, framing
+from splitface_gui.lineup.fit import shipped_fit
+from splitface_gui.lineup.portrait import PUPIL_DISTANCE, portrait_matrix
 from splitface_gui.sources.samples import STILL_SAMPLE
 
 ANGLE = st.floats(-40, 40)
@@ -24,15 +24,17 @@ def face(analyzer, portrait):
 
 
 def rated(face):
-    return dict(zip(NAMES, shipped().rater.rate([read_cues(face.evidence)])[0], strict=True))
+    return dict(
+        zip(ATTRIBUTE_NAMES, shipped_fit().regressor.predict([extract_features(face.evidence)])[0], strict=True)
+    )
 
 
 def test_the_fit_knows_every_cue_that_is_read_or_defines_an_attribute(face):
-    assert tuple(DEFINITIONS) == NAMES
+    assert tuple(DEFINITIONS) == ATTRIBUTE_NAMES
     assert (
         {cue for cues in DEFINITIONS.values() for cue in cues}
-        <= set(read_cues(face.evidence))
-        <= set(shipped().rater.cues)
+        <= set(extract_features(face.evidence))
+        <= set(shipped_fit().regressor.feature_names)
     )
 
 
@@ -47,7 +49,7 @@ def test_proportions_do_not_depend_on_pose_size_or_place(face, angles, scale):
 def test_portraits_are_level_and_at_one_pupil_distance(face, tilt, scale):
     mesh = face.evidence.detected.landmarks.mesh
     turn = scale * Rotation.from_euler("z", tilt, degrees=True).as_matrix()
-    left, right = affine.apply(framing(mesh @ turn.T), face.points[[7, 10]] @ turn[:2, :2].T)
+    left, right = affine.apply(portrait_matrix(mesh @ turn.T), face.points[[7, 10]] @ turn[:2, :2].T)
     assert right - left == pytest.approx([PUPIL_DISTANCE, 0], abs=1.5)
 
 
@@ -59,7 +61,7 @@ def test_the_sample_with_spectacles_is_rated_so(analyzer, face):
 
 def test_a_part_is_unclear_when_half_hidden_small_or_behind_glasses(analyzer, portrait, face):
     def clarity(image, mask=None):
-        return dict(zip(NAMES, read_clarity(analyzer.read(image, mask).faces[0].evidence), strict=True))
+        return dict(zip(ATTRIBUTE_NAMES, attribute_clarity(analyzer.read(image, mask).faces[0].evidence), strict=True))
 
     mask = np.zeros(portrait.shape[:2], bool)
     mask[round(face.points[14, 1]) :, : round(face.points[18, 0])] = True

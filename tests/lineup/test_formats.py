@@ -8,9 +8,9 @@ import pytest
 
 from splitface_gui import read_photo
 from splitface_gui.lineup import gallery as gallery_module
-from splitface_gui.lineup.attributes import COUNT, MORE, TRAITS
+from splitface_gui.lineup.attributes import MORE, NUM_ATTRIBUTES, TRAITS
 from splitface_gui.lineup.gallery import Gallery
-from splitface_gui.lineup.portrait import portrait
+from splitface_gui.lineup.portrait import encode_portrait
 from splitface_gui.lineup.rescoring import scored_roster
 from splitface_gui.sources.samples import SMILING_SAMPLE, STILL_SAMPLE
 
@@ -38,7 +38,7 @@ def old(tmp_path, analyzer):
         for person, sample in zip(gallery.roster().ids.tolist(), (STILL_SAMPLE, SMILING_SAMPLE), strict=False):
             image = read_photo(sample)
             mesh = analyzer.read(image).faces[0].evidence.detected.landmarks.mesh
-            database.execute("UPDATE portraits SET jpeg = ? WHERE person = ?", (portrait(image, mesh), person))
+            database.execute("UPDATE portraits SET jpeg = ? WHERE person = ?", (encode_portrait(image, mesh), person))
     return gallery
 
 
@@ -46,8 +46,8 @@ def test_a_gallery_of_format_1_opens_and_reading_leaves_it_as_it_is(tmp_path):
     gallery = copied(1, tmp_path)
     roster = gallery.roster()
     assert roster.names == ["Oval", "Round", "Éclair"]
-    assert roster.automatic[:, 1].tolist() == [0.5, -1, 2]
-    assert np.isnan(roster.automatic[2, 0])
+    assert roster.automatic_ratings[:, 1].tolist() == [0.5, -1, 2]
+    assert np.isnan(roster.automatic_ratings[2, 0])
     assert (roster.given.pairs.tolist(), roster.annotators.tolist()) == ([[0, 1]], ["tester"])
     assert roster.given.answers[0, 20] == MORE
     assert roster.asked[0].nonzero()[0].tolist() == [3, 20]
@@ -60,17 +60,17 @@ def test_migration_scores_each_portrait_once_and_keeps_every_row(old):
     version, rows = stored(old)
     roster = scored_roster(old)
     assert (version, stored(old)) == (1, (2, rows))
-    assert roster.traits[0, GLASSES] > 0 > roster.traits[1, GLASSES]
-    assert np.isnan(roster.traits[2]).all()  # its portrait shows no face
-    assert not old.unread_portraits()
-    np.testing.assert_array_equal(old.roster().scores, roster.scores)
+    assert roster.trait_logits[0, GLASSES] > 0 > roster.trait_logits[1, GLASSES]
+    assert np.isnan(roster.trait_logits[2]).all()  # its portrait shows no face
+    assert not old.unscored_people()
+    np.testing.assert_array_equal(old.roster().photo_logits, roster.photo_logits)
 
 
 def test_a_read_only_gallery_of_format_1_is_scored_all_the_same(old, monkeypatch):
     before = old.path.read_bytes()
     address = gallery_module.sqlite_address
     monkeypatch.setattr(gallery_module, "sqlite_address", lambda path: address(path).replace("=rw", "=ro"))
-    assert scored_roster(old).traits[0, GLASSES] > 0
+    assert scored_roster(old).trait_logits[0, GLASSES] > 0
     assert old.path.read_bytes() == before
 
 
@@ -78,8 +78,8 @@ def test_adding_a_photo_migrates_and_leaves_the_old_people_to_be_scored(tmp_path
     gallery = copied(1, tmp_path)
     ids = gallery.roster().ids.tolist()
     for name in ("Round", "New"):
-        gallery.add_photo(name, "another", np.zeros(COUNT), b"picture")
-    assert (stored(gallery)[0], gallery.unread_portraits()) == (2, ids)
+        gallery.add_photo(name, "another", np.zeros(NUM_ATTRIBUTES), b"picture")
+    assert (stored(gallery)[0], gallery.unscored_people()) == (2, ids)
     assert gallery.second_portrait(ids[1])[1] == b"picture"
 
 
@@ -87,8 +87,8 @@ def test_a_gallery_of_format_2_opens(tmp_path):
     gallery = copied(2, tmp_path)
     roster = scored_roster(gallery)
     assert (roster.names, roster.owners.tolist()) == (["Oval", "Éclair"], [0, 0, 0, 1])
-    assert roster.automatic[:, 8].tolist() == [4, -1]
-    assert roster.traits[:, 4].tolist() == [3, -2]
+    assert roster.automatic_ratings[:, 8].tolist() == [4, -1]
+    assert roster.trait_logits[:, 4].tolist() == [3, -2]
     assert roster.portrait_clarity[:, 0].tolist() == [1, 0.5]
     assert roster.given.answers[0, 20] == MORE
     photo, second = gallery.second_portrait(1)

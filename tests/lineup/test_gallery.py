@@ -8,8 +8,8 @@ import numpy as np
 import pytest
 
 from splitface_gui.errors import SplitFaceError
-from splitface_gui.lineup.attributes import COUNT, MORE
-from splitface_gui.lineup.gallery import Ballot, Gallery, Look, sqlite_address
+from splitface_gui.lineup.attributes import MORE, NUM_ATTRIBUTES
+from splitface_gui.lineup.gallery import Gallery, PairLabel, PhotoScores, sqlite_address
 from tests.lineup.made_up import make_gallery
 
 ROOT = Path(__file__).parents[2]
@@ -17,11 +17,11 @@ ROOT = Path(__file__).parents[2]
 
 def test_a_persons_photos_are_averaged_where_each_shows_the_attribute(tmp_path):
     gallery = Gallery(tmp_path / "what? #1 100%.lineup", create=True)
-    gallery.add_photo("Zoé", "a", np.array([1, np.nan] + [0] * (COUNT - 2)), b"first")
-    gallery.add_photo("ZOE\u0301", "b", np.full(COUNT, 3), b"second")
+    gallery.add_photo("Zoé", "a", np.array([1, np.nan] + [0] * (NUM_ATTRIBUTES - 2)), b"first")
+    gallery.add_photo("ZOE\u0301", "b", np.full(NUM_ATTRIBUTES, 3), b"second")
     roster = gallery.roster()
     assert roster.names == ["Zoé"]
-    assert roster.automatic[0, :2].tolist() == [2, 3]
+    assert roster.automatic_ratings[0, :2].tolist() == [2, 3]
     assert gallery.portrait(roster.ids[0]) == b"first"
 
 
@@ -35,12 +35,12 @@ def test_sqlite_is_handed_a_unc_path_whole(tmp_path, monkeypatch):
 
 
 def test_forgetting_leaves_no_byte_of_the_person(tmp_path):
-    gallery, ratings = make_gallery(tmp_path / "g.lineup", 5), np.arange(COUNT, dtype="<f4")
-    look = Look(np.arange(40, dtype="<f4") / 3, ratings / 30)
+    gallery, ratings = make_gallery(tmp_path / "g.lineup", 5), np.arange(NUM_ATTRIBUTES, dtype="<f4")
+    look = PhotoScores(np.arange(40, dtype="<f4") / 3, ratings / 30)
     for number in range(2):
         gallery.add_photo("Quentin", f"their-checksum {number}", ratings, b"their portrait" * 2000, look)
     gallery.plan()
-    gallery.record([Ballot(6, 1, "me", 0, MORE), Ballot(1, 2, "me", 0, MORE)])
+    gallery.record([PairLabel(6, 1, "me", 0, MORE), PairLabel(1, 2, "me", 0, MORE)])
     gallery.forget([6])
     content = gallery.path.read_bytes()
     traces = b"uentin", b"their-checksum", b"their portrait", ratings.tobytes(), *(part.tobytes() for part in look)
@@ -52,15 +52,15 @@ def test_forgetting_leaves_no_byte_of_the_person(tmp_path):
 
 def test_a_kill_in_mid_write_loses_only_that_write(tmp_path):
     gallery = make_gallery(tmp_path / "g.lineup", 3)
-    gallery.record([Ballot(1, 2, "me", 0, MORE)])
+    gallery.record([PairLabel(1, 2, "me", 0, MORE)])
     size = gallery.path.stat().st_size
     writer = """
 import os, pathlib, sys
-from splitface_gui.lineup.gallery import Gallery, Ballot
+from splitface_gui.lineup.gallery import Gallery, PairLabel
 class Fatal:
     def __conform__(self, protocol): os._exit(9)
-votes = [Ballot(1, 3, str(number) * 500, 0, 1) for number in range(3000)]
-Gallery(pathlib.Path(sys.argv[1])).record([*votes, Ballot(1, 3, "last", 0, Fatal())])
+votes = [PairLabel(1, 3, str(number) * 500, 0, 1) for number in range(3000)]
+Gallery(pathlib.Path(sys.argv[1])).record([*votes, PairLabel(1, 3, "last", 0, Fatal())])
 """
     assert subprocess.run([sys.executable, "-c", writer, gallery.path], cwd=ROOT).returncode == 9
     assert gallery.path.stat().st_size > size  # part of the write had reached the file

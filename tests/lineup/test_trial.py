@@ -1,4 +1,3 @@
-import io
 import random
 import shutil
 from pathlib import Path
@@ -8,13 +7,13 @@ import pytest
 from PIL import Image
 
 from splitface_gui.errors import SplitFaceError
-from splitface_gui.lineup.attributes import COUNT, MORE, TRAITS
+from splitface_gui.lineup.attributes import MORE, NUM_ATTRIBUTES, TRAITS
 from splitface_gui.lineup.clues import NOBODY, TOPICS, Clue, topics_shown
-from splitface_gui.lineup.trial import Trial, altered
-from splitface_gui.lineup.trial_record import Outcome, add_outcome, export_outcomes, read_outcomes, record_path
+from splitface_gui.lineup.trial import Trial, augmented
+from splitface_gui.lineup.trial_record import TrialResult, add_result, export_results, read_results, record_path
 from tests.lineup.made_up import make_gallery
 
-OUTCOME = Outcome("2026-01-05T10:30:00+01:00", "=Class é", 200, "comparisons", "altered", 20, 3, 17)
+OUTCOME = TrialResult("2026-01-05T10:30:00+01:00", "=Class é", 200, "comparisons", "altered", 20, 3, 17)
 
 
 def trial_in(gallery, mode="both"):
@@ -27,8 +26,8 @@ def test_a_trial_asks_only_its_kind_of_question_and_never_shows_the_person_again
     while not trial.finished:
         trial.interview.answer(MORE)
     clues = trial.interview.clues
-    assert (len(clues), {clue.topic < COUNT for clue in clues}) == (20, kinds)
-    assert trial.person not in [clue.reference for clue in clues]
+    assert (len(clues), {clue.topic < NUM_ATTRIBUTES for clue in clues}) == (20, kinds)
+    assert trial.target not in [clue.reference for clue in clues]
     assert not trial.other_photo
 
 
@@ -36,14 +35,15 @@ def test_the_search_knows_nothing_of_the_photo_that_was_shown(tmp_path):
     gallery = make_gallery(tmp_path / "g.lineup", 6, photos=2)
     trial = trial_in(gallery)
     assert trial.other_photo
-    assert trial.interview.search.ratings.values[trial.person] == pytest.approx(gallery.roster().photo(0)[trial.person])
+    assert trial.interview.search.ratings.values[trial.target] == pytest.approx(
+        gallery.roster().nth_photo_ratings(0)[trial.target]
+    )
 
 
 def test_an_only_photo_is_shown_mirrored_and_relit():
     picture = Image.new("RGB", (80, 100), (60, 60, 60))
     picture.paste((180, 180, 180), (0, 0, 30, 100))
-    picture.save(file := io.BytesIO(), "JPEG")
-    row = altered(file.getvalue(), random.Random(0))[50, :, 1].astype(int)
+    row = augmented(np.asarray(picture), random.Random(0))[50, :, 1].astype(int)
     assert row[-5] > row[5] + 50
     assert abs(row[2] - row[40]) > 5
 
@@ -51,21 +51,21 @@ def test_an_only_photo_is_shown_mirrored_and_relit():
 def test_a_true_answer_helped_and_a_false_one_misled(tmp_path):
     gallery = make_gallery(tmp_path / "g.lineup", 12)
     trial = trial_in(gallery)
-    truth = dict(zip(TRAITS, np.sign(gallery.roster().traits[trial.person]).astype(int), strict=True))
+    truth = dict(zip(TRAITS, np.sign(gallery.roster().trait_logits[trial.target]).astype(int), strict=True))
     false = Clue(NOBODY, TOPICS.index("Male"), -truth["Male"])
     true = Clue(NOBODY, TOPICS.index("Bangs"), truth["Bangs"])
     trial.interview.replace([false, true])
-    helped, misled = trial.effects()
+    (helped,), (misled,) = trial.helped_and_misled()
     assert (helped.clue, misled.clue) == (true, false)
-    assert helped.factor > 1 > misled.factor
+    assert helped.odds_ratio > 1 > misled.odds_ratio
 
 
 def test_a_record_of_format_1_opens_grows_and_exports(tmp_path):
     record_path().parent.mkdir(parents=True)
     shutil.copy(Path(__file__).parents[1] / "fixtures/lineup/trials-1.json", record_path())
-    add_outcome(OUTCOME._replace(rank=2))
-    assert read_outcomes() == [OUTCOME, OUTCOME._replace(rank=2)]
-    export_outcomes(tmp_path / "out.csv")
+    add_result(OUTCOME._replace(rank=2))
+    assert read_results() == [OUTCOME, OUTCOME._replace(rank=2)]
+    export_results(tmp_path / "out.csv")
     assert (tmp_path / "out.csv").read_text(encoding="utf-8-sig").splitlines()[:2] == [
         "time,gallery,people,mode,photo,answers,unknown,rank",
         "2026-01-05T10:30:00+01:00,'=Class é,200,comparisons,altered,20,3,17",
@@ -80,5 +80,5 @@ def test_a_record_that_cannot_be_read_is_left_alone(text, cause):
     record_path().parent.mkdir(parents=True)
     record_path().write_text(text)
     with pytest.raises(SplitFaceError, match=cause):
-        add_outcome(OUTCOME)
+        add_result(OUTCOME)
     assert record_path().read_text() == text

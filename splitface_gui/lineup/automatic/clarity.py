@@ -17,7 +17,7 @@ _IN_THE_WAY = {
 }
 
 
-def read_clarity(evidence: Evidence) -> np.ndarray:
+def attribute_clarity(evidence: Evidence) -> np.ndarray:
     """(24,), from 0 where the part is hidden to 1 where it is bare, sharp and seen from the front."""
     mesh = evidence.detected.landmarks.mesh
     scores = dict(zip(evidence.attributes, evidence.scores.tolist(), strict=True))

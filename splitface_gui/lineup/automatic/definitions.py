@@ -29,4 +29,4 @@ DEFINITIONS: dict[str, dict[str, float]] = {
 }
 
 # People see these as there or not, so their logits saturate: of two bare faces, neither wears more spectacles.
-YES_OR_NO = ("Eyeglasses", "Bangs", "No_Beard", "Male")
+SATURATING = ("Eyeglasses", "Bangs", "No_Beard", "Male")

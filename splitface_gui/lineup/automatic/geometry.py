@@ -3,7 +3,7 @@
 import numpy as np
 
 # Places on MediaPipe's mesh: a left and a right point, or one on the midline twice.
-PLACES = {
+LANDMARKS = {
     "crown": (10, 10),
     "forehead": (108, 337),
     "hairline": (109, 338),
@@ -36,8 +36,8 @@ PLACES = {
     "chin_front": (199, 199),
     "chin": (152, 152),
 }
-_ROWS = {name: row for row, name in enumerate(PLACES)}
-_SIDES = np.array(list(PLACES.values())).T
+_ROWS = {name: row for row, name in enumerate(LANDMARKS)}
+_SIDES = np.array(list(LANDMARKS.values())).T
 # The places that expression moves least give the head's size.
 _RIGID = [_ROWS[name] for name in ("crown", "temple", "eye_inner", "eye_outer", "bridge", "septum", "cheekbone", "jaw")]
 

@@ -3,9 +3,9 @@
 import numpy as np
 from scipy.special import entr
 
-from splitface_gui.lineup.attributes import COUNT
+from splitface_gui.lineup.attributes import NUM_ATTRIBUTES
 from splitface_gui.lineup.comparisons import Comparisons
-from splitface_gui.lineup.elo import unit_rows, with_inferred
+from splitface_gui.lineup.elo import standardise_rows, with_inferred
 
 _BINS = 20
 
@@ -22,7 +22,7 @@ def entropy(ratings: np.ndarray) -> np.ndarray:
 
 
 def correlations(ratings: np.ndarray) -> np.ndarray:
-    return unit_rows(ratings.T) @ unit_rows(ratings.T).T
+    return standardise_rows(ratings.T) @ standardise_rows(ratings.T).T
 
 
 def boxes(ratings: np.ndarray) -> np.ndarray:
@@ -45,14 +45,14 @@ def two_groups(annotators: np.ndarray) -> np.ndarray:
 
 def semantic_stability(given: Comparisons, annotators: np.ndarray, people: int, k: float) -> np.ndarray:
     """Pearson's r between ratings from two groups' comparisons, over the people that both rated; NaN for too few."""
-    group, rated, ratings = two_groups(annotators), np.ones((people, COUNT), bool), []
+    group, rated, ratings = two_groups(annotators), np.ones((people, NUM_ATTRIBUTES), bool), []
     for half in given[group], given[~group]:
-        counts = np.zeros((people, COUNT), int)
+        counts = np.zeros((people, NUM_ATTRIBUTES), int)
         np.add.at(counts, half.pairs, half.known[:, None])
         rated &= counts > 0
-        ratings.append(with_inferred(half, people).play(np.zeros((people, COUNT)), k))
-    stability = np.full(COUNT, np.nan)
+        ratings.append(with_inferred(half, people).play(np.zeros((people, NUM_ATTRIBUTES)), k))
+    stability = np.full(NUM_ATTRIBUTES, np.nan)
     for attribute in np.flatnonzero(rated.sum(axis=0) >= 3):
-        one, other = unit_rows(np.stack(ratings)[:, rated[:, attribute], attribute])
+        one, other = standardise_rows(np.stack(ratings)[:, rated[:, attribute], attribute])
         stability[attribute] = one @ other
     return stability

@@ -7,7 +7,8 @@ import numpy as np
 from splitface_gui.lineup.attributes import ATTRIBUTES
 from splitface_gui.lineup.experiments import attribute_analysis
 from splitface_gui.lineup.experiments.protocol import THRESHOLDS, cmc, compression
-from splitface_gui.lineup.experiments.results import PARADE, Results
+from splitface_gui.lineup.experiments.results import Results
+from splitface_gui.lineup.experiments.simulation import REFERENCES
 
 _RANKS_DRAWN = 100
 
@@ -78,7 +79,7 @@ def _curves(ranks: dict[str, np.ndarray], people: int) -> Lines:
 def _retrieval(results: Results) -> list[Figure]:
     people, values = len(results.names), list(results.ranks)
     ranks, errors, largest = results.ranks.values(), results.errors.values(), values[-3:]
-    c = max(value for value in values if value <= PARADE)
+    c = max(value for value in values if value <= REFERENCES)
     at_c = results.errors[c]
 
     def against_c(label: str, numbers: list[float]) -> Lines:
@@ -129,7 +130,8 @@ def _retrieval(results: Results) -> list[Figure]:
     if results.other_photo:
         caption = (
             f"The harder test, always simulated: each of {len(results.other_photo['elo'])} witnesses answers from the"
-            f" model-labelled ratings of a person's second photo, and the gallery has only first photos. c = {PARADE}."
+            f" model-labelled ratings of a person's second photo, and the gallery has only first photos."
+            f" c = {REFERENCES}."
         )
         curves = _curves({name.capitalize(): each for name, each in results.other_photo.items()}, results.gallery_size)
         figures.insert(1, Figure("Another photo", caption, curves))

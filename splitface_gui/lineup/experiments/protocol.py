@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from splitface_gui.lineup.attributes import COUNT, UNKNOWN
+from splitface_gui.lineup.attributes import NUM_ATTRIBUTES, UNKNOWN
 from splitface_gui.lineup.comparisons import Comparisons
 from splitface_gui.lineup.elo import Tournament, choose_k, pearson_distances, probe_signatures
 from splitface_gui.lineup.inference import infer
@@ -24,14 +24,14 @@ def compression(ranks: np.ndarray, people: int) -> float:
     return float(np.quantile(ranks, 0.99, method="inverted_cdf") / people)
 
 
-class Errors(NamedTuple):
+class ErrorRates(NamedTuple):
     """The shares of wrong decisions, for each of THRESHOLDS."""
 
     false_accepts: np.ndarray
     false_rejects: np.ndarray
 
     @classmethod
-    def of(cls, distances: np.ndarray) -> "Errors":
+    def of(cls, distances: np.ndarray) -> "ErrorRates":
         """The diagonal holds the distances between two signatures of one person."""
         bins = np.ceil(distances.clip(0, 2) / THRESHOLDS[1]).astype(np.int16)
         everyone, genuine = (
@@ -48,9 +48,9 @@ class Errors(NamedTuple):
         return float(np.trapezoid(np.r_[0, 1 - self.false_rejects], np.r_[0, self.false_accepts]))
 
 
-class Protocol:
+class PaperProtocol:
     def __init__(self, given: Comparisons, people: int) -> None:
-        self.people, self._start = people, np.zeros((people, COUNT))
+        self.people, self._start = people, np.zeros((people, NUM_ATTRIBUTES))
         self.inferred = infer(given, people)
         self.k = choose_k(given, self._start)
         pool = given + self.inferred
@@ -74,7 +74,7 @@ class Protocol:
 
     def _probes(self, people: np.ndarray, rows: np.ndarray, places: np.ndarray, ratings: np.ndarray) -> np.ndarray:
         owners, others = self._both.pairs[rows].T
-        opponents = np.zeros((places.max(initial=0) + 1, len(people), COUNT), np.float32)
+        opponents = np.zeros((places.max(initial=0) + 1, len(people), NUM_ATTRIBUTES), np.float32)
         answers, cells = np.full(opponents.shape, UNKNOWN, np.int8), (places, np.searchsorted(people, owners))
         opponents[cells], answers[cells] = ratings[others], self._both.answers[rows]
         return probe_signatures(opponents, answers, self.k)
@@ -99,11 +99,11 @@ class Protocol:
             before = mean
         return ranks
 
-    def verification(self, c: int) -> Errors:
+    def verification(self, c: int) -> ErrorRates:
         """Two signatures for each person, each from `c` comparisons that the other does not have."""
         rows, places = self._draw(np.arange(len(self._both)))
         halves = [(places < 2 * c) & (places % 2 == half) for half in (0, 1)]
         one, other = (
             self._probes(np.arange(self.people), rows[half], places[half] // 2, self.ratings) for half in halves
         )
-        return Errors.of(pearson_distances(one.astype(np.float32), other.astype(np.float32)))
+        return ErrorRates.of(pearson_distances(one.astype(np.float32), other.astype(np.float32)))

@@ -11,12 +11,12 @@ from PIL import Image
 from splitface_gui.atomic import write_text
 from splitface_gui.drawing import charts
 from splitface_gui.export.page import Page
-from splitface_gui.lineup.attributes import NAMES
+from splitface_gui.lineup.attributes import ATTRIBUTE_NAMES
 from splitface_gui.lineup.experiments import attribute_analysis
 from splitface_gui.lineup.experiments.figures import BarFigure, Boxes, End, Extremes, GridFigure, Lines, basis, figures
 from splitface_gui.lineup.experiments.protocol import THRESHOLDS, cmc, compression
 from splitface_gui.lineup.experiments.results import Results
-from splitface_gui.lineup.fitted import caution
+from splitface_gui.lineup.fit import caution
 from splitface_gui.lineup.gallery import Gallery
 
 FORMAT = 1
@@ -87,7 +87,7 @@ def _data(results: Results) -> dict[str, Any]:
             method: {**retrieval(ranks, results.gallery_size), "cmc": cmc(ranks, results.gallery_size)}
             for method, ranks in results.other_photo.items()
         },
-        "attributes": NAMES,
+        "attributes": ATTRIBUTE_NAMES,
         "entropy": attribute_analysis.entropy(ratings),
         "stability": results.stability,
         "correlations": attribute_analysis.correlations(ratings),

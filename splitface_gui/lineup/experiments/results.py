@@ -6,17 +6,16 @@ from dataclasses import dataclass
 import numpy as np
 
 from splitface_gui.errors import SplitFaceError
-from splitface_gui.lineup.attributes import COUNT
+from splitface_gui.lineup.attributes import NUM_ATTRIBUTES
 from splitface_gui.lineup.comparisons import Comparisons
 from splitface_gui.lineup.experiments.attribute_analysis import semantic_stability
-from splitface_gui.lineup.experiments.protocol import FOLDS, Errors, Protocol
-from splitface_gui.lineup.experiments.simulation import Witnesses, simulated_votes
+from splitface_gui.lineup.experiments.protocol import FOLDS, ErrorRates, PaperProtocol
+from splitface_gui.lineup.experiments.simulation import other_photo_ranks, simulated_comparisons
 from splitface_gui.lineup.graph import MIN_COMPARISONS
 from splitface_gui.lineup.roster import Roster
 from splitface_gui.lineup.search import LikelihoodSearch, elo_search
 
 C_VALUES = (1, 2, 4, 6, 8, 10, 15, 20)
-PARADE = 10  # the references that a witness who saw another photo is shown
 _MAX_WITNESSES = 500
 # People's answers are enough when they would give everyone four pairs, each on six attributes.
 _ATTRIBUTES_NEEDED = 6
@@ -36,27 +35,27 @@ class Results:
     ratings: np.ndarray  # (people, 24): Elo's
     stability: np.ndarray
     ranks: dict[int, np.ndarray]  # by c
-    errors: dict[int, Errors]
+    errors: dict[int, ErrorRates]
     gallery_size: int
     other_photo: dict[str, np.ndarray]  # ranks by method; empty if nobody has two photos
 
 
 def _other_photo(roster: Roster) -> dict[str, np.ndarray]:
     """The gallery has only each person's first photo here, and the witness saw the second."""
-    first, seen = roster.photo(0), roster.photo(1)
+    first, seen = roster.nth_photo_ratings(0), roster.nth_photo_ratings(1)
     witnessed = np.flatnonzero(~np.isnan(seen).all(axis=1))
     if not len(witnessed):
         return {}
     seen[witnessed[_MAX_WITNESSES:]] = np.nan
     methods = {"likelihood": LikelihoodSearch(first).scores, "elo": elo_search(first).scores}
-    return {name: Witnesses(first, seen).parade_ranks(scores, PARADE) for name, scores in methods.items()}
+    return {name: other_photo_ranks(scores, first, seen) for name, scores in methods.items()}
 
 
 def answers_missing(roster: Roster) -> int:
     """How many more comparisons people must give, at least, before the experiments can run on theirs."""
     given = roster.given[np.flatnonzero(roster.given.known.any(axis=1))]
     pairs, rows = np.unique(given.pairs, axis=0, return_inverse=True)
-    known = np.zeros((len(pairs), COUNT), bool)
+    known = np.zeros((len(pairs), NUM_ATTRIBUTES), bool)
     np.logical_or.at(known, rows.ravel(), given.known)
     people = len(np.unique(pairs))
     pairs_needed = max(people, min(len(roster), _PEOPLE_NEEDED)) * MIN_COMPARISONS // 2
@@ -74,12 +73,12 @@ def evaluate(roster: Roster, simulate: bool = False, progress: Callable[[float],
     missing = answers_missing(roster)
     if simulate := simulate or missing > 0:
         people = np.arange(len(roster))
-        given = simulated_votes(roster.automatic)
+        given = simulated_comparisons(roster.automatic_ratings)
         annotators = np.zeros(len(given))
     else:
         given = Comparisons(pairs.reshape(-1, 2), roster.given.answers[answered])
         annotators = roster.annotators[answered]
-    protocol = Protocol(given, len(people))
+    protocol = PaperProtocol(given, len(people))
     values = [c for c in C_VALUES if c <= protocol.largest_c]
     ranks, errors = {}, {}
     for done, c in enumerate(values, 1):

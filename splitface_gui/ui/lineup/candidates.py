@@ -6,7 +6,7 @@ import numpy as np
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QComboBox, QWidget
 
-from splitface_gui.lineup.clues import COMPARED, NO, NOBODY, PERSON, SIMILAR, Clue, known_about
+from splitface_gui.lineup.clues import ATTRIBUTE_TOPICS, NO, NOBODY, PERSON, SIMILAR, Clue, answered_clues
 from splitface_gui.lineup.elo import EloSearch
 from splitface_gui.lineup.interview import Interview, Reason
 from splitface_gui.lineup.search import best_first, elo_search
@@ -14,26 +14,26 @@ from splitface_gui.ui.job import Job
 from splitface_gui.ui.labels import label
 from splitface_gui.ui.layout import column, row
 from splitface_gui.ui.lineup.open_gallery import OpenGallery
-from splitface_gui.ui.lineup.parts import button, name_label
-from splitface_gui.ui.lineup.people_list import Entry, PeopleList
-from splitface_gui.ui.lineup.phrases import as_titled, title_of, told
+from splitface_gui.ui.lineup.people_list import PeopleList, PersonTile
+from splitface_gui.ui.lineup.phrases import as_titled, clue_text, title_of
+from splitface_gui.ui.lineup.widgets import button, name_label
 
 
-def _percent(chance: float) -> str:
+def _percent(prob: float) -> str:
     """The model of a witness is rough, so it never says certain or impossible."""
-    return "over 99%" if chance > 0.99 else "< 0.1%" if chance < 0.001 else f"{chance:.{0 if chance >= 0.1 else 1}%}"
+    return "over 99%" if prob > 0.99 else "< 0.1%" if prob < 0.001 else f"{prob:.{0 if prob >= 0.1 else 1}%}"
 
 
 def _named(interview: Interview, topic: int) -> str:
     """With the answer where it was no, or "For: beard" would be said of a bare chin."""
-    said = interview.said(NOBODY, topic)
+    said = interview.answer_to(NOBODY, topic)
     return title_of(topic) + (" (no)" if said is not None and as_titled(topic, said) == NO else "")
 
 
 def _weighed(reason: Reason) -> str:
-    if reason.denied:
+    if reason.contradicted:
         return "against, as the model reads their photo"
-    return f"{max(reason.factor, 1 / reason.factor):.1f} to 1 {'for' if reason.in_favour else 'against'}"
+    return f"{max(reason.ratio, 1 / reason.ratio):.1f} to 1 {'for' if reason.in_favour else 'against'}"
 
 
 class Candidates(QWidget):
@@ -91,7 +91,7 @@ class Candidates(QWidget):
         by_elo = self.method.currentIndex() == 1
         self.method.setEnabled(interview is not None)
         note = ""
-        if interview and by_elo and not known_about(COMPARED, interview.clues).size:
+        if interview and by_elo and not answered_clues(ATTRIBUTE_TOPICS, interview.clues).size:
             self.people.show_people([], self.people.entries.describe)
             self.status.setText("Elo needs a comparison")
             note = "It cannot use plain words. Choose a comparison under Questions, or rank by likelihood."
@@ -99,34 +99,34 @@ class Candidates(QWidget):
             self.people.show_people([], self.people.entries.describe)
             self.status.setText("Rating everyone…" if interview else "")
             if interview and opened and not self._job.busy:
-                self._job.start(lambda _: elo_search(opened.roster.automatic, opened.roster.given))
+                self._job.start(lambda _: elo_search(opened.roster.automatic_ratings, opened.roster.given))
         else:
             elo = self._elo if by_elo else None
-            scores = elo.scores(interview.clues) if elo else interview.belief.probs
+            scores = elo.scores(interview.clues) if elo else interview.posterior.probs
             self.people.show_people(best_first(scores), partial(self._entry, interview, opened, scores, by_elo))
             if interview.nobody_fits and not by_elo:
                 note = "Nobody's photo fits every word, as the model reads them."
-            likely = f"{interview.shortlist():,} of {len(scores):,} people still likely"
+            likely = f"{interview.posterior.shortlist.sum():,} of {len(scores):,} people still likely"
             self.status.setText(
                 "By comparisons alone" if elo else likely if interview.clues else "So far everyone is as likely"
             )
         self.note.setText(note)
         self.note.setVisible(bool(note))
         verdict = self._last_verdict()
-        self.last_verdict.setText(f"You said: {told(verdict, opened.roster.names)}" if verdict and opened else "")
+        self.last_verdict.setText(f"You said: {clue_text(verdict, opened.roster.names)}" if verdict and opened else "")
         for widget in (self.last_verdict, self.undo):
             widget.setVisible(verdict is not None)
         self._show_chosen()
 
     @staticmethod
-    def _entry(interview: Interview, opened: OpenGallery, scores: np.ndarray, by_elo: bool, person: int) -> Entry:
+    def _entry(interview: Interview, opened: OpenGallery, scores: np.ndarray, by_elo: bool, person: int) -> PersonTile:
         name = opened.roster.names[person]
         title = f"{(scores > scores[person] + 1e-12).sum() + 1}.  {name}" if interview.clues else name
         if by_elo:
-            return Entry(opened.portrait_of(person), title, [f"r = {scores[person]:.2f}"])
+            return PersonTile(opened.portrait_of(person), title, [f"r = {scores[person]:.2f}"])
         details = [f"{_named(interview, reason.topic)}: {_weighed(reason)}" for reason in interview.reasons(person)]
-        chance = "not this one" if interview.said(person, PERSON) == NO else _percent(scores[person])
-        return Entry(opened.portrait_of(person), title, [chance], details)
+        line = "not this one" if interview.answer_to(person, PERSON) == NO else _percent(scores[person])
+        return PersonTile(opened.portrait_of(person), title, [line], details)
 
     def _show_chosen(self) -> None:
         person = self.people.chosen
@@ -137,7 +137,7 @@ class Candidates(QWidget):
         if usable and self._interview and person is not None:
             for reason in self._interview.reasons(person):
                 titles["For" if reason.in_favour else "Against"].append(_named(self._interview, reason.topic).lower())
-            said = self._interview.said(person, PERSON)
+            said = self._interview.answer_to(person, PERSON)
         for side, line in self.reasons.items():
             line.setText(f"{side}: {', '.join(titles[side][:4])}" if titles[side] else "")
         if self._interview and by_likelihood and person is None:
@@ -150,7 +150,7 @@ class Candidates(QWidget):
         if (interview := self._interview) and (person := self.people.chosen) is not None:
             place = self.people.currentIndex().row()
             scrolled = self.people.verticalScrollBar().value()
-            interview.say(person, PERSON, None if interview.said(person, PERSON) == verdict else verdict)
+            interview.set_answer(person, PERSON, None if interview.answer_to(person, PERSON) == verdict else verdict)
             self.changed.emit()
             if verdict == NO:  # the others keep their order, so the witness goes on where they were
                 self.people.setCurrentIndex(self.people.entries.index(place))
@@ -164,6 +164,6 @@ class Candidates(QWidget):
 
     def _take_back(self) -> None:
         if self._interview and (verdict := self._last_verdict()):
-            self._interview.say(verdict.reference, PERSON, None)
+            self._interview.set_answer(verdict.reference, PERSON, None)
             self.changed.emit()
             self.people.choose(verdict.reference)

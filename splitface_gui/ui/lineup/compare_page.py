@@ -7,29 +7,29 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QLineEdit, QProgressBar, QStackedLayout, QWidget
 
 from splitface_gui.errors import SplitFaceError
-from splitface_gui.lineup.annotation import Annotation, Round
+from splitface_gui.lineup.annotation import AnnotationSession, Round
 from splitface_gui.lineup.attributes import ATTRIBUTES, LESS, MORE, SAME, UNKNOWN
 from splitface_gui.ui.labels import label
 from splitface_gui.ui.layout import column, holding, row
 from splitface_gui.ui.lineup.open_gallery import OpenGallery
 from splitface_gui.ui.lineup.page import GalleryPage
-from splitface_gui.ui.lineup.parts import button, headline, in_the_middle, plain_list
 from splitface_gui.ui.lineup.phrases import counted
 from splitface_gui.ui.lineup.portraits import zoomed
 from splitface_gui.ui.lineup.question import LEFT, MIDDLE, RIGHT, QuestionCard
+from splitface_gui.ui.lineup.widgets import button, centred_column, headline, plain_list
 
 _ANSWERS = {LEFT: MORE, MIDDLE: SAME, RIGHT: LESS, UNKNOWN: UNKNOWN}  # about the first person, who is on the left
 _INTRODUCTION = "Correct the model, a few pairs at a time", "People's answers overrule its ratings in every search."
 
 
-def _offer(annotation: Annotation, offered: Round) -> str:
+def _offer(annotation: AnnotationSession, offered: Round) -> str:
     words = ATTRIBUTES[offered.attribute]
     compared = f"{offered.rated_before:,} of {annotation.people:,} people compared"
     state = "a second opinion" if offered.second_opinion else compared
     return f"{words.who_has_more}   ·   {counted(len(offered.rows), 'pair')}   ·   {state}"
 
 
-def _achieved(annotation: Annotation, done: Round) -> tuple[str, str]:
+def _achieved(annotation: AnnotationSession, done: Round) -> tuple[str, str]:
     corrections = annotation.corrections(done)
     rated = annotation.rated(done.attribute)
     return (
@@ -43,7 +43,7 @@ class ComparePage(GalleryPage):
     def __init__(self) -> None:
         super().__init__()
         self.changed = False  # since the gallery was last read
-        self._annotation: Annotation | None = None
+        self._annotation: AnnotationSession | None = None
         self._offered: list[Round] = []
         self._round: Round | None = None  # the one being played, or else the last
 
@@ -57,7 +57,7 @@ class ComparePage(GalleryPage):
         menu = column(
             self.title, self.about, useful, self.offers, row(self.annotator, self.begin, self.undo), spacing=10
         )
-        self._choosing = holding(in_the_middle(menu))
+        self._choosing = holding(centred_column(menu))
 
         self.question = QuestionCard()
         self.count = label(role="muted")
@@ -92,9 +92,9 @@ class ComparePage(GalleryPage):
         """Planning writes to the gallery, so it waits until somebody comes to this page."""
         if self.opened and self._annotation is None and not self.job.busy:
             gallery = self.opened.gallery
-            self.job.start(lambda _: Annotation(gallery))
+            self.job.start(lambda _: AnnotationSession(gallery))
 
-    def _use(self, annotation: Annotation) -> None:
+    def _use(self, annotation: AnnotationSession) -> None:
         self._annotation = annotation
         self.refresh()
 

@@ -8,12 +8,12 @@ from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QAbstractButton, QBoxLayout, QGridLayout, QScrollArea
 
 from splitface_gui.analysis.attributes import in_groups, record_of
-from splitface_gui.lineup.clues import DESCRIBED, NO, NOBODY, TOPICS, YES
+from splitface_gui.lineup.clues import NO, NOBODY, TOPICS, TRAIT_TOPICS, YES
 from splitface_gui.lineup.interview import Interview
 from splitface_gui.ui.labels import label
 from splitface_gui.ui.layout import column, holding, row
-from splitface_gui.ui.lineup.parts import name_label
 from splitface_gui.ui.lineup.phrases import as_titled, hidden_pointer, title_of
+from splitface_gui.ui.lineup.widgets import name_label
 from splitface_gui.ui.theme import colour
 
 _FIRST = ("Hair", "Facial hair", "Wearing")  # the groups that people start a description with
@@ -53,7 +53,9 @@ class Description(QScrollArea):
 
     def show_topics(self, topics: list[int]) -> None:
         self.toggles = {}
-        traits = [each.name for each in in_groups(record_of(TOPICS[topic]) for topic in topics if topic in DESCRIBED)]
+        traits = [
+            each.name for each in in_groups(record_of(TOPICS[topic]) for topic in topics if topic in TRAIT_TOPICS)
+        ]
         groups = {group: list(names) for group, names in itertools.groupby(traits, lambda name: record_of(name).group)}
         page = column(margin=4)
         if pointer := hidden_pointer(topics):
@@ -84,9 +86,9 @@ class Description(QScrollArea):
     def show_interview(self, interview: Interview | None) -> None:
         self._interview = interview
         for (topic, answer), toggle in self.toggles.items():
-            toggle.setChecked(interview is not None and interview.said(NOBODY, topic) == answer)
+            toggle.setChecked(interview is not None and interview.answer_to(NOBODY, topic) == answer)
 
     def _say(self, topic: int, answer: int, *_: object) -> None:
         if interview := self._interview:
-            interview.say(NOBODY, topic, None if interview.said(NOBODY, topic) == answer else answer)
+            interview.set_answer(NOBODY, topic, None if interview.answer_to(NOBODY, topic) == answer else answer)
         self.changed.emit()

@@ -14,8 +14,8 @@ from splitface_gui.ui.layout import column, row
 from splitface_gui.ui.lineup.drawings import plotted
 from splitface_gui.ui.lineup.open_gallery import OpenGallery
 from splitface_gui.ui.lineup.page import GalleryPage
-from splitface_gui.ui.lineup.parts import button, centred
-from splitface_gui.ui.lineup.people_list import Entry, PeopleList
+from splitface_gui.ui.lineup.people_list import PeopleList, PersonTile
+from splitface_gui.ui.lineup.widgets import button, centred
 
 _INTRODUCTION = "Tests how well comparisons find each person in this gallery, and which attributes tell people apart."
 
@@ -81,7 +81,7 @@ class EvaluatePage(GalleryPage):
                 view = PeopleList(lines=2)
                 view.show_people(
                     list(range(len(ends))),
-                    lambda n: Entry(opened.portrait(ends[n].id), ends[n].name, [ends[n].attribute, ends[n].word]),
+                    lambda n: PersonTile(opened.portrait(ends[n].id), ends[n].name, [ends[n].attribute, ends[n].word]),
                 )
             else:
                 view = plotted(drawing)

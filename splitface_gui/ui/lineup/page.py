@@ -3,7 +3,7 @@
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
-from splitface_gui.lineup.clues import COMPARED, topics_shown
+from splitface_gui.lineup.clues import ATTRIBUTE_TOPICS, topics_shown
 from splitface_gui.ui.job import Job
 from splitface_gui.ui.lineup.open_gallery import OpenGallery
 
@@ -26,7 +26,7 @@ class GalleryPage(QWidget):
 
     @property
     def attributes(self) -> list[int]:
-        return [topic for topic in self.topics if topic in COMPARED]
+        return [topic for topic in self.topics if topic in ATTRIBUTE_TOPICS]
 
     def show_topics(self, topics: list[int]) -> None:
         self.topics = topics

@@ -14,7 +14,7 @@ from splitface_gui.ui.theme import colour
 Index = QModelIndex | QPersistentModelIndex
 
 
-class Entry(NamedTuple):
+class PersonTile(NamedTuple):
     portrait: QImage
     title: str
     lines: Sequence[str] = ()
@@ -25,12 +25,12 @@ class _Model(QAbstractListModel):
     def __init__(self, view: "PeopleList") -> None:
         super().__init__(view)
         self.people: list[int] = []
-        self.describe: Callable[[int], Entry] = lambda _: Entry(QImage(), "")
+        self.describe: Callable[[int], PersonTile] = lambda _: PersonTile(QImage(), "")
 
     def rowCount(self, parent: Index = QModelIndex()) -> int:  # noqa: B008
         return 0 if parent.isValid() else len(self.people)
 
-    def entry(self, row: int) -> Entry:
+    def entry(self, row: int) -> PersonTile:
         return self.describe(self.people[row])
 
     def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
@@ -83,7 +83,7 @@ class PeopleList(QListView):
         self.setWrapping(True)
         self.setResizeMode(QListView.ResizeMode.Adjust)
 
-    def show_people(self, people: list[int], describe: Callable[[int], Entry]) -> None:
+    def show_people(self, people: list[int], describe: Callable[[int], PersonTile]) -> None:
         self.entries.beginResetModel()
         self.entries.people = people
         self.entries.describe = describe

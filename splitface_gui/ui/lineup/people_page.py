@@ -10,8 +10,8 @@ from splitface_gui.lineup.roster import name_key
 from splitface_gui.ui.labels import label
 from splitface_gui.ui.layout import column, row
 from splitface_gui.ui.lineup.page import GalleryPage
-from splitface_gui.ui.lineup.parts import button, name_label
-from splitface_gui.ui.lineup.people_list import Entry, PeopleList
+from splitface_gui.ui.lineup.people_list import PeopleList, PersonTile
+from splitface_gui.ui.lineup.widgets import button, name_label
 from splitface_gui.ui.theme import colour
 
 _REACH = 3  # standard deviations from the middle of a scale to its end
@@ -115,7 +115,7 @@ class PeoplePage(GalleryPage):
         if opened := self.opened:
             names, wanted, before = opened.roster.names, name_key(self.filter.text()), self.name.text()
             people = [person for person, name in enumerate(names) if wanted in name_key(name)]
-            self.people.show_people(people, lambda person: Entry(opened.portrait_of(person), names[person]))
+            self.people.show_people(people, lambda person: PersonTile(opened.portrait_of(person), names[person]))
             place = next((place for place, person in enumerate(people) if names[person] == before), 0)
             self.people.setCurrentIndex(self.people.entries.index(place))
             self._show_person()

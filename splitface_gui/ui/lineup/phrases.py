@@ -1,7 +1,7 @@
 """Topics and answers in the window's words."""
 
 from splitface_gui.analysis.attributes import record_of
-from splitface_gui.lineup.attributes import ATTRIBUTES, COUNT, LESS, MORE, SAME, UNKNOWN
+from splitface_gui.lineup.attributes import ATTRIBUTES, LESS, MORE, NUM_ATTRIBUTES, SAME, UNKNOWN
 from splitface_gui.lineup.clues import NO, PERSON, TOPICS, YES, Clue
 
 _NO_BEARD = TOPICS.index("No_Beard")  # shown as "Beard", since nobody can answer "No beard?" with a no
@@ -14,7 +14,7 @@ def hidden_pointer(topics: list[int]) -> str:
 
 
 def title_of(topic: int) -> str:
-    if topic < COUNT:
+    if topic < NUM_ATTRIBUTES:
         return ATTRIBUTES[topic].title
     return "Beard" if topic == _NO_BEARD else record_of(TOPICS[topic]).label
 
@@ -24,13 +24,13 @@ def as_titled(topic: int, answer: int) -> int:
     return -answer if topic == _NO_BEARD and answer != UNKNOWN else answer
 
 
-def told(clue: Clue, names: list[str]) -> str:
+def clue_text(clue: Clue, names: list[str]) -> str:
     reference, topic, answer = clue
     if topic == PERSON:
         return f"{ {NO: 'Not', UNKNOWN: 'Not sure about'}.get(answer, 'More like') } {names[reference]}"
     if answer == UNKNOWN:
         return f"{title_of(topic)}: don't know"
-    if topic >= COUNT:
+    if topic >= NUM_ATTRIBUTES:
         return f"{title_of(topic)}: {'yes' if as_titled(topic, answer) == YES else 'no'}"
     words = ATTRIBUTES[topic]
     said = {LESS: f"{words.less} than", SAME: "the same as", MORE: f"{words.more} than"}

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 from splitface_gui.ui.theme import colour
 
 ASPECT = 0.8  # of a portrait
-Face = tuple[QImage | None, str]  # a picture, or None for a question mark, and its caption
+CaptionedImage = tuple[QImage | None, str]  # a picture, or None for a question mark, and its caption
 # Left, top, width and height in a portrait, whose pupils are always at (96, 146) and (168, 146).
 _PARTS = {
     "forehead": QRect(32, 20, 200, 150),
@@ -47,7 +47,7 @@ class Portraits(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self.faces: list[Face] = []
+        self.faces: list[CaptionedImage] = []
         self.marked: int | None = None  # the place of a picture to outline
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         self.setMinimumSize(160, 100)
@@ -55,7 +55,7 @@ class Portraits(QWidget):
     def sizeHint(self) -> QSize:
         return QSize(240, 240)
 
-    def show_faces(self, *faces: Face) -> None:
+    def show_faces(self, *faces: CaptionedImage) -> None:
         self.faces = list(faces)
         self.setAccessibleName(", ".join(caption for _, caption in faces))
         self.update()

@@ -7,14 +7,14 @@ from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from splitface_gui.lineup.attributes import ATTRIBUTES, COUNT, UNKNOWN
+from splitface_gui.lineup.attributes import ATTRIBUTES, NUM_ATTRIBUTES, UNKNOWN
 from splitface_gui.lineup.clues import NO, YES
 from splitface_gui.lineup.interview import Interview
 from splitface_gui.ui.layout import column, holding, row
 from splitface_gui.ui.lineup.open_gallery import OpenGallery
-from splitface_gui.ui.lineup.parts import button, centred
 from splitface_gui.ui.lineup.phrases import as_titled, title_of
-from splitface_gui.ui.lineup.portraits import Face, Portraits, zoomed
+from splitface_gui.ui.lineup.portraits import CaptionedImage, Portraits, zoomed
+from splitface_gui.ui.lineup.widgets import button, centred
 
 # Where an answer's button stands. The first three equal LESS, SAME and MORE, and the outer two NO and YES.
 LEFT = -1
@@ -65,7 +65,7 @@ class QuestionCard(QWidget):
         self.setLayout(column(self.portraits, self.title, self.prompt, middle))
         self.rest("")
 
-    def ask(self, title: str, prompt: str, choices: Mapping[int, str], *faces: Face) -> None:
+    def ask(self, title: str, prompt: str, choices: Mapping[int, str], *faces: CaptionedImage) -> None:
         self.title.setText(title)
         self.prompt.setText(prompt)
         self.portraits.show_faces(*faces)
@@ -121,7 +121,7 @@ class InterviewCard(QuestionCard):
             self.rest("A search needs two people", "Add more photos first.")
         elif interview.question is None:
             self.rest("There is nothing left to ask")
-        elif (topic := interview.question.topic) >= COUNT:
+        elif (topic := interview.question.topic) >= NUM_ATTRIBUTES:
             self.ask(f"{title_of(topic)}?", "Is it true of the person you saw?", {NO: "No", YES: "Yes"}, (None, ""))
         else:
             words = ATTRIBUTES[topic]

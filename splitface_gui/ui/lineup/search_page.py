@@ -5,11 +5,11 @@ from PySide6.QtWidgets import QComboBox, QTabWidget
 
 from splitface_gui.errors import SplitFaceError, describe
 from splitface_gui.export.outputs import check_table_output
-from splitface_gui.lineup.attributes import COUNT
+from splitface_gui.lineup.attributes import NUM_ATTRIBUTES
 from splitface_gui.lineup.clues import NOBODY, PERSON, Clue
+from splitface_gui.lineup.csv_files import read_clues, write_clues
 from splitface_gui.lineup.interview import Interview
 from splitface_gui.lineup.questions import Question
-from splitface_gui.lineup.sheets import read_clues, write_clues
 from splitface_gui.ui.dialogs import ask_save
 from splitface_gui.ui.labels import label
 from splitface_gui.ui.layout import column, holding, row
@@ -17,9 +17,9 @@ from splitface_gui.ui.lineup.candidates import Candidates
 from splitface_gui.ui.lineup.description import Description
 from splitface_gui.ui.lineup.open_gallery import OpenGallery
 from splitface_gui.ui.lineup.page import GalleryPage
-from splitface_gui.ui.lineup.parts import button, centred, csv_to_open, plain_list
-from splitface_gui.ui.lineup.phrases import title_of, told
+from splitface_gui.ui.lineup.phrases import clue_text, title_of
 from splitface_gui.ui.lineup.question import InterviewCard
+from splitface_gui.ui.lineup.widgets import button, centred, csv_to_open, plain_list
 
 _ENOUGH = "More questions are unlikely to help. Look through the faces on the right."
 
@@ -107,7 +107,7 @@ class SearchPage(GalleryPage):
         self.enough.setVisible(bool(interview and interview.question and interview.exhausted))
 
         question = interview.question if interview else None
-        comparison = question if question and question.topic < COUNT else None
+        comparison = question if question and question.topic < NUM_ATTRIBUTES else None
         self.attribute.setCurrentIndex(self.attributes.index(comparison.topic) if comparison else -1)
         self.reference.setCurrentIndex(comparison.reference if comparison else -1)
         self.reference.setEnabled(comparison is not None)
@@ -119,13 +119,13 @@ class SearchPage(GalleryPage):
         self.steps.setTabText(2, f"Answers ({len(clues):,})" if clues else "Answers")
         self.answers.clear()
         shown = {*self.topics, PERSON}
-        self.answers.addItems([told(clue, opened.roster.names) for clue in clues if clue.topic in shown])
+        self.answers.addItems([clue_text(clue, opened.roster.names) for clue in clues if clue.topic in shown])
 
     def _choose_attribute(self, place: int) -> None:
         if interview := self.interview:
             topic = self.attributes[place]
             clearest = Question(int(interview.search.clarity[:, topic].argmax()), topic)
-            interview.question = next((offer for offer in interview.offers if offer.topic == topic), clearest)
+            interview.question = next((offer for offer in interview.questions if offer.topic == topic), clearest)
             self._show()
 
     def _choose_reference(self, person: int) -> None:

@@ -11,11 +11,11 @@ from PySide6.QtWidgets import QButtonGroup, QFileDialog, QMenu, QPushButton, QSi
 from splitface_gui.errors import SplitFaceError, describe
 from splitface_gui.lineup.albums import Album, albums_in
 from splitface_gui.lineup.clues import topics_shown
-from splitface_gui.lineup.fitted import caution
+from splitface_gui.lineup.csv_files import export, import_comparisons
+from splitface_gui.lineup.fit import caution
 from splitface_gui.lineup.gallery import SUFFIX, Gallery
 from splitface_gui.lineup.recent import last_gallery, remember_gallery
 from splitface_gui.lineup.sample import sample_albums, sample_path
-from splitface_gui.lineup.sheets import export, import_comparisons
 from splitface_gui.sources.photo import PHOTO_SUFFIXES
 from splitface_gui.ui.dialogs import ask_folder, ask_open, ask_save
 from splitface_gui.ui.job import Job, ProgressCallback
@@ -24,12 +24,12 @@ from splitface_gui.ui.layout import column, holding, row
 from splitface_gui.ui.lineup.compare_page import ComparePage
 from splitface_gui.ui.lineup.evaluate_page import EvaluatePage
 from splitface_gui.ui.lineup.open_gallery import OpenGallery
-from splitface_gui.ui.lineup.parts import csv_to_open, name_label
 from splitface_gui.ui.lineup.people_page import PeoplePage
 from splitface_gui.ui.lineup.phrases import counted
 from splitface_gui.ui.lineup.search_page import SearchPage
 from splitface_gui.ui.lineup.trial_page import TrialPage
 from splitface_gui.ui.lineup.welcome import Welcome
+from splitface_gui.ui.lineup.widgets import csv_to_open, name_label
 from splitface_gui.ui.notice import JobBar, Notice
 
 _EXPORTS = {"given": "Comparisons that people gave", "inferred": "Inferred comparisons", "ratings": "Ratings"}
@@ -66,7 +66,7 @@ class LineupTab(QWidget):
         super().__init__()
         self.opened: OpenGallery | None = None
         self.job = Job(self)
-        self._budget = threading.Lock()  # cancelled work may still be writing, and the next must see what it wrote
+        self._lock = threading.Lock()  # cancelled work may still be writing, and the next must see what it wrote
         self._changing: Path | None = None
         self.trial = TrialPage()
         self.search = SearchPage()
@@ -171,7 +171,7 @@ class LineupTab(QWidget):
 
     def _start(self, doing: str, work: Callable[[ProgressCallback], _Done], changing: Path | None = None) -> None:
         def in_turn(progress: ProgressCallback) -> _Done:
-            with self._budget:
+            with self._lock:
                 return work(progress)
 
         self._changing = changing

@@ -8,15 +8,15 @@ from PySide6.QtWidgets import QProgressBar, QStackedLayout, QWidget
 
 from splitface_gui.errors import SplitFaceError, describe
 from splitface_gui.lineup.trial import QUESTIONS, Trial
-from splitface_gui.lineup.trial_record import Outcome, add_outcome
+from splitface_gui.lineup.trial_record import TrialResult, add_result
 from splitface_gui.ui.labels import label
 from splitface_gui.ui.layout import column, holding, row
 from splitface_gui.ui.lineup.page import GalleryPage
-from splitface_gui.ui.lineup.parts import button, centred
 from splitface_gui.ui.lineup.portraits import Portraits
 from splitface_gui.ui.lineup.question import InterviewCard
 from splitface_gui.ui.lineup.trial_reveal import TrialReveal
 from splitface_gui.ui.lineup.trial_start import SECONDS, TrialStart
+from splitface_gui.ui.lineup.widgets import button, centred
 from splitface_gui.ui.pictures import to_qimage
 
 
@@ -24,7 +24,7 @@ class TrialPage(GalleryPage):
     def __init__(self) -> None:
         super().__init__()
         self.trial: Trial | None = None
-        self.chance = random.Random()
+        self.rng = random.Random()
         self.start = TrialStart(self._begin)
         self.reveal = TrialReveal(self._begin, self.refresh)
 
@@ -74,7 +74,7 @@ class TrialPage(GalleryPage):
     def _begin(self) -> None:
         if opened := self.opened:
             mode = self.start.mode
-            self.job.start(lambda _: Trial(opened.gallery, opened.roster, mode, self.topics, self.chance))
+            self.job.start(lambda _: Trial(opened.gallery, opened.roster, mode, self.topics, self.rng))
 
     def _look(self, trial: Trial) -> None:
         self.trial = trial
@@ -100,6 +100,6 @@ class TrialPage(GalleryPage):
             self.reveal.show_trial(self.trial, self.opened)
             self._go_to(self.reveal)
             try:
-                add_outcome(Outcome.of(self.trial, self.opened.gallery.path.stem))
+                add_result(TrialResult.of(self.trial, self.opened.gallery.path.stem))
             except (SplitFaceError, OSError) as error:
                 self.failed.emit(f"This trial was not recorded. {describe(error)}")

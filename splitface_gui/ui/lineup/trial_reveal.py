@@ -4,15 +4,14 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from splitface_gui.lineup.interview import WORTH_SAYING
 from splitface_gui.lineup.search import best_first
 from splitface_gui.lineup.trial import Trial
 from splitface_gui.ui.labels import label
 from splitface_gui.ui.layout import column, row
 from splitface_gui.ui.lineup.open_gallery import OpenGallery
-from splitface_gui.ui.lineup.parts import button, centred, headline, plain_list
-from splitface_gui.ui.lineup.phrases import told
-from splitface_gui.ui.lineup.portraits import Face, Portraits
+from splitface_gui.ui.lineup.phrases import clue_text
+from splitface_gui.ui.lineup.portraits import CaptionedImage, Portraits
+from splitface_gui.ui.lineup.widgets import button, centred, headline, plain_list
 from splitface_gui.ui.pictures import to_qimage
 
 _ALTERED = "You saw their photo mirrored, cropped and relit, so that you remember the face and not the picture."
@@ -47,21 +46,18 @@ class TrialReveal(QWidget):
         rank = trial.rank
         self.title.setText(f"Your answers ranked them {rank:,} of {len(names):,}")
         seen = "You saw another photo of them." if trial.other_photo else _ALTERED
-        self.about.setText(f"The right person is {names[trial.person]}. {seen}")
-        faces: list[Face] = [
+        self.about.setText(f"The right person is {names[trial.target]}. {seen}")
+        faces: list[CaptionedImage] = [
             (to_qimage(trial.face), "You saw"),
-            (opened.portrait_of(trial.person), f"{rank:,}.  Right person"),
+            (opened.portrait_of(trial.target), f"{rank:,}.  Right person"),
         ]
-        ahead = [person for person in best_first(trial.interview.belief.probs) if person != trial.person][: rank - 1]
+        ahead = [person for person in best_first(trial.interview.posterior.probs) if person != trial.target][: rank - 1]
         faces += [
             (opened.portrait_of(person), f"{place}.  {names[person]}") for place, person in enumerate(ahead[:3], 1)
         ]
         self.portraits.show_faces(*faces)
-        effects = [(told(clue, names), factor) for clue, factor in trial.effects()]
-        helped = [f"{said}  ·  odds {factor:.1f} times better" for said, factor in effects if factor >= WORTH_SAYING]
-        misled = [
-            f"{said}  ·  odds {1 / factor:.1f} times worse" for said, factor in effects if 1 / factor >= WORTH_SAYING
-        ]
-        for lines, widget in ((helped, self.helped), (misled[::-1], self.misled)):
+        helped, misled = trial.helped_and_misled()
+        for widget, effects, change in ((self.helped, helped, "better"), (self.misled, misled, "worse")):
+            lines = [f"{clue_text(clue, names)}  ·  odds {max(r, 1 / r):.1f} times {change}" for clue, r in effects]
             widget.clear()
             widget.addItems(lines or ["None by much"])

@@ -10,12 +10,12 @@ from PySide6.QtWidgets import QGridLayout, QRadioButton, QWidget
 
 from splitface_gui.errors import SplitFaceError, describe
 from splitface_gui.lineup.trial import QUESTIONS
-from splitface_gui.lineup.trial_record import Outcome, export_outcomes, read_outcomes
+from splitface_gui.lineup.trial_record import TrialResult, export_results, read_results
 from splitface_gui.ui.dialogs import ask_save
 from splitface_gui.ui.labels import label
 from splitface_gui.ui.layout import column, row
-from splitface_gui.ui.lineup.parts import button, headline, in_the_middle, plain_list
 from splitface_gui.ui.lineup.phrases import counted, hidden_pointer
+from splitface_gui.ui.lineup.widgets import button, centred_column, headline, plain_list
 
 SECONDS = 5
 _MODES = {
@@ -25,7 +25,7 @@ _MODES = {
 }
 
 
-def _summary(outcomes: list[Outcome]) -> str:
+def _summary(outcomes: list[TrialResult]) -> str:
     """As a share, since galleries differ in size. It is rounded against the user."""
     full = [each for each in outcomes if each.answers >= QUESTIONS]
     if not full:
@@ -35,7 +35,7 @@ def _summary(outcomes: list[Outcome]) -> str:
     return f"{counted(len(full), 'full trial')}, median {percent}% down the list{verdict}"
 
 
-def _line(outcome: Outcome) -> str:
+def _line(outcome: TrialResult) -> str:
     way = "words and comparisons" if outcome.mode == "both" else f"{outcome.mode} only"
     short = [f"{counted(outcome.answers, 'answer')}, not counted"] * (outcome.answers < QUESTIONS)
     when = outcome.time[:16].replace("T", " ")
@@ -70,7 +70,7 @@ class TrialStart(QWidget):
         title = headline("How good a witness are you?")
         buttons = row(self.begin, self.export, self.note, grows=self.note)
         page = column(title, label(about, wrap=True), table, self.pointer, buttons, self.trials, spacing=12)
-        self.setLayout(in_the_middle(page))
+        self.setLayout(centred_column(page))
         self.setFocusProxy(self.begin)
 
     @property
@@ -80,7 +80,7 @@ class TrialStart(QWidget):
     def refresh(self, people: int, topics: list[int]) -> None:
         note = "Your record stays on this computer." if people > 1 else "A trial needs two people. Add more photos."
         try:
-            outcomes = read_outcomes()
+            outcomes = read_results()
         except (SplitFaceError, OSError) as error:
             outcomes = []
             note = describe(error)
@@ -98,7 +98,7 @@ class TrialStart(QWidget):
     def _export(self) -> None:
         if path := ask_save(self, "Export your record of trials", "trials", {".csv": "CSV"}):
             try:
-                export_outcomes(path)
+                export_results(path)
             except (SplitFaceError, OSError) as error:
                 self.failed.emit(describe(error))
             else:

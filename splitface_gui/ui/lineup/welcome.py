@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QWidget
 
 from splitface_gui.ui.labels import label
 from splitface_gui.ui.layout import column, row
-from splitface_gui.ui.lineup.parts import button, headline, in_the_middle
+from splitface_gui.ui.lineup.widgets import button, centred_column, headline
 
 _ABOUT = (
     "Describe someone in plain words, compare them with other faces, and watch the ranking narrow. It searches"
@@ -31,4 +31,4 @@ class Welcome(QWidget):
             column(row(self.new, self.open, None), label(_OWN, "muted", wrap=True)),
             spacing=24,
         )
-        self.setLayout(in_the_middle(text))
+        self.setLayout(centred_column(text))

@@ -6,11 +6,11 @@ from PySide6.QtCore import QEvent, Qt, QTimer
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QApplication, QFileDialog, QLabel, QMessageBox
 
-from splitface_gui.lineup.attributes import COUNT, LESS, MORE, NAMES, SAME, UNKNOWN, answers_to
+from splitface_gui.lineup.attributes import ATTRIBUTE_NAMES, LESS, MORE, NUM_ATTRIBUTES, SAME, UNKNOWN, answers_to
 from splitface_gui.lineup.clues import NO, NOBODY, PERSON, TOPICS, YES, Clue
 from splitface_gui.lineup.gallery import Gallery
 from splitface_gui.lineup.recent import last_gallery
-from splitface_gui.lineup.trial_record import Outcome, add_outcome, read_outcomes
+from splitface_gui.lineup.trial_record import TrialResult, add_result, read_results
 from splitface_gui.sources.samples import SMILING_SAMPLE, STILL_SAMPLE
 from splitface_gui.ui.lineup.tab import LineupTab
 from tests.lineup.made_up import make_gallery
@@ -80,9 +80,11 @@ def questions(tab, gallery, turn_to):
 def truthfully(roster, person, question):
     """The key that someone who knows the person's ratings and scores would press."""
     reference, topic, _ = question
-    if topic < COUNT:
-        return KEYS[int(answers_to(roster.automatic[person, topic] - roster.automatic[reference, topic]))]
-    has = roster.traits[person, topic - COUNT] > 0
+    if topic < NUM_ATTRIBUTES:
+        return KEYS[
+            int(answers_to(roster.automatic_ratings[person, topic] - roster.automatic_ratings[reference, topic]))
+        ]
+    has = roster.trait_logits[person, topic - NUM_ATTRIBUTES] > 0
     return KEYS[YES if has != (TOPICS[topic] == "No_Beard") else NO]  # the window asks "Beard?"
 
 
@@ -173,7 +175,7 @@ def test_in_a_round_each_arrow_chooses_the_face_on_its_side(qtbot, tab, gallery,
         shown = [shades.index(image.pixel(0, 0)) for image, _ in page.question.portraits.faces]
         press(key)
         given = gallery.roster().given
-        (answer,) = given.answers[(given.pairs == sorted(shown)).all(axis=1), NAMES.index("age")]
+        (answer,) = given.answers[(given.pairs == sorted(shown)).all(axis=1), ATTRIBUTE_NAMES.index("age")]
         assert sorted(shown)[int(answer == LESS)] == shown[side]
 
 
@@ -209,19 +211,19 @@ def test_a_trial_takes_the_face_away_asks_reveals_and_is_recorded(
 ):
     turn_to("Trial")
     page = tab.trial
-    page.chance.seed(1)
+    page.rng.seed(1)
     page.start.modes["words"].click()
     page.start.begin.click()
     qtbot.waitUntil(page.face.isVisible, timeout=60_000)
     page.countdown.setCurrentTime(page.countdown.duration())
     assert not page.face.isVisible()
     for _ in range(20):
-        press(truthfully(tab.opened.roster, page.trial.person, page.trial.interview.question))
+        press(truthfully(tab.opened.roster, page.trial.target, page.trial.interview.question))
     assert page.reveal.title.text() == "Your answers ranked them 1 of 12"
     assert page.reveal.helped.item(0).text().endswith("times better")
     assert page.reveal.portraits.faces[page.reveal.portraits.marked][1] == "1.  Right person"
     assert "another photo" in page.reveal.about.text()
-    assert [outcome[1:] for outcome in read_outcomes()] == [("g", 12, "words", "another", 20, 0, 1)]
+    assert [outcome[1:] for outcome in read_results()] == [("g", 12, "words", "another", 20, 0, 1)]
     page.reveal.back.click()
     assert page.start.records["words"].text() == "1 full trial, median 9% down the list"
     choose(tmp_path / "trials.csv")
@@ -231,7 +233,7 @@ def test_a_trial_takes_the_face_away_asks_reveals_and_is_recorded(
 
 def test_the_record_lists_every_trial_but_counts_only_full_ones_and_never_flatters(tab, gallery):
     for mode, answers, rank in (("both", 20, 17), ("words", 20, 156), ("both", 1, 1)):
-        add_outcome(Outcome("2026-01-05T10:30:00+01:00", "g", 200, mode, "altered", answers, 0, rank))
+        add_result(TrialResult("2026-01-05T10:30:00+01:00", "g", 200, mode, "altered", answers, 0, rank))
     tab.trial.refresh()
     start = tab.trial.start
     assert start.records["both"].text() == "1 full trial, median 9% down the list"
@@ -252,13 +254,13 @@ def test_the_reveal_says_why_an_only_photo_was_mirrored(tab, settle, turn_to, tm
 
 def test_a_word_that_the_photo_denies_is_against_and_the_search_says_when_nobody_fits(tab, questions):
     candidates = questions.candidates
-    traits = tab.opened.roster.traits
+    traits = tab.opened.roster.trait_logits
     for topic, answer in questions.description.toggles:
-        if answer * traits[0, topic - COUNT] > 0:
+        if answer * traits[0, topic - NUM_ATTRIBUTES] > 0:
             questions.description.toggles[topic, answer].click()
     assert not candidates.note.isVisible()
     glasses = TOPICS.index("Eyeglasses")
-    wears = traits[0, glasses - COUNT] > 0
+    wears = traits[0, glasses - NUM_ATTRIBUTES] > 0
     questions.description.toggles[glasses, NO if wears else YES].click()
     candidates.people.choose(0)
     assert candidates.reasons["Against"].text() == "Against: eyeglasses" + " (no)" * int(wears)
@@ -350,7 +352,7 @@ def test_a_witness_picks_a_question_saves_starts_again_and_reopens(questions, pr
     search.again.click()
     assert not search.interview.clues
     search.open.click()
-    assert search.interview.clues == [(3, NAMES.index("age"), LESS)]
+    assert search.interview.clues == [(3, ATTRIBUTE_NAMES.index("age"), LESS)]
 
 
 def test_forgetting_someone_removes_them_from_every_page(tab, gallery, turn_to, settle):
@@ -370,7 +372,9 @@ def test_importing_and_exporting_comparisons_from_the_menu(tab, gallery, settle,
     choose(tmp_path / "class.csv")
     pick(tab, "Import")
     settle()
-    assert (NAMES.index("age"), "answered") in [(attribute, source) for attribute, _, source in tab.people.scales.rows]
+    assert (ATTRIBUTE_NAMES.index("age"), "answered") in [
+        (attribute, source) for attribute, _, source in tab.people.scales.rows
+    ]
     choose(tmp_path / "out.csv")
     tab.exports.actions()[0].trigger()
     settle()
@@ -379,9 +383,9 @@ def test_importing_and_exporting_comparisons_from_the_menu(tab, gallery, settle,
 
 def test_judgemental_attributes_stay_hidden_until_asked_for(tab, gallery):
     def seen():
-        in_people = NAMES.index("figure") in [attribute for attribute, _, _ in tab.people.scales.rows]
+        in_people = ATTRIBUTE_NAMES.index("figure") in [attribute for attribute, _, _ in tab.people.scales.rows]
         described = (TOPICS.index("Male"), YES) in tab.search.description.toggles
-        asked = TOPICS.index("Young") in [offer.topic for offer in tab.search.interview.offers]
+        asked = TOPICS.index("Young") in [offer.topic for offer in tab.search.interview.questions]
         lines = [*tab.search.description.widget().findChildren(QLabel), tab.trial.start.pointer]
         pointers = sum("Show judgemental attributes" in line.text() for line in lines)
         assert pointers == (0 if described else 2)

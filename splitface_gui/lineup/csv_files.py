@@ -11,14 +11,14 @@ import numpy as np
 from splitface_gui.atomic import replacing
 from splitface_gui.errors import SplitFaceError
 from splitface_gui.export.cells import as_text
-from splitface_gui.lineup.attributes import NAMES, WORDS
+from splitface_gui.lineup.attributes import ANSWER_NAMES, ATTRIBUTE_NAMES
 from splitface_gui.lineup.clues import NOBODY, TOPICS, Clue
 from splitface_gui.lineup.comparisons import Comparisons
-from splitface_gui.lineup.gallery import Ballot, Gallery
+from splitface_gui.lineup.gallery import Gallery, PairLabel
 from splitface_gui.lineup.inference import infer
-from splitface_gui.lineup.ratings import combined
+from splitface_gui.lineup.parsing import NameIndex, answer_named, answers_about, attribute_named, clue_named, plain
+from splitface_gui.lineup.ratings import fit_ratings
 from splitface_gui.lineup.roster import Roster, name_key
-from splitface_gui.lineup.words import People, answer_named, answers_about, attribute_named, clue_named, plain
 from splitface_gui.sources.table import read_table
 
 Row = Sequence[str | int | float]
@@ -58,7 +58,7 @@ def write_rows(path: Path, rows: Iterable[Row]) -> None:
 
 
 def read_clues(path: Path, roster: Roster) -> list[Clue]:
-    return list(_read(path, _CLUE, functools.partial(clue_named, People(roster.names))).values())
+    return list(_read(path, _CLUE, functools.partial(clue_named, NameIndex(roster.names))).values())
 
 
 def write_clues(path: Path, roster: Roster, clues: Sequence[Clue]) -> None:
@@ -72,12 +72,12 @@ def write_clues(path: Path, roster: Roster, clues: Sequence[Clue]) -> None:
 def import_comparisons(path: Path, gallery: Gallery) -> str:
     """All of the file or none of it. Returns a line that says what was done."""
     roster = gallery.roster()
-    named, ids = functools.cache(People(roster.names).named), roster.ids.tolist()
-    spellings = roster.spellings()
+    named, ids = functools.cache(NameIndex(roster.names).named), roster.ids.tolist()
+    spellings = roster.annotator_spellings()
 
     def vote(
         person: str, reference: str, attribute: str, answer: str, annotator: str = "", source: str = ""
-    ) -> Ballot | None:
+    ) -> PairLabel | None:
         if not answer or plain(source) == "inferred":
             return None
         if named(person) == named(reference):
@@ -85,10 +85,10 @@ def import_comparisons(path: Path, gallery: Gallery) -> str:
         who = (annotator[1:] if as_text(annotator[1:]) == annotator else annotator) or path.stem
         who = spellings.setdefault(name_key(who), who)
         first, second = ids[named(person)], ids[named(reference)]
-        return Ballot(first, second, who, attribute_named(attribute), answer_named(answer)).ordered()
+        return PairLabel(first, second, who, attribute_named(attribute), answer_named(answer)).ordered()
 
     rows = _read(path, _COMPARISON, vote, _ORIGIN)
-    votes: dict[tuple[int, int, str, int], tuple[int, Ballot]] = {}
+    votes: dict[tuple[int, int, str, int], tuple[int, PairLabel]] = {}
     for line, each in rows.items():
         if each is not None:
             earlier_line, earlier = votes.setdefault(each[:4], (line, each))
@@ -109,7 +109,14 @@ def _comparison_rows(
     pairs, answers = comparisons.pairs.tolist(), comparisons.answers.tolist()
     for row, attribute in np.argwhere(cells).tolist():
         first, second = pairs[row]
-        yield names[first], names[second], NAMES[attribute], WORDS[answers[row][attribute]], annotators[row], source
+        yield (
+            names[first],
+            names[second],
+            ATTRIBUTE_NAMES[attribute],
+            ANSWER_NAMES[answers[row][attribute]],
+            annotators[row],
+            source,
+        )
 
 
 def _given(roster: Roster) -> Iterator[Row]:
@@ -123,10 +130,10 @@ def _inferred(roster: Roster) -> Iterator[Row]:
 
 def _ratings(roster: Roster) -> Iterator[Row]:
     yield "person", "attribute", "rating", "source"
-    ratings = combined(roster.automatic, roster.given)
+    ratings = fit_ratings(roster.automatic_ratings, roster.given)
     for (person, attribute), value in np.ndenumerate(ratings.values):
         rating = "" if np.isnan(value) else round(float(value), 3)
-        yield roster.names[person], NAMES[attribute], rating, ratings.source(person, attribute)
+        yield roster.names[person], ATTRIBUTE_NAMES[attribute], rating, ratings.source(person, attribute)
 
 
 def export(gallery: Gallery, what: str, path: Path) -> None:

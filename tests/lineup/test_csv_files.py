@@ -4,17 +4,17 @@ import numpy as np
 import pytest
 
 from splitface_gui.errors import SplitFaceError
-from splitface_gui.lineup.attributes import LESS, MORE, NAMES, SAME, UNKNOWN
+from splitface_gui.lineup.attributes import ATTRIBUTE_NAMES, LESS, MORE, SAME, UNKNOWN
 from splitface_gui.lineup.clues import NO, NOBODY, PERSON, SIMILAR, TOPICS, YES, Clue
-from splitface_gui.lineup.gallery import Ballot
-from splitface_gui.lineup.sheets import export, import_comparisons, read_clues, write_clues
+from splitface_gui.lineup.csv_files import export, import_comparisons, read_clues, write_clues
+from splitface_gui.lineup.gallery import PairLabel
 from tests.lineup.made_up import make_gallery
 
 PEOPLE = ["Zoë", "=1+1", "007", 'Last, "First"']
 CLEAN = "reference,attribute,answer\nZoë,nose_width,more\n007,skin_colour,unknown\n,Gray_Hair,yes\n"
 CLUES = [
-    (0, NAMES.index("nose_width"), MORE),
-    (2, NAMES.index("skin_colour"), UNKNOWN),
+    (0, ATTRIBUTE_NAMES.index("nose_width"), MORE),
+    (2, ATTRIBUTE_NAMES.index("skin_colour"), UNKNOWN),
     (NOBODY, TOPICS.index("Gray_Hair"), YES),
 ]
 
@@ -85,7 +85,7 @@ def test_saved_answers_come_back(tmp_path, gallery):
 
 
 def test_comparisons_survive_export_and_import_and_no_cell_is_a_formula(tmp_path, gallery):
-    gallery.record([Ballot(2, 1, "@home", 0, MORE), Ballot(3, 4, "b", 5, UNKNOWN), Ballot(3, 4, "c", 5, SAME)])
+    gallery.record([PairLabel(2, 1, "@home", 0, MORE), PairLabel(3, 4, "b", 5, UNKNOWN), PairLabel(3, 4, "c", 5, SAME)])
     export(gallery, "given", tmp_path / "out.csv")
     assert rows_of(tmp_path / "out.csv")[0] == ["Zoë", "'=1+1", "chin_height", "less", "'@home", "given"]
     other = make_gallery(tmp_path / "other.lineup", PEOPLE)
@@ -98,7 +98,7 @@ def test_comparisons_survive_export_and_import_and_no_cell_is_a_formula(tmp_path
 
 
 def test_inferred_comparisons_never_come_back_as_given(tmp_path, gallery):
-    gallery.record([Ballot(1, 2, "me", 0, LESS), Ballot(2, 3, "me", 0, LESS)])
+    gallery.record([PairLabel(1, 2, "me", 0, LESS), PairLabel(2, 3, "me", 0, LESS)])
     export(gallery, "inferred", tmp_path / "out.csv")
     assert rows_of(tmp_path / "out.csv") == [["Zoë", "007", "chin_height", "less", "", "inferred"]]
     assert "imported: 0" in import_comparisons(tmp_path / "out.csv", gallery)

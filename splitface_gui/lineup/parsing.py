@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from splitface_gui.analysis.attributes import record_of
 from splitface_gui.errors import SplitFaceError
 from splitface_gui.export.cells import as_text
-from splitface_gui.lineup.attributes import ANSWERS, ATTRIBUTES, COUNT, NAMES, TRAITS, UNKNOWN
+from splitface_gui.lineup.attributes import ANSWERS, ATTRIBUTE_NAMES, ATTRIBUTES, NUM_ATTRIBUTES, TRAITS, UNKNOWN
 from splitface_gui.lineup.clues import NO, NOBODY, PERSON, SIMILAR, TOPICS, YES, Clue
 from splitface_gui.lineup.roster import name_key
 
@@ -22,7 +22,9 @@ _ATTRIBUTES = {
     for index, attribute in enumerate(ATTRIBUTES)
     for word in (attribute.name, attribute.title, attribute.name.replace("colour", "color"))
 }
-_TRAITS = {plain(word): topic for topic, name in enumerate(TRAITS, COUNT) for word in (name, record_of(name).label)}
+_TRAITS = {
+    plain(word): topic for topic, name in enumerate(TRAITS, NUM_ATTRIBUTES) for word in (name, record_of(name).label)
+}
 _YES_OR_NO = {"yes": YES, "no": NO, "unknown": UNKNOWN}
 _VERDICTS = {"similar": SIMILAR, "no": NO, "unknown": UNKNOWN}
 _SYNONYMS = {"": "unknown", "dontknow": "unknown", "y": "yes", "true": "yes", "n": "no", "false": "no"}
@@ -36,12 +38,13 @@ def _hint(word: str, choices: Iterable[str]) -> str:
 
 def attribute_named(word: str) -> int:
     if (attribute := _ATTRIBUTES.get(plain(word))) is None:
-        raise SplitFaceError(f"“{word}” is not an attribute{_hint(word, NAMES) or '; choose from ' + ', '.join(NAMES)}")
+        hint = _hint(word, ATTRIBUTE_NAMES) or f"; choose from {', '.join(ATTRIBUTE_NAMES)}"
+        raise SplitFaceError(f"“{word}” is not an attribute{hint}")
     return attribute
 
 
 def answers_about(topic: int) -> dict[str, int]:
-    return ANSWERS if topic < COUNT else _VERDICTS if topic == PERSON else _YES_OR_NO
+    return ANSWERS if topic < NUM_ATTRIBUTES else _VERDICTS if topic == PERSON else _YES_OR_NO
 
 
 def answer_named(word: str, topic: int = 0) -> int:
@@ -63,7 +66,7 @@ def _trait_named(word: str) -> int:
     return topic
 
 
-class People:
+class NameIndex:
     def __init__(self, names: list[str]) -> None:
         self._names = names
         self._exact = {name_key(name): person for person, name in enumerate(names)}
@@ -82,7 +85,7 @@ class People:
         return found[0]
 
 
-def clue_named(people: People, reference: str, attribute: str, answer: str) -> Clue:
+def clue_named(people: NameIndex, reference: str, attribute: str, answer: str) -> Clue:
     if not reference:
         topic = _trait_named(attribute)
     elif plain(attribute) in _TRAITS:

@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from splitface_gui.face.affine import size_of
-from splitface_gui.lineup.automatic.geometry import PLACES
+from splitface_gui.lineup.automatic.geometry import LANDMARKS
 
 _SKIN = ("cheek", "inner_cheek")
 _BROW = ("brow_head", "brow_top", "brow_bottom", "brow_inner")
@@ -22,7 +22,7 @@ COLOURS = {
     "lip_redness": ("mouth_bottom", "lip_bottom"),
     "chin_contrast": ("chin_front",),
     "hairline_contrast": ("hairline", "forehead"),
-} | {f"shade_{place}": (place, *_SKIN) for place in PLACES}
+} | {f"shade_{place}": (place, *_SKIN) for place in LANDMARKS}
 
 
 def colours(image: np.ndarray, mesh: np.ndarray) -> dict[str, float]:
@@ -31,7 +31,7 @@ def colours(image: np.ndarray, mesh: np.ndarray) -> dict[str, float]:
 
     def line(start: str, end: str, first: float = 0, last: float = 1) -> np.ndarray:
         """(2 sides, 16 steps, 3 channels) along the line from one place to another."""
-        origin, target = mesh[list(PLACES[start]), None], mesh[list(PLACES[end]), None]
+        origin, target = mesh[list(LANDMARKS[start]), None], mesh[list(LANDMARKS[end]), None]
         points = origin + np.linspace(first, last, 16)[:, None] * (target - origin) - 0.5
         return cv2.remap(lab, points.astype(np.float32), None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
 
@@ -54,7 +54,7 @@ def colours(image: np.ndarray, mesh: np.ndarray) -> dict[str, float]:
         "hairline_contrast": line("hairline", "forehead")[..., 0].mean() / lit,
     }
     # Light and shade show relief, such as deep-set eyes or a cleft, that the mesh smooths away.
-    x, y = mesh[np.array([*PLACES.values()])].clip(0, np.subtract(size_of(image), 1)).astype(int).T
+    x, y = mesh[np.array([*LANDMARKS.values()])].clip(0, np.subtract(size_of(image), 1)).astype(int).T
     shades = cv2.blur(lab[..., 0], (3, 3))[y, x].mean(axis=0) / lit
-    values |= {f"shade_{place}": shade for place, shade in zip(PLACES, shades, strict=True)}
+    values |= {f"shade_{place}": shade for place, shade in zip(LANDMARKS, shades, strict=True)}
     return {name: float(value) for name, value in values.items()}

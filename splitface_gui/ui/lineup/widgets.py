@@ -52,7 +52,7 @@ def plain_list(selectable: bool = False) -> QListWidget:
     return widget
 
 
-def in_the_middle(content: QBoxLayout) -> QBoxLayout:
+def centred_column(content: QBoxLayout) -> QBoxLayout:
     """At a width that is easy to read."""
     held = holding(content)
     held.setMaximumWidth(720)

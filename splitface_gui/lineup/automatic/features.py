@@ -4,8 +4,8 @@ import numpy as np
 
 from splitface_gui.analysis.evidence import Evidence
 from splitface_gui.face import affine
-from splitface_gui.lineup.automatic.geometry import PLACES, SPANS, pose, proportions
-from splitface_gui.lineup.automatic.pigment import COLOURS, colours
+from splitface_gui.lineup.automatic.colour import COLOURS, colours
+from splitface_gui.lineup.automatic.geometry import LANDMARKS, SPANS, pose, proportions
 from splitface_gui.model.calibration import logit
 from splitface_gui.model.inputs import FULL
 from splitface_gui.model.reliability import Doubt
@@ -14,12 +14,12 @@ _NEEDS = {name: span[:2] for name, span in SPANS.items()} | COLOURS
 _MAX_HIDDEN = 0.25  # of a span's points, since the mesh guesses the rest well. A colour needs all of its own.
 
 
-def read_cues(evidence: Evidence) -> dict[str, float]:
+def extract_features(evidence: Evidence) -> dict[str, float]:
     """Proportions, colours, pose and the networks' logits by name, without those that are hidden."""
     mesh, aligned = evidence.detected.landmarks.mesh, evidence.detected.aligned
     flat = affine.apply(aligned.matrix, mesh[:, :2])
     x, y = flat.clip(0, np.subtract(affine.size_of(evidence.hidden), 1)).astype(int).T
-    hidden = {place: evidence.hidden[y[[*points]], x[[*points]]].mean() for place, points in PLACES.items()}
+    hidden = {place: evidence.hidden[y[[*points]], x[[*points]]].mean() for place, points in LANDMARKS.items()}
     cues = pose(mesh)
     for measured, limit in (proportions(mesh), _MAX_HIDDEN), (colours(aligned.image, flat), 0):
         for name, value in measured.items():
