@@ -15,11 +15,10 @@ if TYPE_CHECKING:
     from splitface_gui.errors import SplitFaceError
     from splitface_gui.sources.photo import read_mask, read_photo
 
-    __version__: str
-
+__version__ = "0.1.0"
 __all__ = ["Analyzer", "Answer", "FaceReading", "Reading", "SplitFaceError", "read_mask", "read_photo"]
 
-_HOMES = {
+_MODULES = {
     "Analyzer": "analysis.analyzer",
     "Answer": "analysis.reading",
     "FaceReading": "analysis.reading",
@@ -32,8 +31,6 @@ _HOMES = {
 
 def __getattr__(name: str) -> Any:
     """Names load on first use, so that the window opens before the networks' libraries have."""
-    if name == "__version__":
-        return importlib.import_module("importlib.metadata").version("splitface")
-    if name not in _HOMES:
+    if name not in _MODULES:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(importlib.import_module(f"{__name__}.{_HOMES[name]}"), name)
+    return getattr(importlib.import_module(f"{__name__}.{_MODULES[name]}"), name)

@@ -1,10 +1,12 @@
 import errno
 import os
+from pathlib import Path
 
 import pytest
 
 from splitface_gui.atomic import replacing, write_text
 from splitface_gui.errors import describe
+from splitface_gui.places import data_folder
 
 
 def test_a_full_disk_leaves_the_old_file_and_no_litter(tmp_path):
@@ -15,6 +17,16 @@ def test_a_full_disk_leaves_the_old_file_and_no_litter(tmp_path):
         raise OSError(errno.ENOSPC, "No space left on device")
     assert describe(failure.value) == f"{target}: No space left on device"
     assert list(tmp_path.iterdir()) == [target] and target.read_text() == "old"
+
+
+def test_a_locked_file_in_our_own_folders_leaves_no_copy(monkeypatch):
+    def refuse(*_):
+        raise PermissionError(errno.EACCES, "Access is denied")
+
+    monkeypatch.setattr(Path, "replace", refuse)
+    with pytest.raises(PermissionError):
+        write_text(data_folder() / "faces.examples", "private")
+    assert not list(data_folder().iterdir())
 
 
 @pytest.mark.skipif(not hasattr(os, "mkfifo"), reason="needs named pipes and links")

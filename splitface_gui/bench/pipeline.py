@@ -13,7 +13,7 @@ import numpy as np
 from splitface_gui.batch import Batch
 from splitface_gui.bench.figures import Figures, peak_megabytes, spread
 from splitface_gui.choices import DEFAULT_COMMITTEE
-from splitface_gui.export.records import WRITERS
+from splitface_gui.export.records import WRITERS, Contents
 from splitface_gui.sources.files import file_frames
 from splitface_gui.sources.samples import MOVING_SAMPLE
 from splitface_gui.workspace.requests import Setup
@@ -98,7 +98,8 @@ def stages(setup: Setup, _seconds: float) -> Figures:
         "networks": (classifier.runtime, "predict"),
     }
     with open(os.devnull, "w") as nowhere, _timing(methods, times):
-        write, start = WRITERS["jsonl"](nowhere, classifier.attributes), time.perf_counter()
+        write = WRITERS["jsonl"](nowhere, Contents(classifier.model.name, classifier.attributes))
+        start = time.perf_counter()
         for frame in file_frames(MOVING_SAMPLE):
             times["decode"].append(time.perf_counter() - start)
             sequence.detect(frame.image, frame.time)
@@ -114,7 +115,8 @@ def predict(setup: Setup, _seconds: float) -> Figures:
     """What `predict --format jsonl` does to 640×480 video with one face, from decoding to output."""
     batch = Batch(setup.sequences(), setup.classifier(), DEFAULT_COMMITTEE)
     with open(os.devnull, "w") as nowhere:
-        write, moments = WRITERS["jsonl"](nowhere, batch.classifier.attributes), [time.perf_counter()]
+        write = WRITERS["jsonl"](nowhere, Contents(batch.classifier.model.name, batch.classifier.attributes))
+        moments = [time.perf_counter()]
         for result in batch.results([str(MOVING_SAMPLE)] * 3):
             write(result)
             moments.append(time.perf_counter())

@@ -1,14 +1,14 @@
 """`splitface predict`."""
 
 import argparse
-import functools
+import errno
 import sys
 from contextlib import nullcontext
 from pathlib import Path
 
 from splitface_gui.cli import options
 from splitface_gui.cli.signals import interrupted_once
-from splitface_gui.errors import SplitFaceError
+from splitface_gui.errors import SplitFaceError, describe
 
 
 def _segments(text: str) -> list[str]:
@@ -36,6 +36,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "--format", choices=("table", "jsonl", "csv"), help="default: by the output's extension, or table"
     )
     parser.add_argument("--inferred", action="store_true", help="in CSV, list the inferred answers in a further column")
+    parser.add_argument(
+        "--show-judgemental", action="store_true", help="in the table, also show attributes such as Attractive"
+    )
     parser.add_argument("--output", type=Path, metavar="FILE", help="default: standard output")
     parser.add_argument("--heatmaps", type=Path, metavar="FOLDER", help="also write heatmaps here, as pictures")
     parser.add_argument(
@@ -57,9 +60,9 @@ def run(arguments: argparse.Namespace) -> int:
     from splitface_gui.analysis.masks import PictureMask
     from splitface_gui.analysis.sequence import FrameSequence
     from splitface_gui.batch import Batch
-    from splitface_gui.export.heat_pictures import heat_writer
-    from splitface_gui.export.outputs import check_table_output
-    from splitface_gui.export.records import WRITERS, format_of, results_file
+    from splitface_gui.export.heat_pictures import HeatmapWriter
+    from splitface_gui.export.outputs import check_replaceable
+    from splitface_gui.export.records import SIGNATURE, WRITERS, Contents, format_of, results_file
     from splitface_gui.face.affine import size_of
     from splitface_gui.sources.files import sources_in
     from splitface_gui.sources.photo import read_mask
@@ -67,7 +70,7 @@ def run(arguments: argparse.Namespace) -> int:
     sources = sources_in(arguments.inputs)
     output = arguments.output
     if output:
-        check_table_output(output, [*sources, arguments.mask])
+        check_replaceable(output, SIGNATURE, [*sources, arguments.mask])
     mask = read_mask(arguments.mask) if arguments.mask else None
     classifier = AttributeClassifier(arguments.model, arguments.device, arguments.taught)
     if arguments.attributes and not arguments.heatmaps:
@@ -76,8 +79,7 @@ def run(arguments: argparse.Namespace) -> int:
         check_attributes(arguments.attributes, classifier.attributes)
     except SplitFaceError as error:
         raise argparse.ArgumentError(None, str(error)) from None
-    inputs = [name for name in (*sources, arguments.mask) if name]
-    draw = heat_writer(arguments.heatmaps, arguments.attributes, inputs) if arguments.heatmaps else lambda _: None
+    heatmaps = HeatmapWriter(arguments.heatmaps, arguments.attributes, sources) if arguments.heatmaps else None
     pipeline = FacePipeline(arguments.landmarks, arguments.sensor)
     batch = Batch(
         lambda: FrameSequence(pipeline, arguments.sense_occlusion),
@@ -87,16 +89,29 @@ def run(arguments: argparse.Namespace) -> int:
         arguments.drop,
     )
     kind = arguments.format or format_of(output)
-    columns = {"inferred": arguments.inferred} if kind == "csv" else {}
-    begin = functools.partial(WRITERS[kind], attributes=classifier.attributes, **columns)
+    contents = Contents(
+        classifier.model.name,
+        classifier.attributes,
+        inferred=arguments.inferred,
+        judgemental=arguments.show_judgemental,
+    )
+    writing = results_file(output, contents, kind) if output else nullcontext(WRITERS[kind](sys.stdout, contents))
+    results_on_terminal = not output and sys.stdout.isatty()  # a progress bar would garble them
     failed = False
-    with interrupted_once(), results_file(output, begin) if output else nullcontext(begin(sys.stdout)) as write:
-        tangles = not output and sys.stdout.isatty()  # a bar, with results on the same terminal
-        for result in tqdm(batch.results(sources), unit=" frames", delay=1, disable=tangles or None):
+    with interrupted_once(), writing as write:
+        for result in tqdm(batch.results(sources), unit=" frames", delay=1, disable=results_on_terminal or None):
             write(result)
             sys.stdout.flush()
-            draw(result)
-            if result.error:
+            error = result.error
+            try:
+                if heatmaps:
+                    heatmaps.write(result)
+            except OSError as failure:
+                error = describe(failure)
+                if failure.errno in (errno.ENOSPC, errno.EDQUOT):  # leave what room there is for the results
+                    error += ". No more heatmaps are written."
+                    heatmaps = None
+            if error:
                 failed = True
-                tqdm.write(f"splitface: {result.error}", sys.stderr)
+                tqdm.write(f"splitface: {error}", sys.stderr)
     return int(failed)

@@ -1,27 +1,39 @@
-"""Results as JSON Lines, CSV or a table to read. Each is written whole, so a file is valid after any of them."""
+"""Results as JSON Lines, as CSV or as a table for people to read."""
 
 import csv
 import json
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, TextIO
 
+from splitface_gui import __version__
 from splitface_gui.analysis.attributes import shown
 from splitface_gui.analysis.reading import FaceReading, Reading
 from splitface_gui.analysis.view import verdict
-from splitface_gui.atomic import replacing
+from splitface_gui.atomic import keep_beside, replacing
+from splitface_gui.errors import SplitFaceError, describe
 from splitface_gui.export.cells import as_text
-from splitface_gui.model.reliability import MIN_CHANCE
+from splitface_gui.model.reliability import Doubt
 from splitface_gui.sources.frame import Frame
 
-# In CSV: those of a frame, then those of a face. The attributes' follow.
 _FRAME_COLUMNS = ("source", "frame", "time", "error")
 _FACE_COLUMNS = ("id", "left", "top", "right", "bottom", "dropped")
 FIXED_COLUMNS = (*_FRAME_COLUMNS, *_FACE_COLUMNS, "inferred", "unreliable")
 _DIGITS = 4
-_CLOSE = MIN_CHANCE - 0.5
+# The table hides the score of any other unreliable answer, since “can't tell” beside 0.98 reads as a contradiction.
+_DOUBTS_WITH_SCORE = (Doubt.NONE, Doubt.CLOSE_CALL, Doubt.CONTRARY, Doubt.OPINION)
+
+_TABLE_TITLE = r".+: (?:face \d+ at .+; dropped segments: .+|no face|could not be read)\r?\n"
+# This recognises a file of results in any of the three formats, so that a later run may replace it.
+SIGNATURE = "|".join(
+    [
+        ",".join([*_FRAME_COLUMNS, *_FACE_COLUMNS, "(?:inferred,)?unreliable,"]),
+        r'{"source": ".*?", "frame": \d+, "time": [^,]+, "error": ',
+        rf"{_TABLE_TITLE}(?:  .+\n|{_TABLE_TITLE})*+\Z",
+    ]
+)
 
 
 @dataclass(frozen=True)
@@ -32,70 +44,112 @@ class Result:
     frame: Frame | None
     reading: Reading
     error: str | None = None
+    compared: Mapping[str, Reading] = field(default_factory=dict)  # further readings of the same faces, by label
+
+
+@dataclass(frozen=True)
+class Contents:
+    """What a file of results will hold."""
+
+    model: str
+    attributes: Sequence[str]
+    compared: Mapping[str, Sequence[str]] = field(default_factory=dict)  # the attributes of each `Result.compared`
+    inferred: bool = False  # whether CSV has a column that lists the inferred answers
+    judgemental: bool = False  # whether the table shows the judgemental attributes, which the other formats always have
 
 
 Writer = Callable[[Result], None]
 
 
 def _score(value: float) -> float:
-    """Rounding must not carry a score across 0.5."""
+    """Round a score without carrying it across 0.5."""
     return min(round(value, _DIGITS), 0.4999) if value < 0.5 else round(value, _DIGITS)
 
 
-def _place(result: Result) -> dict[str, Any]:
+def _frame_fields(result: Result) -> dict[str, Any]:
     frame = result.frame
     index, time = (frame.index, round(frame.time or 0.0, 6)) if frame else (0, 0.0)
     return {"source": result.source, "frame": index, "time": time, "error": result.error}
 
 
-def _face(face: FaceReading) -> dict[str, Any]:
-    attributes = {
+def _compared_faces(result: Result, face: FaceReading) -> dict[str, FaceReading]:
+    return {label: other for label, each in result.compared.items() for other in each.faces if other.id == face.id}
+
+
+def _answers(face: FaceReading) -> dict[str, Any]:
+    return {
         name: {
             "score": _score(score),
             "present": score >= 0.5,
             "reliable": reliable,
             "seen": seen,
-            "predictors": voters,
+            "reason": face.evidence.reason(index),
+            "predictors": votes,
         }
-        for name, score, reliable, seen, voters in face.evidence.answers(_DIGITS)
+        for index, (name, score, reliable, seen, votes) in enumerate(face.evidence.answers(_DIGITS))
     }
-    points = face.points.round(1).tolist()
-    return {"id": face.id, "box": face.box, "points": points, "segments": face.segments, "attributes": attributes}
 
 
 def _dropped(face: FaceReading) -> str:
     return " ".join(name for name, visible in face.segments.items() if not visible)
 
 
-def _jsonl(file: TextIO, attributes: Sequence[str]) -> Writer:
+def _jsonl(file: TextIO, contents: Contents) -> Writer:
+    def fields(result: Result, face: FaceReading) -> dict[str, Any]:
+        compared = {label: _answers(other) for label, other in _compared_faces(result, face).items()}
+        return {
+            "id": face.id,
+            "box": face.box,
+            "points": face.points.round(1).tolist(),
+            "segments": face.segments,
+            "troubles": face.troubles,
+            "attributes": _answers(face),
+        } | ({"compared": compared} if compared else {})
+
     def write(result: Result) -> None:
-        file.write(json.dumps(_place(result) | {"faces": [_face(face) for face in result.reading.faces]}) + "\n")
+        faces = [fields(result, face) for face in result.reading.faces]
+        line = _frame_fields(result) | {"model": contents.model, "version": __version__, "faces": faces}
+        file.write(json.dumps(line) + "\n")
 
     return write
 
 
-def _csv(file: TextIO, attributes: Sequence[str], inferred: bool = False) -> Writer:
-    """The column of `inferred` answers stands before `unreliable`, since all that follows that is a score."""
+def _csv(file: TextIO, contents: Contents) -> Writer:
+    # Programs take every column after `unreliable` for a score, so `inferred` comes before it.
+    header = [*_FRAME_COLUMNS, *_FACE_COLUMNS, *["inferred"] * contents.inferred, "unreliable"]
+    titles = {}
+    for name in contents.attributes:
+        titles[name] = name
+        # A model that was trained on folders named left and right must not repeat the box's columns.
+        while titles[name] in header:
+            titles[name] += "_score"
+        header.append(titles[name])
+    compared = [(label, name) for label, names in contents.compared.items() for name in names]
+    header += [f"{label}:{name}" for label, name in compared]
     rows = csv.writer(file)
-    columns = [*_FACE_COLUMNS, *["inferred"] * inferred, "unreliable", *attributes]
-    rows.writerow([*_FRAME_COLUMNS, *map(as_text, columns)])
+    rows.writerow(map(as_text, header))
 
-    def cells(face: FaceReading) -> list[Any]:
-        answers = face.attributes
-        unreliable = as_text(" ".join(name for name in attributes if not answers[name].reliable))
-        unseen = as_text(" ".join(name for name in attributes if answers[name].reliable and not answers[name].seen))
-        scores = (_score(answers[name].score) for name in attributes)
-        return [face.id, *face.box, _dropped(face), *[unseen] * inferred, unreliable, *scores]
+    def cells(result: Result, face: FaceReading) -> list[Any]:
+        answers = {title: face.attributes[name] for name, title in titles.items()}
+        unreliable = as_text(" ".join(title for title, answer in answers.items() if not answer.reliable))
+        inferred = as_text(" ".join(title for title, answer in answers.items() if answer.reliable and not answer.seen))
+        others = _compared_faces(result, face)
+        return [
+            *(face.id, *face.box, _dropped(face), *[inferred] * contents.inferred, unreliable),
+            *(_score(answer.score) for answer in answers.values()),
+            *(_score(others[label].attributes[name].score) if label in others else "" for label, name in compared),
+        ]
 
     def write(result: Result) -> None:
-        place = [as_text(value) if isinstance(value, str) else value for value in _place(result).values()]
-        rows.writerows([place + row for row in [*map(cells, result.reading.faces)] or [[""] * len(columns)]])
+        start = [as_text(value) if isinstance(value, str) else value for value in _frame_fields(result).values()]
+        faces = [cells(result, face) for face in result.reading.faces]
+        rows.writerows(start + rest for rest in faces or [[""] * (len(header) - len(start))])
 
     return write
 
 
-def _table(file: TextIO, attributes: Sequence[str]) -> Writer:
-    width = max(map(len, attributes))
+def _table(file: TextIO, contents: Contents) -> Writer:
+    width = max(map(len, contents.attributes))
 
     def lines(result: Result) -> Iterable[str]:
         frame, title = result.frame, result.source
@@ -105,11 +159,11 @@ def _table(file: TextIO, attributes: Sequence[str]) -> Writer:
             yield f"{title}: {'could not be read' if result.error else 'no face'}"
         for face in result.reading.faces:
             yield f"{title}: face {face.id} at {face.box}; dropped segments: {_dropped(face) or 'none'}"
-            yield from (f"  ({trouble})" for trouble in face.evidence.detected.troubles)
-            for name in shown(face.evidence.records.values(), judgemental=True):
+            yield from (f"  ({trouble})" for trouble in face.troubles)
+            doubts = dict(zip(face.attributes, face.evidence.doubts, strict=True))
+            for name in shown(face.evidence.records.values(), contents.judgemental):
                 answer = face.attributes[name]
-                # “Can't tell” beside 0.98 would read as a contradiction.
-                score = f"{answer.score:.2f}" if answer.reliable or abs(answer.score - 0.5) < _CLOSE else "   -"
+                score = f"{answer.score:.2f}" if doubts[name] in _DOUBTS_WITH_SCORE else "   -"
                 yield f"  {name:{width}}  {score}  {verdict(answer.present, answer.reliable, answer.seen)}"
 
     def write(result: Result) -> None:
@@ -118,7 +172,7 @@ def _table(file: TextIO, attributes: Sequence[str]) -> Writer:
     return write
 
 
-WRITERS: dict[str, Callable[..., Writer]] = {"table": _table, "jsonl": _jsonl, "csv": _csv}
+WRITERS = {"table": _table, "jsonl": _jsonl, "csv": _csv}
 
 
 def format_of(path: Path | None) -> str:
@@ -126,31 +180,43 @@ def format_of(path: Path | None) -> str:
 
 
 class _NothingReadError(Exception):
-    """Leaves the block that would have replaced the old file."""
+    """Raised to leave `replacing` without replacing the old file."""
 
 
 @contextmanager
-def results_file(path: Path, begin: Callable[[TextIO], Writer]) -> Iterator[Writer]:
-    """Cancelled, as by Ctrl+C, it keeps the rows so far. After a failure, or with no frame read, an old file stays."""
-    cancel = None
-    read = False
+def results_file(path: Path, contents: Contents, kind: str | None = None) -> Iterator[Writer]:
+    """Write results that replace `path` when the block ends or is cancelled, as by Ctrl+C.
+
+    An old file stays if no frame was read. It also stays after a failure, and the rows so far are then kept beside it.
+    """
+    cancellation = None
+    any_read = False
+    size = 0  # in bytes, up to the end of the last whole result
 
     def write(result: Result) -> None:
-        nonlocal read
+        nonlocal any_read, size
         writer(result)
         file.flush()
-        read |= result.error is None
+        size = partial.stat().st_size
+        any_read |= result.error is None
 
     with suppress(_NothingReadError), replacing(path) as partial:
-        with partial.open("w", encoding="utf-8", errors="backslashreplace", newline="") as file:
-            writer = begin(file)
-            try:
+        try:
+            with partial.open("w", encoding="utf-8", errors="backslashreplace", newline="") as file:
+                writer = WRITERS[kind or format_of(path)](file, contents)
                 yield write
-            except Exception:
+        except Exception as error:
+            if not any_read or partial == path:  # the latter is a pipe or a device
                 raise
-            except BaseException as interruption:
-                cancel = interruption
-        if not read and path.is_file():
+            with partial.open("rb+") as written:
+                written.truncate(size)
+            kept = keep_beside(path, partial, "unfinished")
+            raise SplitFaceError(
+                f"{path} is not finished ({describe(error)}). The rows so far are in {kept}"
+            ) from error
+        except BaseException as interruption:
+            cancellation = interruption
+        if not any_read and path.is_file():
             raise _NothingReadError
-    if cancel:
-        raise cancel
+    if cancellation:
+        raise cancellation

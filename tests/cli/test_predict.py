@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
+from splitface_gui import __version__
 from splitface_gui.analysis.classifier import AttributeClassifier
 from splitface_gui.export.video import VideoWriter
 from splitface_gui.sources.samples import SMILING_SAMPLE, STILL_SAMPLE
@@ -30,7 +31,25 @@ def test_jsonl_has_the_released_keys_and_pythons_numbers(splitface, analyzer, po
             "present": answer.present,
             "reliable": answer.reliable,
             "seen": answer.seen,
+            "reason": answer.reason,
         }
+
+
+def test_jsonl_names_the_model_the_troubles_and_the_reasons(splitface, tmp_path, portrait):
+    Image.fromarray(portrait).convert("L").save(tmp_path / "grey.png")
+    (line,) = lines(splitface("predict", tmp_path / "grey.png", "--format", "jsonl")[1])
+    (face,) = line["faces"]
+    assert (line["model"], line["version"]) == ("live", __version__) and "no colour" in face["troubles"]
+    reasons = [answer["reason"] for answer in face["attributes"].values() if not answer["reliable"]]
+    assert reasons and all(reasons)
+
+
+def test_only_the_table_hides_judgemental_attributes(splitface):
+    def shows(*options):
+        return "Attractive" in splitface("predict", SMILING_SAMPLE, *options)[1]
+
+    assert not shows()
+    assert shows("--show-judgemental") and shows("--format", "csv") and shows("--format", "jsonl")
 
 
 def test_a_mask_of_any_size_and_drop_take_segments_away(splitface, tmp_path):

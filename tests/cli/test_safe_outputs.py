@@ -1,3 +1,4 @@
+import errno
 import os
 import shutil
 import signal
@@ -8,8 +9,8 @@ from pathlib import Path
 
 import pytest
 
-from splitface_gui import Reading
-from splitface_gui.export.records import Result, results_file
+from splitface_gui import Reading, SplitFaceError
+from splitface_gui.export.records import Contents, Result, results_file
 from splitface_gui.places import PACKAGE_PARENT
 from splitface_gui.sources.samples import MOVING_SAMPLE, SMILING_SAMPLE
 
@@ -22,7 +23,7 @@ GALLERY = FIXTURES / "lineup" / "format-1.lineup"
 def test_a_table_never_replaces_a_file_of_another_kind(splitface, tmp_path, original, name):
     other = shutil.copy(original, tmp_path / name)
     status, _, error = splitface("predict", "--output", other, SMILING_SAMPLE)
-    assert status == 2 and "not a table of results" in error and other.read_bytes() == original.read_bytes()
+    assert status == 2 and "not an earlier result" in error and other.read_bytes() == original.read_bytes()
 
 
 def test_the_output_never_overwrites_an_input_under_any_name(splitface, tmp_path):
@@ -37,21 +38,63 @@ def test_exporting_a_gallery_never_replaces_another(splitface, tmp_path):
     assert splitface("lineup", "export", first, second)[0] == 2 and second.read_bytes() == GALLERY.read_bytes()
 
 
-def test_earlier_results_stay_unless_something_was_read(splitface, tmp_path):
-    old = tmp_path / "old.csv"
-    old.write_text("good results")
-    assert splitface("predict", tmp_path / "mistyped.jpg", "--output", old)[0] == 1
-    assert old.read_text() == "good results" and list(tmp_path.iterdir()) == [old]
-    assert splitface("predict", SMILING_SAMPLE, "--output", old)[0] == 0 and "Smiling" in old.read_text()
+@pytest.mark.parametrize("kind", ["csv", "jsonl", "table"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "photo,Smiling\na.jpg,1\n",
+        "source,frame,Smiling\n",
+        '{"source": "a.jpg", "hat": 1}\n',
+        "a.jpg: no face\nAsk Bo\n",
+    ],
+)
+def test_a_users_labels_and_notes_are_never_replaced(splitface, tmp_path, text, kind):
+    (labels := tmp_path / "labels.csv").write_text(text)
+    status, _, error = splitface("predict", SMILING_SAMPLE, "--output", labels, "--format", kind)
+    assert status == 2 and "not an earlier result" in error and labels.read_text() == text
 
 
-@pytest.mark.parametrize(("ending", "kept"), [(KeyboardInterrupt, "row"), (OSError, "old")])
-def test_a_cancelled_run_keeps_its_rows_and_a_failed_one_the_old_file(tmp_path, ending, kept):
-    (tmp_path / "a.csv").write_text("old")
-    with pytest.raises(ending), results_file(tmp_path / "a.csv", lambda file: lambda r: file.write(r.source)) as write:
-        write(Result("row", None, Reading(())))
-        raise ending
-    assert (tmp_path / "a.csv").read_text() == kept
+@pytest.mark.parametrize("options", ["csv", "csv --inferred", "jsonl", "table"])
+def test_earlier_results_are_replaced_only_if_something_was_read(splitface, tmp_path, options):
+    output = "--output", tmp_path / "old", "--format", *options.split()
+    assert splitface("predict", tmp_path / 'a "b".jpg', SMILING_SAMPLE, *output)[0] == 1
+    earlier = (tmp_path / "old").read_text()
+    assert splitface("predict", tmp_path / "mistyped.jpg", *output)[0] == 1
+    assert [path.read_text() for path in tmp_path.iterdir()] == [earlier]
+    assert splitface("predict", SMILING_SAMPLE, *output)[0] == 0
+    assert "Smiling" in (tmp_path / "old").read_text() != earlier
+
+
+def test_results_are_kept_under_another_name_when_excel_holds_the_file(splitface, tmp_path, monkeypatch, analyzer):
+    def refuse(source, target):
+        raise PermissionError(errno.EACCES, "Access is denied", str(source), None, str(target))
+
+    (tmp_path / "a.csv").touch()
+    (tmp_path / "a (new).csv").write_text("kept before")
+    monkeypatch.setattr(Path, "replace", refuse)
+    status, _, error = splitface("predict", SMILING_SAMPLE, "--output", tmp_path / "a.csv")
+    assert status == 1 and "has it open" in error and "a (new) (2).csv" in error
+    assert "Smiling" in (tmp_path / "a (new) (2).csv").read_text()
+    assert (tmp_path / "a (new).csv").read_text() == "kept before"
+
+
+def test_a_cancelled_run_keeps_its_rows(tmp_path):
+    with pytest.raises(KeyboardInterrupt), results_file(tmp_path / "a.txt", Contents("live", ["Hat"])) as write:
+        write(Result("a.jpg", None, Reading(())))
+        raise KeyboardInterrupt
+    assert (tmp_path / "a.txt").read_text() == "a.jpg: no face\n"
+
+
+def test_a_full_disk_keeps_the_old_file_and_the_whole_rows_beside_it(tmp_path):
+    (tmp_path / "a.txt").write_text("old")
+    failure = pytest.raises(SplitFaceError, match=r"No space.*a \(unfinished\)\.txt")
+    with failure, results_file(tmp_path / "a.txt", Contents("live", ["Hat"])) as write:
+        write(Result("a.jpg", None, Reading(())))
+        with next(tmp_path.glob(".partial-*")).open("a") as file:
+            file.write("half a r")
+        raise OSError(errno.ENOSPC, "No space left on device")
+    files = {path.name: path.read_text() for path in tmp_path.iterdir()}
+    assert files == {"a.txt": "old", "a (unfinished).txt": "a.jpg: no face\n"}
 
 
 @pytest.mark.skipif(os.name == "nt", reason="Windows cannot send these to one process")

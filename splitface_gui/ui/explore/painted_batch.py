@@ -12,7 +12,7 @@ from splitface_gui.analysis.masks import Mask, PictureMask
 from splitface_gui.atomic import replacing
 from splitface_gui.batch import Batch
 from splitface_gui.errors import SplitFaceError
-from splitface_gui.export.records import WRITERS, Result, format_of, results_file
+from splitface_gui.export.records import Contents, Result, results_file
 from splitface_gui.face import affine
 from splitface_gui.sources.files import open_video
 from splitface_gui.sources.frame import Frame
@@ -84,7 +84,7 @@ def painted_results(
 def save_results(path: Path, like: Response, sources: Sequence[Path], progress: ProgressCallback) -> list[str]:
     """Returns the errors of the files that failed."""
     errors = []
-    with results_file(path, lambda file: WRITERS[format_of(path)](file, like.classifier.attributes)) as write:
+    with results_file(path, Contents(like.classifier.model.name, like.classifier.attributes)) as write:
         for result, _ in painted_results(like, sources, progress):
             write(result)
             errors += [result.error] if result.error else []
