@@ -12,6 +12,7 @@ from splitface_gui.passwords import without_password
 
 STALL_SECONDS = 3.0
 BACK_END = {"win32": cv2.CAP_DSHOW, "darwin": cv2.CAP_AVFOUNDATION}.get(sys.platform, cv2.CAP_V4L2)
+_INFRARED = re.compile(r"\b(IR|infrared)\b", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -26,10 +27,10 @@ class Camera:
 
 
 def cameras() -> list[Camera]:
-    """Listed without opening any."""
+    """List the cameras by index without opening any. Infrared ones, for signing in by face, come last."""
     from cv2_enumerate_cameras import enumerate_cameras
 
-    devices = enumerate_cameras(BACK_END)
+    devices = sorted(enumerate_cameras(BACK_END), key=lambda each: (bool(_INFRARED.search(each.name)), each.index))
     models = [f"{device.name} {device.vid} {device.pid}" for device in devices]
     return [
         Camera(device.index, device.name, model, _socket(device.path or ""), models.count(model) > 1)

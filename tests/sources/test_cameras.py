@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 from splitface_gui import SplitFaceError
-from splitface_gui.sources import feeds
+from splitface_gui.sources import capture, feeds
 from splitface_gui.sources.feeds import open_feed
 from splitface_gui.sources.live import Camera, cameras, located
 
@@ -20,27 +20,34 @@ def plugged(monkeypatch):
 
     class Devices(list):
         busy = False
+        failing_reads = 0
 
     class Capture:
         def __init__(self, index, _back_end):
             self.device = devices[index] if index < len(devices) else None
             self.released = False
+            self.threads = {threading.current_thread()}
             devices.captures.append(self)
 
         def isOpened(self):
             return self.device is not None and not devices.busy
 
         def read(self):
+            self.threads.add(threading.current_thread())
+            if devices.failing_reads:
+                devices.failing_reads -= 1
+                return False, None
             return self.device in devices, np.full((2, 2, 3), (0, 0, self.device[1]), np.uint8)
 
         def release(self):
+            self.threads.add(threading.current_thread())
             self.released = True
 
     def listing(_back_end):
         return [
             SimpleNamespace(index=index, name=name, path=f"usb-{socket}", vid=1, pid=2)
             for index, (name, socket) in enumerate(devices)
-        ]
+        ][::-1]  # Linux lists them in no order
 
     devices = Devices([("Front", 1), ("Desk", 2)])
     devices.captures = []
@@ -71,7 +78,23 @@ def test_reconnecting_waits_for_the_same_camera_and_never_opens_another(plugged,
     plugged.append(("Front", 3))
     assert frames.get(timeout=20).image[0, 0].tolist() == [3, 0, 0]
     assert feed.join()
-    assert [(capture.device[0], capture.released) for capture in plugged.captures] == [("Front", True)] * 2
+    assert [(each.device[0], each.released, len(each.threads)) for each in plugged.captures] == [("Front", True, 1)] * 2
+
+
+def test_a_camera_gets_time_to_start_but_not_for_ever(plugged, monkeypatch):
+    plugged.failing_reads = 3
+    assert open_feed(cameras()[0]).first.index == 0
+    plugged.failing_reads = 10**6
+    monkeypatch.setattr(capture, "_START_SECONDS", 0.1)
+    with pytest.raises(SplitFaceError, match="sends no pictures"):
+        open_feed(cameras()[0])
+    # The first feed was dropped without being started, as when the user opens something else meanwhile.
+    assert [each.released for each in plugged.captures] == [True, True]
+
+
+def test_cameras_are_listed_by_index_with_infrared_ones_last(plugged):
+    plugged[:] = [("Integrated IR Camera", 1), ("Mirror", 2), ("Desk", 3)]
+    assert [camera.index for camera in cameras()] == [1, 2, 0]
 
 
 def test_twins_are_told_apart_by_their_sockets(plugged):
