@@ -6,6 +6,8 @@ import time
 import pytest
 from hypothesis import settings
 
+import splitface_gui  # noqa: F401  # this switches telemetry off before a test imports any library
+
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 settings.register_profile("quick", max_examples=30, derandomize=True, deadline=None, database=None)
