@@ -11,7 +11,7 @@ import sys
 from collections.abc import Sequence
 from typing import NoReturn
 
-from splitface_gui.errors import SplitFaceError, WouldOverwriteError, describe, is_out_of_memory
+from splitface_gui.errors import SplitFaceError, WouldOverwriteError, describe, is_missing_dll, is_out_of_memory
 from splitface_gui.passwords import without_password
 
 COMMANDS = {
@@ -28,7 +28,7 @@ COMMANDS = {
 
 class _Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
-        """It may quote an argument, and so a stream's password."""
+        """Hide passwords, since the message may quote a stream's URL."""
         super().error(" ".join(map(without_password, message.split(" "))))
 
 
@@ -45,7 +45,7 @@ def _parser(command: str) -> argparse.ArgumentParser:
 
 
 def _refuse_mistyped(word: str) -> None:
-    """A bare word that names no file was meant as a command. Anything like a path is left for the window to report."""
+    """Refuse a bare word that names no file, since it was meant as a command. The window reports missing paths."""
     if re.fullmatch(r"\w[\w-]*", word) and not os.path.lexists(word):
         close = difflib.get_close_matches(word.casefold(), COMMANDS, 1)
         advice = f"did you mean {close[0]}?" if close else f"the commands are {', '.join(COMMANDS)}"
@@ -55,7 +55,7 @@ def _refuse_mistyped(word: str) -> None:
 def main(argv: Sequence[str] | None = None) -> int:
     words = list(sys.argv[1:] if argv is None else argv)
     name = words.pop(0) if words and words[0] in COMMANDS else "window"
-    if name == "window" and words:  # before parsing too, which would stumble on the command's own arguments
+    if name == "window" and words:  # the parser would complain of the mistyped command's arguments instead
         _refuse_mistyped(words[0])
     # Our matrices are tiny; BLAS threads would only spin on the cores that the networks need.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
@@ -63,25 +63,23 @@ def main(argv: Sequence[str] | None = None) -> int:
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace", newline="")
     logging.basicConfig(format="splitface: %(message)s")
     logging.getLogger("splitface_gui").setLevel(logging.INFO)
-    command, parser = importlib.import_module(f"splitface_gui.cli.{name}"), _parser(name)
-    command.configure(parser)
-    arguments = parser.parse_args(words)
-    if name == "window":
-        _refuse_mistyped(arguments.source or "")
+    parser = _parser(name)
     try:
+        command = importlib.import_module(f"splitface_gui.cli.{name}")
+        command.configure(parser)
+        arguments = parser.parse_args(words)
+        if name == "window":
+            _refuse_mistyped(arguments.source or "")
         return command.run(arguments)
     except (argparse.ArgumentError, WouldOverwriteError) as error:
         parser.error(str(error))
-    except BrokenPipeError:  # as under `| head`; the null device takes the interpreter's last flush
+    except BrokenPipeError:  # as under `| head`. Python flushes once more at exit, which must not fail again.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 1
-    except (SplitFaceError, OSError) as error:
-        print(f"splitface: {describe(error)}", file=sys.stderr)
         return 1
     except KeyboardInterrupt:
         return 130
     except Exception as error:
-        if not is_out_of_memory(error):
+        if not (isinstance(error, SplitFaceError | OSError) or is_out_of_memory(error) or is_missing_dll(error)):
             raise
         print(f"splitface: {describe(error)}", file=sys.stderr)
         return 1

@@ -8,6 +8,7 @@ import numpy as np
 
 from splitface_gui.errors import SplitFaceError, describe
 from splitface_gui.face.points import Landmarks, averaging, quarters_of
+from splitface_gui.zoo.certificates import system_certificates
 
 # fmt: off
 _TO_21 = averaging((
@@ -24,7 +25,7 @@ class Fan:
         try:
             import face_alignment
 
-            with contextlib.redirect_stdout(io.StringIO()):  # standard output is for results
+            with system_certificates(), contextlib.redirect_stdout(io.StringIO()):  # standard output is for results
                 self._network = face_alignment.FaceAlignment(
                     face_alignment.LandmarksType.TWO_D,
                     device="cpu",
