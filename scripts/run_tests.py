@@ -3,7 +3,7 @@
 import os
 import sys
 
-from environment import PYTHON, ROOT, prepare, run
+from setup.environment import PYTHON, ROOT, prepare, run
 
 if __name__ == "__main__":
     prepare("offscreen")

@@ -9,11 +9,11 @@ import shutil
 import subprocess
 import sys
 
-from environment import ROOT
-from platforms import PLATFORMS, PYTHONS, Platform
+from scripts.setup.environment import ROOT
+from scripts.setup.platforms import PLATFORMS, PYTHONS, Platform
 
 # torch pins these itself, and only its CUDA build has them.
-_TORCHS_OWN = ("nvidia-", "cuda-", "triton")
+_CUDA_PACKAGES = ("nvidia-", "cuda-", "triton")
 
 
 def _names(requirements: str) -> set[str]:
@@ -33,7 +33,7 @@ def problems(platform: Platform, python: str) -> str:
     if uv.returncode:
         return uv.stderr.strip()
     loose = _names(uv.stdout) - _names((ROOT / "constraints.txt").read_text(encoding="utf-8")) - {"pip"}
-    lines = [line for line in uv.stdout.splitlines() if _names(line) & loose and not line.startswith(_TORCHS_OWN)]
+    lines = [line for line in uv.stdout.splitlines() if _names(line) & loose and not line.startswith(_CUDA_PACKAGES)]
     return f"not pinned: {' '.join(lines)}" if lines else ""
 
 

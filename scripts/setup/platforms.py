@@ -13,7 +13,7 @@ PYTHONS = ["3.11", "3.12", "3.13", "3.14"]
 class Platform(NamedTuple):
     name: str
     oldest: str  # release of macOS, or of Linux's glibc
-    target: str  # in the words of resolve_pins.py's resolver
+    target: str  # uv's name for the platform
 
 
 PLATFORMS = {

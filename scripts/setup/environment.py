@@ -5,16 +5,16 @@ from __future__ import annotations
 import hashlib
 import os
 import re
-import shutil
 import subprocess
 import sys
 import venv
 from pathlib import Path
 
-from platforms import this_machine, why_unsupported
+from .platforms import this_machine, why_unsupported
+from .torch_build import USUAL_BUILDS, build_for, nvidia_card
 
-ROOT = Path(__file__).resolve().parent.parent
-_DEBIAN = (ROOT / "scripts" / "debian-packages.txt").read_text(encoding="utf-8").split()
+ROOT = Path(__file__).resolve().parents[2]
+_DEBIAN = Path(__file__).with_name("debian-packages.txt").read_text(encoding="utf-8").split()
 _TORCH_INDEX = "https://download.pytorch.org/whl"
 _WINDOWS_PATH = 259  # characters, unless long paths are switched on
 _TORCH_PATH = len("/Lib/site-packages/") + 180  # its deepest file has 171, and more in a CUDA build
@@ -33,7 +33,7 @@ def _long_paths_work() -> bool:
 
 
 def environment_folder(root: Path, long_paths: bool) -> Path:
-    """`.venv`, or a short path in the home folder where torch would not fit into that."""
+    """Return `.venv`, or a short path in the home folder if torch's files would have too long a path there."""
     folder = root / ".venv"
     if long_paths or len(str(folder)) + _TORCH_PATH <= _WINDOWS_PATH or (folder / "installed").is_file():
         return folder
@@ -54,7 +54,7 @@ def run(*command: object) -> int:
 
 
 def missing_libraries(platform_plugin: str) -> list[str]:
-    """Those that Qt and OpenCV expect a Linux system to have."""
+    """List the libraries that Qt and OpenCV need and this Linux system lacks."""
     packages = next(_FOLDER.glob("lib*/python*/site-packages/PySide6")).parent
     files = [packages / f"PySide6/Qt/plugins/platforms/libq{platform_plugin}.so", *packages.glob("cv2/cv2*.so")]
     listing = subprocess.run(["ldd", *map(str, files)], capture_output=True, text=True, check=False).stdout
@@ -64,41 +64,35 @@ def missing_libraries(platform_plugin: str) -> list[str]:
 def create(folder: Path, with_pip: bool = True) -> None:
     try:
         venv.create(folder, symlinks=os.name != "nt", with_pip=with_pip)
-    except OSError:  # on a drive with no symbolic links: venv links lib64 to lib, unless it is there
+    except OSError:  # The drive has no symbolic links. venv would link lib64 to lib, so make that folder first.
         (folder / "lib64").mkdir(parents=True, exist_ok=True)
         venv.create(folder, with_pip=with_pip)
 
 
 def has_own_index(python: Path) -> bool:
-    """pip is asked, since it alone knows all its files and variables."""
+    """Ask pip whether the user has configured an index, since only pip knows all its files and variables."""
     pip = subprocess.run([python, "-m", "pip", "config", "list"], capture_output=True, check=False)
     setting = rb"^\S+\.((extra-)?index-url|pypi-url|find-links|no-index)="
     return pip.returncode != 0 or re.search(setting, pip.stdout, re.MULTILINE) is not None
 
 
-def has_nvidia_card() -> bool:
-    tool = shutil.which("nvidia-smi")
-    return tool is not None and b"GPU 0" in subprocess.run([tool, "-L"], capture_output=True, check=False).stdout
-
-
-def torch_build(system: str, nvidia: bool) -> str | None:
-    """The build to take from torch's own index. The ordinary index has CUDA on Linux, and lacks it on Windows."""
-    return {("linux", False): "cpu", ("win32", True): "cu130"}.get((system, nvidia))
-
-
 def install() -> None:
     pip = [str(PYTHON), "-m", "pip", "install", "--constraint", str(ROOT / "constraints.txt")]
-    if not has_own_index(PYTHON) and (build := torch_build(sys.platform, has_nvidia_card())):
+    card = nvidia_card()
+    build = build_for(card)
+    if card and build == "cpu":
+        print("This NVIDIA card or its driver is too old for torch, so the CPU will do the work.", file=sys.stderr)
+    if build != USUAL_BUILDS[sys.platform] and not has_own_index(PYTHON):
         torch = [*pip, "--no-deps", "--index-url", f"{_TORCH_INDEX}/{build}", "torch"]
-        if subprocess.run(torch, check=False).returncode:  # not `run`: after Ctrl+C, nothing else may start
+        if subprocess.run(torch, check=False).returncode:  # `run` would swallow Ctrl+C and go on to the next install
             other = "3 GB larger" if build == "cpu" else "unable to use the GPU"
             print(f"torch's {build} build could not be installed. Taking the usual one, {other}.", file=sys.stderr)
     if run(*pip, "--editable", f"{ROOT}[test]"):
         sys.exit("The packages could not be installed; pip's message above says why.")
 
 
-def prepare(platform_plugin: str) -> None:
-    """Quick once it has been done."""
+def prepare(platform_plugin: str, fetch: bool = True) -> None:
+    """Make the environment, check the system's libraries and `fetch` the face detector. Finished steps are skipped."""
     stamp = _FOLDER / "installed"
     wanted = b"".join((ROOT / name).read_bytes() for name in ("constraints.txt", "pyproject.toml"))
     exists = stamp.is_file() and PYTHON.exists()
@@ -117,7 +111,7 @@ def prepare(platform_plugin: str) -> None:
             f"This system lacks {', '.join(missing)}. On Debian or Ubuntu:\n  sudo apt-get install {' '.join(_DEBIAN)}"
         )
     fetched = _FOLDER / "fetched"
-    if not fetched.is_file():
+    if fetch and not fetched.is_file():
         if run(PYTHON, "-m", "splitface_gui", "models", "fetch"):
             sys.exit(1)
         fetched.touch()

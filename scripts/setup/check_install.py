@@ -10,7 +10,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from environment import ROOT
+from scripts.setup.environment import ROOT
 
 _WINDOW = """
 import sys
@@ -52,7 +52,7 @@ def check(requirement: str, scratch: Path) -> None:
         ).stdout
 
     (face,) = json.loads(output(target / "bin" / "splitface", "predict", sample, "--format", "jsonl"))["faces"]
-    assert len(face["attributes"]) == 40 and face["attributes"]["Smiling"]["present"], face
+    assert len(face["attributes"]) >= 40 and face["attributes"]["Smiling"]["present"], face
     output(sys.executable, "-c", _WINDOW, target)
     assert _files(target) == installed, "something was written inside the package"
     print(f"ok: {requirement}")

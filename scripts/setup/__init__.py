@@ -1,0 +1,1 @@
+"""Making the virtual environment, and checking the pins and the installed package."""
