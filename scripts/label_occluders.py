@@ -37,9 +37,9 @@ def lessons(dino: Dinov2, examples: SensorExamples) -> tuple[Tensor, Tensor, Ten
     features = []
     maps = []
     for start in range(0, _LESSONS, _BATCH):
-        scenes = [examples.scene(number) for number in range(start, start + _BATCH)]
-        features.append(dino([filled(face.image, face.outside) for face, _, _ in scenes]))
-        for _, hidden, unsure in scenes:
+        samples = [examples.sample(number) for number in range(start, start + _BATCH)]
+        features.append(dino([filled(face.image, face.outside) for face, _, _ in samples]))
+        for _, hidden, unsure in samples:
             layers = np.dstack([hidden / 255, ~unsure]).astype(np.float32)
             maps.append(cv2.resize(layers, _MAP, interpolation=cv2.INTER_AREA))
     targets, weights = torch.tensor(np.stack(maps)).permute(3, 0, 1, 2)

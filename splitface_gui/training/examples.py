@@ -29,7 +29,7 @@ class Minibatch(NamedTuple):
     known: np.ndarray  # (N, attributes): false where the label is blank, or augmentation has made it untrue
 
 
-class Scene(NamedTuple):
+class Sample(NamedTuple):
     """One example before it is cut up."""
 
     image: np.ndarray  # the aligned face, with its hidden pixels filled
@@ -38,7 +38,7 @@ class Scene(NamedTuple):
     labels: np.ndarray
     known: np.ndarray
 
-    def mirrored(self) -> "Scene":
+    def mirrored(self) -> "Sample":
         boxes = self.boxes[MIRRORED_SEGMENTS]
         boxes[:, [0, 2]] = ALIGNED_SIZE[0] - boxes[:, [2, 0]]
         return self._replace(image=cv2.flip(self.image, 1), boxes=boxes, visible=self.visible[MIRRORED_SEGMENTS])
@@ -103,13 +103,13 @@ class Examples:
 
     def _example(self, number: int) -> Minibatch:
         architecture = ARCHITECTURES[self._recipe.architecture]
-        image, boxes, visible, labels, known = self.scene(number)
+        image, boxes, visible, labels, known = self.sample(number)
         crops = segment_inputs(image, boxes[visible], architecture.segment_side)
         return Minibatch(
             full_input(image, architecture.full_size)[None], crops, visible[None], labels[None], known[None]
         )
 
-    def scene(self, number: int) -> Scene:
+    def sample(self, number: int) -> Sample:
         recipe = self._recipe
         index, random = draw(self._faces, recipe.seed, number)
         face, degraded = varied(self._faces[index], recipe, random)
@@ -122,4 +122,4 @@ class Examples:
         visible &= random.random(len(SEGMENTS)) >= recipe.segment_dropout  # SPLITFACE §3.4
         visible &= ARCHITECTURES[recipe.architecture].segment_side > 0
         known = self._faces.known[index] & ~(self._is_blurry & degraded)
-        return Scene(image, boxes, visible, self._faces.labels[index], known)
+        return Sample(image, boxes, visible, self._faces.labels[index], known)

@@ -23,7 +23,7 @@ _MUON_ANGLE = 3  # radians for each unit of the learning rate, so that one setti
 _SECONDS_BETWEEN_CHECKPOINTS = 60
 
 
-def pace(recipe: Recipe, share: float) -> float:
+def lr_schedule(recipe: Recipe, share: float) -> float:
     """The factor on the learning rates: constant, or a short rise and then a straight fall to zero."""
     return min(0.05 + share / _WARM_UP, (1 - share) / (1 - _WARM_UP)) if recipe.anneal else 1
 
@@ -134,7 +134,7 @@ class Loop:
         self._scaler.scale(loss).backward()
         for optimiser in self._optimisers.values():
             for group in optimiser.param_groups:
-                group["lr"] = optimiser.defaults["lr"] * pace(self._recipe, self.position.share)
+                group["lr"] = optimiser.defaults["lr"] * lr_schedule(self._recipe, self.position.share)
             self._scaler.step(optimiser)
         self._scaler.update()
         return value

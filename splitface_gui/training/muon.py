@@ -9,10 +9,10 @@ _MOMENTUM = 0.9
 _FLOOR = 1e-5  # directions with less than this share of a step's energy are mostly noise, and are not raised in full
 
 
-def evened(step: Tensor) -> Tensor:
+def orthogonalize(step: Tensor) -> Tensor:
     """The matrix of norm 1 that has the directions of `step`, all equally strong. Zero stays zero."""
     if step.shape[0] > step.shape[1]:
-        return evened(step.T).T
+        return orthogonalize(step.T).T
     step = step / step.norm().clamp(min=1e-30)
     gram = step @ step.T
     energies, axes = torch.linalg.eigh(gram.cpu() if gram.is_mps else gram)  # Apple's GPU has no eigh
@@ -41,5 +41,7 @@ class Muon(torch.optim.Optimizer):
             momentum = self.state[kernel]["momentum"].lerp_(kernel.grad, 1 - _MOMENTUM)
             ahead = kernel.grad.lerp(momentum, _MOMENTUM).permute(0, 2, 3, 1)  # as it lies in memory
             norm = kernel.norm()
-            kernel.sub_(evened(ahead.flatten(1)).reshape(ahead.shape).permute(0, 3, 1, 2).mul_(group["lr"] * norm))
+            kernel.sub_(
+                orthogonalize(ahead.flatten(1)).reshape(ahead.shape).permute(0, 3, 1, 2).mul_(group["lr"] * norm)
+            )
             kernel.mul_(norm / kernel.norm())

@@ -47,7 +47,7 @@ class Run:
         fixed = {name: value for name, value in settings.items() if name not in ("minutes", "epochs", "description")}
         return Loop(learner, self.recipe, self.processes, self.output / CHECKPOINT_FILE, fixed)
 
-    def descend(self, loop: Loop, examples: Any, phase: str, until: float, accuracy: Callable[[], float]) -> None:
+    def fit(self, loop: Loop, examples: Any, phase: str, until: float, accuracy: Callable[[], float]) -> None:
         """Train up to the share `until` of the run, and report on the way."""
         losses, checked_share = [], loop.position.share
         reported = checked = time.monotonic()

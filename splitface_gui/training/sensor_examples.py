@@ -100,7 +100,7 @@ class SensorExamples:
         face = self._faces[index]
         return face, random_masks.blank(), face.outside, False
 
-    def scene(self, number: int) -> tuple[AlignedFace, np.ndarray, np.ndarray]:
+    def sample(self, number: int) -> tuple[AlignedFace, np.ndarray, np.ndarray]:
         """A face as a camera would show it, its hidden pixels in 255ths, and those of which nothing is known."""
         index, random = draw(self._faces, self._seed, number)
         face, hidden, unsure, is_suspect = self._face(index, random)
@@ -150,7 +150,7 @@ class SensorExamples:
         return (relit(moved)[0] if random.random() < 0.75 else moved), hidden, (unsure > 0) | outside
 
     def _example(self, number: int) -> tuple[np.ndarray, ...]:
-        face, hidden, unsure = self.scene(number)
+        face, hidden, unsure = self.sample(number)
         targets, weights = (
             cv2.resize(pixels.astype(np.float32), self._grid, interpolation=cv2.INTER_AREA)[None]
             for pixels in (hidden, _weights(hidden) * ~unsure)

@@ -35,7 +35,7 @@ class SensorStages:
         self._examples = SensorExamples(run.faces, run.recipe.seed, real, self._network.stride)
 
     def train(self) -> None:
-        self._run.descend(self._loop, self._examples, "training", 1, self._accuracy)
+        self._run.fit(self._loop, self._examples, "training", 1, self._accuracy)
 
     def finish(self) -> tuple[bytes, dict[str, Any]]:
         network = self._network.cpu().eval()

@@ -20,10 +20,10 @@ from splitface_gui.model.torch_runtime import TorchRuntime
 from splitface_gui.model.weights import load_network, packed
 from splitface_gui.training import calibrate
 from splitface_gui.training.examples import Examples
+from splitface_gui.training.gptq import gptq_rounding
 from splitface_gui.training.learner import Learner
-from splitface_gui.training.rounding import rounding_weights
 from splitface_gui.training.run import Run
-from splitface_gui.training.validation import score, spread
+from splitface_gui.training.validation import evenly_spaced, score
 
 _CURVE_FACES = 192
 _SAMPLE_FACES = 96  # whole, and as many occluded
@@ -59,7 +59,7 @@ class Stages:
     def train(self) -> None:
         run, learner = self.run, self._learner
         examples = Examples(run.faces, run.attributes, run.recipe)
-        run.descend(self._loop, examples, "stage 1", run.recipe.first_stage, self._accuracy)
+        run.fit(self._loop, examples, "stage 1", run.recipe.first_stage, self._accuracy)
         if run.recipe.kept_predictors < len(PREDICTORS) and learner.kept.all():
             if run.processes.is_first:
                 scored = score(self._runtime(), run.validation, progress=run.progress.of("pruning"))
@@ -70,7 +70,7 @@ class Stages:
                 learner.information.copy_(torch.tensor(informed))
             learner.kept.copy_(run.processes.from_first(learner.kept.byte()))
             self._loop.save()
-        run.descend(self._loop, examples, "stage 2", 1, self._accuracy)
+        run.fit(self._loop, examples, "stage 2", 1, self._accuracy)
 
     def finish(self) -> tuple[bytes, dict[str, Any]]:
         """The weights and their record. Thresholds are fitted on the runtime that most users will have."""
@@ -89,7 +89,7 @@ class Stages:
 
     def _quantise(self) -> Ranges:
         """Round the weights for the 8-bit runtime, and measure the ranges that it needs."""
-        with rounding_weights(self._network), measuring_ranges(self._network) as ranges:
+        with gptq_rounding(self._network), measuring_ranges(self._network) as ranges:
             self._read_sample(self._network, self.run.progress.of("measuring ranges"))
         return ranges
 
@@ -111,5 +111,5 @@ class Stages:
         """FULL's, on a few validation faces."""
         scored = score(self._runtime(), self.run.validation, limit=_CURVE_FACES)
         right = (scored.logits[:, FULL] + self._offsets >= 0) == scored.labels
-        known = self.run.validation.known[spread(self.run.validation, _CURVE_FACES)]
+        known = self.run.validation.known[evenly_spaced(self.run.validation, _CURVE_FACES)]
         return float((right & known).sum() / max(1, known.sum()))

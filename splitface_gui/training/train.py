@@ -17,6 +17,7 @@ from splitface_gui.model.architectures import ARCHITECTURES, architecture_of, fa
 from splitface_gui.model.devices import choose_device
 from splitface_gui.training import advice
 from splitface_gui.training.checkpoint import as_begun
+from splitface_gui.training.distillation import Distillation
 from splitface_gui.training.extension import MAX_PHOTOS, Extension, new_columns
 from splitface_gui.training.map_scales import add_map_scales
 from splitface_gui.training.processes import Processes, processes
@@ -25,7 +26,6 @@ from splitface_gui.training.recipe import Recipe
 from splitface_gui.training.run import Run
 from splitface_gui.training.sensor_stages import SensorStages
 from splitface_gui.training.stages import Stages
-from splitface_gui.training.thinning import Thinning
 from splitface_gui.zoo.models import ModelFolder, is_model, write_model
 
 log = logging.getLogger(__name__)
@@ -128,7 +128,7 @@ def train(
             for note in advice.on_run(run) if group.is_first and not senses else ():
                 progress.tell(note)
             provenance = {} if senses else learnt_from(dataset, training.photos + held_out.photos, start)
-            stages = SensorStages(run) if senses else Thinning(run) if _is_made_from(start, recipe) else Stages(run)
+            stages = SensorStages(run) if senses else Distillation(run) if _is_made_from(start, recipe) else Stages(run)
             stages.train()
             if group.is_first:
                 _write(output, recipe.architecture, stages.finish(), provenance)

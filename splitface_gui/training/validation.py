@@ -40,7 +40,7 @@ def runtime_inputs(faces: FaceCache, indices: np.ndarray, occluded: bool) -> lis
     return [np.stack(part) for part in zip(*rows, strict=True)]
 
 
-def spread(faces: FaceCache, limit: int | None) -> np.ndarray:
+def evenly_spaced(faces: FaceCache, limit: int | None) -> np.ndarray:
     """The indices of at most `limit` faces."""
     return np.linspace(0, len(faces) - 1, min(limit or len(faces), len(faces))).astype(int)
 
@@ -52,7 +52,7 @@ def score(
     limit: int | None = None,
     progress: Callable[[float], None] = lambda _: None,
 ) -> Scored:
-    indices = spread(faces, limit)
+    indices = evenly_spaced(faces, limit)
     logits, visible = [], []
     for start in range(0, len(indices), _BATCH):
         images, boxes, flags = runtime_inputs(faces, indices[start : start + _BATCH], occluded)

@@ -3,7 +3,7 @@ import torch
 from hypothesis import given
 from hypothesis import strategies as st
 
-from splitface_gui.training.muon import Muon, evened
+from splitface_gui.training.muon import Muon, orthogonalize
 
 SIDES, SEEDS = st.integers(2, 12), st.integers(0, 1000)
 
@@ -13,7 +13,7 @@ def test_a_step_keeps_its_directions_and_loses_their_strengths(rows, columns, se
     matrix = torch.randn(rows, columns, generator=torch.Generator().manual_seed(seed))
     left, _, right = torch.linalg.svd(matrix, full_matrices=False)
     step = left * torch.linspace(1, 0.2, len(right)) @ right * 10**exponent
-    assert torch.allclose(evened(step), left @ right / len(right) ** 0.5, atol=2e-3)
+    assert torch.allclose(orthogonalize(step), left @ right / len(right) ** 0.5, atol=2e-3)
 
 
 @given(SIDES, SIDES, SEEDS, st.floats(-3, 3), st.sampled_from([torch.channels_last, torch.contiguous_format]))

@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 from torch import nn
 
 from splitface_gui.model.int8 import MAX_WEIGHT
-from splitface_gui.training.rounding import rounding_weights
+from splitface_gui.training.gptq import gptq_rounding
 
 
 def nearest_steps(kernel):
@@ -21,7 +21,7 @@ def test_rounded_weights_lie_on_the_runtime_s_steps_and_err_less_than_the_neares
     exact = layer.weight.clone()
     sample, other = nn.functional.interpolate(torch.rand(8, 6, 6, 6), scale_factor=5, mode="bilinear").chunk(2)
     sample[:, 0] = other[:, 0] = 0  # and a dead input
-    with rounding_weights(layer):
+    with gptq_rounding(layer):
         layer(sample)
     stored = layer.weight.half().float()
     assert torch.allclose(nearest_steps(stored), layer.weight, rtol=1e-3, atol=1e-7)

@@ -13,10 +13,10 @@ from splitface_gui.face.segments import SEGMENTS, segment_boxes
 from splitface_gui.model.inputs import FULL
 from splitface_gui.model.resnet import Block, Stem
 from splitface_gui.training import stages
-from splitface_gui.training.examples import Scene, flipped
+from splitface_gui.training.channel_pruning import prune_block, shrink_stem
+from splitface_gui.training.examples import Sample, flipped
+from splitface_gui.training.gptq import measuring_hessians
 from splitface_gui.training.recipe import load_recipe
-from splitface_gui.training.rounding import measuring_inputs
-from splitface_gui.training.slimming import shrink, thin
 from splitface_gui.training.train import train
 from splitface_gui.zoo.models import THINNED_FROM, open_model
 
@@ -30,7 +30,7 @@ def test_thinning_loses_nothing_where_channels_repeat_each_other(seed):
     first.conv.weight.copy_(first.conv.weight[torch.randperm(64) % 16] * (0.5 + torch.rand(64, 1, 1, 1)))
     inputs = torch.randn(4, 64, 8, 8)
     before = block(inputs)
-    thin(block, 16, first(inputs).permute(0, 2, 3, 1).flatten(0, 2))
+    prune_block(block, 16, first(inputs).permute(0, 2, 3, 1).flatten(0, 2))
     assert block.width == 16 and torch.allclose(block.eval()(inputs), before, atol=1e-3)
 
 
@@ -38,11 +38,11 @@ def test_a_smaller_stem_makes_up_for_the_pixels_that_it_no_longer_sees():
     torch.manual_seed(0)
     stem = Stem().eval().requires_grad_(False)
     sample, other = torch.nn.functional.interpolate(torch.randn(8, 3, 8, 8), scale_factor=8, mode="bicubic").chunk(2)
-    with measuring_inputs([stem.first.conv]) as moments:
+    with measuring_hessians([stem.first.conv]) as moments:
         stem(sample)
     before = stem(other)
     corner = stem.first.conv.weight[..., 1:, 1:].clone()
-    shrink(stem, 6, moments[stem.first.conv])
+    shrink_stem(stem, 6, moments[stem.first.conv])
     fitted = stem.eval()(other)
     stem.first.conv.weight.detach().copy_(corner)
     assert fitted.shape == before.shape and (fitted - before).norm() < (stem(other) - before).norm() / 3
@@ -51,7 +51,7 @@ def test_a_smaller_stem_makes_up_for_the_pixels_that_it_no_longer_sees():
 def test_a_mirrored_scene_has_the_segments_of_the_mirrored_face(analyzer, portrait):
     face = analyzer.read(portrait).faces[0].evidence.detected.aligned
     visible = np.isin(SEGMENTS, ["UL12", "L34", "EP"])
-    scene = Scene(face.image, segment_boxes(face.points), visible, np.zeros(1), np.zeros(1)).mirrored()
+    scene = Sample(face.image, segment_boxes(face.points), visible, np.zeros(1), np.zeros(1)).mirrored()
     assert np.array_equal(scene.image, flipped(face).image)
     assert np.array_equal(scene.boxes, segment_boxes(flipped(face).points))
     assert set(np.compress(scene.visible, SEGMENTS)) == {"UR12", "R34", "EP"}

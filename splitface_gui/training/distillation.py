@@ -19,10 +19,10 @@ from splitface_gui.model.layers import Conv, normalised
 from splitface_gui.model.network import Network
 from splitface_gui.model.resnet import stems_of
 from splitface_gui.model.weights import load_network
+from splitface_gui.training.channel_pruning import prune_channels
 from splitface_gui.training.examples import Examples
 from splitface_gui.training.learner import Learner
 from splitface_gui.training.recipe import Recipe
-from splitface_gui.training.slimming import slim_down
 from splitface_gui.training.stages import Stages
 from splitface_gui.zoo.models import THINNED_FROM, ModelFolder
 
@@ -35,7 +35,7 @@ def _detail_layer(model: ModelFolder) -> str:
     return f"full_trunk.{architecture_of(model).detail_layers[0]}"
 
 
-class Lesson(NamedTuple):
+class TeacherBatch(NamedTuple):
     """A batch of faces, each followed by its mirror image, with what the teacher made of them."""
 
     full: np.ndarray
@@ -45,32 +45,32 @@ class Lesson(NamedTuple):
     logits: np.ndarray  # the mean over a face and its mirror image, which is right more often than either
 
 
-class Lessons:
-    """Addressed by number, as `Examples` are. The teacher runs in 8 bits, at a fraction of the pupil's cost."""
+class TeacherExamples:
+    """Addressed by number, as `Examples` are. The teacher runs in 8 bits, at a fraction of the student's cost."""
 
-    def __init__(self, examples: Examples, teacher: ModelFolder, pupil: Architecture) -> None:
+    def __init__(self, examples: Examples, teacher: ModelFolder, student: Architecture) -> None:
         self._examples = examples
         self._teacher = teacher
-        self._pupil = pupil
+        self._student = student
         self._scale = np.float32(teacher.activation_ranges[_detail_layer(teacher)][1] / 255)
 
-    def __getitem__(self, numbers: range) -> Lesson:
-        scenes = [each for scene in map(self._examples.scene, numbers) for each in (scene, scene.mirrored())]
+    def __getitem__(self, numbers: range) -> TeacherBatch:
+        samples = [each for sample in map(self._examples.sample, numbers) for each in (sample, sample.mirrored())]
         runtime = CpuRuntime.of(self._teacher)
-        read = [runtime.predict(each.image[None], each.boxes[None], each.visible[None])[0] for each in scenes]
+        read = [runtime.predict(each.image[None], each.boxes[None], each.visible[None])[0] for each in samples]
         logits = np.stack([each.logits for each in read])
         of_twins = logits[np.arange(len(logits)) ^ 1][:, _MIRRORED_PREDICTORS]
-        side = self._pupil.segment_side
-        return Lesson(
-            np.stack([full_input(each.image, self._pupil.full_size) for each in scenes]),
-            np.concatenate([segment_inputs(each.image, each.boxes[each.visible], side) for each in scenes]),
-            np.stack([each.visible for each in scenes]),
+        side = self._student.segment_side
+        return TeacherBatch(
+            np.stack([full_input(each.image, self._student.full_size) for each in samples]),
+            np.concatenate([segment_inputs(each.image, each.boxes[each.visible], side) for each in samples]),
+            np.stack([each.visible for each in samples]),
             np.stack([(each.activations or {})[FULL][0] for each in read]) * self._scale,
             (logits + of_twins) / 2,
         )
 
 
-class Pupil(Learner):
+class Student(Learner):
     """Its loss is against the teacher alone. Labels are noisier, and the teacher has learnt what they hold."""
 
     def __init__(self, network: Network, priors: np.ndarray, recipe: Recipe, committee: Calibration) -> None:
@@ -100,7 +100,7 @@ class Pupil(Learner):
         return loss + errors[:, :FIRST_SEGMENT].mean() + of_segments.sum() / max(1, len(of_segments))
 
 
-class Thinning(Stages):
+class Distillation(Stages):
     """Trains a thinner network to imitate the model that the run starts from."""
 
     @property
@@ -111,18 +111,18 @@ class Thinning(Stages):
     def _begin(self) -> Learner:
         if not self.run.resumes:
             self._take_best_channels()
-        return Pupil(self._network, self._priors, self.run.recipe, Calibration.of(self._teacher))
+        return Student(self._network, self._priors, self.run.recipe, Calibration.of(self._teacher))
 
     def _take_best_channels(self) -> None:
         network = load_network(self._teacher)
-        slim_down(network, self._network, lambda: self._read_sample(network))
+        prune_channels(network, self._network, lambda: self._read_sample(network))
         self._network.load_state_dict(network.state_dict())
 
     def train(self) -> None:
         run = self.run
         examples = Examples(run.faces, run.attributes, run.recipe)
-        lessons = Lessons(examples, self._teacher, self._architecture)
-        run.descend(self._loop, lessons, "thinning", 1, self._accuracy)
+        batches = TeacherExamples(examples, self._teacher, self._architecture)
+        run.fit(self._loop, batches, "thinning", 1, self._accuracy)
 
     def finish(self) -> tuple[bytes, dict[str, Any]]:
         weights, record = super().finish()

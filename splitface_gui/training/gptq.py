@@ -19,7 +19,7 @@ _PATCHES = 2000  # of each batch, for each layer
 
 
 @contextmanager
-def measuring_inputs(layers: Iterable[nn.Conv2d]) -> Iterator[dict[nn.Conv2d, Tensor]]:
+def measuring_hessians(layers: Iterable[nn.Conv2d]) -> Iterator[dict[nn.Conv2d, Tensor]]:
     """Run batches inside this block; the dictionary sums the outer products of each layer's patches."""
     moments: dict[nn.Conv2d, Tensor] = {}
 
@@ -36,7 +36,7 @@ def measuring_inputs(layers: Iterable[nn.Conv2d]) -> Iterator[dict[nn.Conv2d, Te
 
 
 @torch.no_grad()
-def rounded(kernel: Tensor, moments: Tensor) -> Tensor:
+def gptq(kernel: Tensor, moments: Tensor) -> Tensor:
     """One input's weights are rounded at a time, strongest first, and those of the rest make up for the error."""
     order = moments.diagonal().argsort(descending=True, stable=True)
     moments = moments.double()[order][:, order]
@@ -53,10 +53,10 @@ def rounded(kernel: Tensor, moments: Tensor) -> Tensor:
 
 
 @contextmanager
-def rounding_weights(network: nn.Module) -> Iterator[None]:
+def gptq_rounding(network: nn.Module) -> Iterator[None]:
     """Run batches through the network inside this block; afterwards its weights are rounded to suit them."""
     layers = [layer for layer in network.modules() if isinstance(layer, nn.Conv2d)]
-    with measuring_inputs(layer for layer in layers if layer.weight[0].numel() <= _MAX_INPUTS) as moments:
+    with measuring_hessians(layer for layer in layers if layer.weight[0].numel() <= _MAX_INPUTS) as moments:
         yield
     for layer, summed in moments.items():
-        layer.weight.detach().copy_(rounded(layer.weight, summed))
+        layer.weight.detach().copy_(gptq(layer.weight, summed))

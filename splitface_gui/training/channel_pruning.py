@@ -8,7 +8,7 @@ from torch import Tensor, nn
 
 from splitface_gui.model.network import Network
 from splitface_gui.model.resnet import Block, Stem, blocks_of, stems_of
-from splitface_gui.training.rounding import measuring_inputs
+from splitface_gui.training.gptq import measuring_hessians
 
 
 @contextmanager
@@ -35,7 +35,7 @@ def best_channels(covariance: Tensor, worth: Tensor, count: int) -> Tensor:
 
 
 @torch.no_grad()
-def thin(block: Block, width: int, inner: Tensor) -> None:
+def prune_block(block: Block, width: int, inner: Tensor) -> None:
     """The second convolution reads each lost channel off the kept ones. `inner` is (samples, channels) between them."""
     first, second = block.convolutions
     covariance = inner.double().T.cov()
@@ -53,7 +53,7 @@ def thin(block: Block, width: int, inner: Tensor) -> None:
 
 
 @torch.no_grad()
-def shrink(stem: Stem, side: int, moments: Tensor) -> None:
+def shrink_stem(stem: Stem, side: int, moments: Tensor) -> None:
     """The kernel loses its first rows and columns, and reads them off the rest. `moments` are its patches'."""
     state = stem.first.state_dict()
     kernel = state["conv.weight"]
@@ -64,17 +64,17 @@ def shrink(stem: Stem, side: int, moments: Tensor) -> None:
     stem.first.load_state_dict(state | {"conv.weight": fitted.reshape(-1, 3, side, side)})
 
 
-def slim_down(network: Network, shape: Network, read_faces: Callable[[], object]) -> None:
+def prune_channels(network: Network, shape: Network, read_faces: Callable[[], object]) -> None:
     """Afterwards the network's weights fit `shape`. `read_faces` runs a sample through it."""
     stems, blocks = stems_of(network), blocks_of(network)
     with (
-        measuring_inputs([stem.first.conv for stem in stems]) as moments,
+        measuring_hessians([stem.first.conv for stem in stems]) as moments,
         _outputs_of([block.convolutions[0] for block in blocks]) as inners,
     ):
         read_faces()
     for stem, smaller in zip(stems, stems_of(shape), strict=True):
         if (side := smaller.first.conv.kernel_size[0]) < stem.first.conv.kernel_size[0]:
-            shrink(stem, side, moments[stem.first.conv])
+            shrink_stem(stem, side, moments[stem.first.conv])
     for block, thinner, inner in zip(blocks, blocks_of(shape), inners, strict=True):
         if thinner.width < block.width:
-            thin(block, thinner.width, torch.cat(inner).permute(0, 2, 3, 1).flatten(0, 2))
+            prune_block(block, thinner.width, torch.cat(inner).permute(0, 2, 3, 1).flatten(0, 2))
