@@ -1,4 +1,4 @@
-"""Addresses as they may be shown: in a message, a title or a table of results."""
+"""Removing passwords from URLs before they appear in a message, a title or a file of results."""
 
 import re
 
@@ -27,6 +27,6 @@ def _without_login(text: str) -> str:
 
 
 def without_password(text: str) -> str:
-    """Any text, less the login and the secret parameters of whatever in it is, or was meant to be, a URL."""
+    """Remove the login and the secret parameters from every URL in the text, even a mistyped one."""
     text = "".join(map(_without_login, _NEXT_URL.split(text)))
     return _SECRET_VALUE.sub(r"\1***", text) if "?" in text or _SCHEME.match(text) else text

@@ -20,13 +20,13 @@ def _folder(name: str, usual: Path) -> Path:
 
 
 def cache_folder() -> Path:
-    """For what can be made again: downloads, built graphs and aligned faces."""
+    """The folder for what can be made again: downloads, built graphs and aligned faces."""
     usual = _folder("cache", platformdirs.user_cache_path("splitface", appauthor=False))
     return Path(os.environ.get("SPLITFACE_CACHE") or usual)
 
 
 def data_folder() -> Path:
-    """For what the user made, such as trained models."""
+    """The folder for what the user made, such as trained models."""
     return _folder("data", platformdirs.user_data_path("splitface", appauthor=False))
 
 

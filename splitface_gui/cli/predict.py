@@ -102,16 +102,16 @@ def run(arguments: argparse.Namespace) -> int:
         for result in tqdm(batch.results(sources), unit=" frames", delay=1, disable=results_on_terminal or None):
             write(result)
             sys.stdout.flush()
-            error = result.error
+            problem = result.error
             try:
                 if heatmaps:
                     heatmaps.write(result)
-            except OSError as failure:
-                error = describe(failure)
-                if failure.errno in (errno.ENOSPC, errno.EDQUOT):  # leave what room there is for the results
-                    error += ". No more heatmaps are written."
+            except OSError as error:
+                problem = describe(error)
+                if error.errno in (errno.ENOSPC, errno.EDQUOT):  # leave what room there is for the results
+                    problem += ". No more heatmaps are written."
                     heatmaps = None
-            if error:
+            if problem:
                 failed = True
-                tqdm.write(f"splitface: {error}", sys.stderr)
+                tqdm.write(f"splitface: {problem}", sys.stderr)
     return int(failed)

@@ -10,7 +10,7 @@ _ENDINGS = [getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP", "S
 
 @contextmanager
 def interrupted_once() -> Iterator[None]:
-    """Ctrl+C or a request to end interrupts the block. Any more are ignored, so that it can save what it has."""
+    """Turn the first Ctrl+C or request to end into an exception. Later ones are ignored while the block saves."""
 
     def interrupt(number: int, _frame: object) -> None:
         for each in before:

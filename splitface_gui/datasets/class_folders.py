@@ -55,10 +55,10 @@ def _labels(classes: list[str], title: str) -> dict[str, list[bool | None]]:
 
 
 def load_class_folders(folder: Path) -> Dataset:
-    """The classes' folders lie in `folder`, or in its `train`, `validation` and `test`."""
+    """Load the class folders in `folder`, or in its subfolders `train`, `validation` and `test`."""
     found = {path: photos for path in _subfolders(folder) if (photos := photos_in(path))}
-    placed = all(path.name.casefold() in SPLIT_NAMES for path in found)
-    if placed:
+    has_splits = all(path.name.casefold() in SPLIT_NAMES for path in found)
+    if has_splits:
         found = {path: photos for split in found for path in _subfolders(split) if (photos := photos_in(path))}
     title = folder.resolve().name
     classes = sorted({path.name for path in found})
@@ -68,10 +68,14 @@ def load_class_folders(folder: Path) -> Dataset:
             f"{folder}: found no list_attr_celeba.txt, lfw_att_40.mat or CSV file of labels here, "
             "nor a folder of photos for each of two or more classes, such as hat and no_hat"
         )
-    homes = {photo: path for path, photos in found.items() for photo in photos}
+    class_of = {photo: path for path, photos in found.items() for photo in photos}
     splits = [
-        SPLIT_NAMES[home.parent.name.casefold()] if placed else split_by_name(photo.relative_to(folder).as_posix())
-        for photo, home in homes.items()
+        SPLIT_NAMES[class_folder.parent.name.casefold()]
+        if has_splits
+        else split_by_name(photo.relative_to(folder).as_posix())
+        for photo, class_folder in class_of.items()
     ]
-    values = np.array(list(labels.values()), float).T[[classes.index(home.name) for home in homes.values()]]
-    return assemble(title, list(labels), list(homes), values == 1, splits, centred=False, blank=np.isnan(values))
+    values = np.array(list(labels.values()), float).T[
+        [classes.index(class_folder.name) for class_folder in class_of.values()]
+    ]
+    return assemble(title, list(labels), list(class_of), values == 1, splits, centred=False, blank=np.isnan(values))

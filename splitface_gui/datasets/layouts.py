@@ -9,7 +9,7 @@ from splitface_gui.datasets.own_photos import load_own_photos
 from splitface_gui.datasets.splits import Dataset
 from splitface_gui.errors import SplitFaceError
 
-RESULTS_START = "dataset,model,"  # of the tables that `evaluate` writes, perhaps beside the labels
+RESULTS_START = "dataset,model,"  # how the tables of `evaluate` begin, which may lie beside the labels
 
 
 def _may_hold_labels(file: Path) -> bool:
@@ -20,7 +20,7 @@ def _may_hold_labels(file: Path) -> bool:
 
 
 def load_dataset(path: Path) -> Dataset:
-    """The folder of CelebA or LFWA, a CSV file of labels, a folder with one such file, or a folder of classes."""
+    """Load the folder of CelebA or LFWA, a CSV file of labels, a folder with one such file, or class folders."""
     if not path.is_dir():
         return load_own_photos(path)
     if is_celeba(path):

@@ -17,7 +17,7 @@ def is_lfwa(folder: Path) -> bool:
 
 
 def _read_mat(path: Path) -> tuple[list[str], list[str], np.ndarray]:
-    """The attributes' names, the photos' names and the labels, from MATLAB v7.3 (HDF5) or v5."""
+    """Read the attributes' names, the photos' names and the labels from MATLAB v7.3 (HDF5) or v5."""
     import h5py
     import scipy.io
 

@@ -132,8 +132,8 @@ def _split_by_person(path: Path, photos: list[str], people: list[str]) -> list[s
     named = set(people) - {""}
     if 0 < len(named) < len(SPLITS):
         log.warning("%s has too few people to split by person, so the same people are in training and test.", path)
-    homes = split_groups(named) if len(named) >= len(SPLITS) else {}
-    return [homes.get(person) or split_by_name(photo) for photo, person in zip(photos, people, strict=True)]
+    split_of = split_groups(named) if len(named) >= len(SPLITS) else {}
+    return [split_of.get(person) or split_by_name(photo) for photo, person in zip(photos, people, strict=True)]
 
 
 def load_own_photos(path: Path) -> Dataset:

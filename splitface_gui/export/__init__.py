@@ -1,1 +1,1 @@
-"""Writers: records, video and pages."""
+"""Writing results, heatmaps, videos, HTML pages and ONNX files."""

@@ -16,7 +16,7 @@ _NOT_RESULTS = re.compile(rb'\0|\A%PDF|\A\xff\xd8|\A\s*{\s*"format"')
 
 
 def check_not_input(output: Path, inputs: Iterable[str | os.PathLike[str] | None]) -> None:
-    """Under any name: through a link, or in another letter case where the disk ignores it."""
+    """Refuse an output that is one of the inputs, also through a link or in another letter case."""
     if output.exists() and any(name and os.path.exists(name) and output.samefile(name) for name in inputs):
         raise WouldOverwriteError(f"the output would overwrite the input {output}")
 

@@ -57,7 +57,7 @@ class Page:
         self._parts.append(f"<div>{_image(to_svg(figure).encode(), 'svg+xml', description)}</div>")
 
     def pictures(self, rows: Iterable[tuple[str, np.ndarray]]) -> None:
-        """RGB pictures, each with its caption beside it."""
+        """Add RGB pictures, each with its caption beside it."""
         self._parts.append("<table>")
         for caption, picture in rows:
             image = _photo(picture, caption)
@@ -65,7 +65,7 @@ class Page:
         self._parts.append("</table>")
 
     def gallery(self, items: Iterable[tuple[np.ndarray, Sequence[str]]]) -> None:
-        """RGB pictures, four to a row, each with lines of text under it."""
+        """Add RGB pictures, four to a row, each with lines of text under it."""
         cells = [
             f'<td valign="top">{"<br>".join([_photo(picture, lines[0]), *map(escape, lines)])}</td>'
             for picture, lines in items

@@ -1,4 +1,4 @@
-"""Pictures to an MP4 file, each at its own time."""
+"""Writing pictures with their own timestamps to an MP4 file."""
 
 from contextlib import ExitStack, suppress
 from fractions import Fraction
@@ -19,7 +19,7 @@ _BT709_MATRIX = 1  # FFmpeg's AVCOL_SPC_BT709
 
 
 class _Encoder:
-    """H.264 at the size of the first picture, tagged so that players show its colours as they were drawn."""
+    """It encodes H.264 at the size of the first picture, with tags that make players keep the colours."""
 
     def __init__(self, file: BinaryIO, muxing: dict[str, str], coding: dict[str, str]) -> None:
         self._container = av.open(file, "w", format="mp4", container_options=muxing)
@@ -57,7 +57,7 @@ class _Encoder:
 
 
 class VideoWriter:
-    """For what can be made again: the file appears, and replaces an older one, only when the block ends well."""
+    """A writer for exports. The file appears, and replaces an older one, only if the block raises nothing."""
 
     def __init__(self, path: Path, quality: int = 20) -> None:
         self._path = path
@@ -88,16 +88,16 @@ class VideoWriter:
 
 
 class RecordingWriter(VideoWriter):
-    """For what cannot be made again: the file grows in place, and plays up to its last fragment whatever ends it."""
+    """A writer for live recordings. The file grows in place, so it plays up to its last fragment after a crash."""
 
     def _open(self) -> _Encoder:
         self._path.parent.mkdir(parents=True, exist_ok=True)
-        self._whole = 0  # bytes
+        self._whole = 0  # the size in bytes after the last successful write
         self._stack.push(self._keep_whole_fragments)
         self._file = self._stack.enter_context(self._path.open("wb"))
         # A hybrid file is fragments while it grows, and an ordinary MP4, which every player can seek in, once closed.
         muxing = {"movflags": "hybrid_fragmented", "frag_duration": str(round(FRAGMENT_SECONDS * 1e6))}
-        # The encoder must hold no pictures back, or a kill would take them along.
+        # The encoder must buffer no pictures, or they would be lost if the process is killed.
         return _Encoder(self._file, muxing | {"flush_packets": "1"}, self._coding | {"tune": "zerolatency"})
 
     def write(self, image: np.ndarray, time: float) -> None:

@@ -1,1 +1,1 @@
-"""Frames in: photos, video files, cameras and streams."""
+"""Reading photos, masks, videos, cameras, streams and CSV files."""

@@ -1,4 +1,4 @@
-"""From a video's packets to the pictures that a player would show, for files and streams alike."""
+"""Decoding the packets of a video file or a stream to the pictures that a player would show."""
 
 from collections.abc import Callable, Iterator
 from fractions import Fraction
@@ -6,18 +6,18 @@ from fractions import Fraction
 import av
 import numpy as np
 
-from splitface_gui.sources.hdr import tone_mapped
+from splitface_gui.sources.hdr import tone_map
 
-_MOST_STRETCH = 8  # pixels said to be further from square than this come from a damaged header
+_MAX_ASPECT = 8  # a pixel aspect ratio beyond this means that the header is damaged
 
 
-def decoded(
+def decode(
     packets: Iterator[av.Packet], stream: av.VideoStream, on_damage: Callable[[av.FFmpegError], None]
 ) -> Iterator[av.VideoFrame]:
-    """A packet that cannot be decoded costs its own frame, and not the rest."""
+    """Yield the frames. A damaged packet is reported to `on_damage` and skipped."""
     for packet in packets:
         try:
-            if packet.size:  # the decoder would take an empty one for the end
+            if packet.size:  # an empty packet would tell the decoder that the stream has ended
                 yield from stream.decode(packet)
         except av.error.MemoryError:
             raise
@@ -29,12 +29,12 @@ def decoded(
 
 
 def displayed_width(width: int, stream: av.VideoStream) -> int:
-    """DVDs and camcorders store pixels that are not square."""
+    """Return the width in square pixels, which DVDs and camcorders do not store."""
     aspect = stream.sample_aspect_ratio or stream.codec_context.sample_aspect_ratio or Fraction(1)
-    return max(1, round(width * aspect)) if 1 / _MOST_STRETCH <= aspect <= _MOST_STRETCH else width
+    return max(1, round(width * aspect)) if 1 / _MAX_ASPECT <= aspect <= _MAX_ASPECT else width
 
 
-def displayed(frame: av.VideoFrame, stream: av.VideoStream) -> np.ndarray:
-    """8-bit RGB with square pixels, upright: phones store video sideways, with a note of how to turn it."""
-    image = tone_mapped(frame.to_ndarray(width=displayed_width(frame.width, stream), format="rgb24"), frame.color_trc)
+def to_rgb(frame: av.VideoFrame, stream: av.VideoStream) -> np.ndarray:
+    """Convert to upright 8-bit sRGB with square pixels. Phones store video sideways, with a rotation tag."""
+    image = tone_map(frame.to_ndarray(width=displayed_width(frame.width, stream), format="rgb24"), frame.color_trc)
     return np.ascontiguousarray(np.rot90(image, round(frame.rotation / 90)))

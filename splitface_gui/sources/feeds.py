@@ -1,4 +1,4 @@
-"""Sources that run by themselves, for the window. Making one blocks until it has its first frame."""
+"""Sources that deliver frames to the window from a thread. Making one blocks until its first frame arrives."""
 
 import threading
 import time
@@ -21,7 +21,7 @@ _RETRY_SECONDS = 0.5
 
 
 class Feed:
-    """A photo: one frame, and nothing to run."""
+    """The base class, which on its own is a photo: it has a first frame and delivers no more."""
 
     def __init__(self, title: str, first: Frame, path: Path | None = None, camera: Camera | None = None) -> None:
         self.title = title
@@ -33,7 +33,7 @@ class Feed:
         self._thread: threading.Thread | None = None
 
     def start(self, on_frame: OnFrame, on_trouble: OnTrouble) -> None:
-        """Both are called from the feed's own thread."""
+        """Start the feed's thread, which makes all calls to the two callbacks."""
         self._thread = threading.Thread(target=self._run, args=(on_frame, on_trouble), name="capture", daemon=True)
         self._thread.start()
 
@@ -41,11 +41,11 @@ class Feed:
         pass
 
     def close(self) -> None:
-        """Returns at once; `join` waits for the thread."""
+        """Ask the thread to end, without waiting for it."""
         self._closed.set()
 
     def join(self, timeout: float = STALL_SECONDS + 1) -> bool:
-        """Whether the thread has ended."""
+        """Wait for the thread, and return whether it has ended."""
         if self._thread:
             self._thread.join(timeout)
         return not (self._thread and self._thread.is_alive())
@@ -55,7 +55,7 @@ class Feed:
 
 
 class LiveFeed(Feed):
-    """A camera or a stream. It is read even while frozen, so that no old frames pile up, and reconnects if it fails."""
+    """A camera or a stream, which reconnects if it fails. It reads on while paused, so that no old frames pile up."""
 
     def __init__(self, title: str, connect: Callable[[], Iterator[Frame]], camera: Camera | None = None) -> None:
         self._connect = connect
@@ -70,7 +70,7 @@ class LiveFeed(Feed):
 
     def _run(self, on_frame: OnFrame, on_trouble: OnTrouble) -> None:
         frames = self._frames
-        self._frames = iter(())  # this thread alone holds the camera, and frees it by ending
+        self._frames = iter(())  # with no other reference, the camera is released when this thread ends
         while True:
             try:
                 for frame in frames:
@@ -93,7 +93,7 @@ class _Step(Enum):
 
 
 class VideoFeed(Feed):
-    """A video file that plays at its own speed, over and over."""
+    """A video file that plays in a loop at its own speed."""
 
     def __init__(self, path: Path, time: float | None = None) -> None:
         self._video = open_video(path)
@@ -104,9 +104,9 @@ class VideoFeed(Feed):
             raise SplitFaceError(f"{path}: the video has no frame at {time} s")
         super().__init__(path.name, first, path)
         self.playing = time is None
-        self._orders: deque[float | _Step] = deque()  # a number is a time to show
+        self._commands: deque[float | _Step] = deque()  # a number is a time to seek to
         self._changed = threading.Condition()
-        self._shown = first.time or 0.0
+        self._shown_time = first.time or 0.0
 
     def play(self, playing: bool) -> None:
         with self._changed:
@@ -115,14 +115,14 @@ class VideoFeed(Feed):
 
     def seek(self, time: float) -> None:
         with self._changed:
-            self._orders.clear()  # wherever they led, this leads away
-            self._orders.append(time)
+            self._commands.clear()  # a seek makes earlier commands pointless
+            self._commands.append(time)
             self._changed.notify()
 
     def step(self, forwards: bool) -> None:
         with self._changed:
             self.playing = False
-            self._orders.append(_Step.FORWARDS if forwards else _Step.BACK)
+            self._commands.append(_Step.FORWARDS if forwards else _Step.BACK)
             self._changed.notify()
 
     def close(self) -> None:
@@ -139,36 +139,36 @@ class VideoFeed(Feed):
                     self.playing = False
                     self._frames = iter(())
                     on_trouble(describe(error))
-            self._frames = iter(())  # it holds decoded pictures
+            self._frames = iter(())  # this frees the decoded pictures that the iterator holds
 
     def _play(self, on_frame: OnFrame) -> None:
-        coming = None
+        upcoming = None
         due = time.monotonic()
         while not self._closed.is_set():
-            coming = coming or next(self._frames, None)
-            gap = (coming.time or 0) - self._shown if coming else 1 / self._video.rate
+            upcoming = upcoming or next(self._frames, None)
+            gap = (upcoming.time or 0) - self._shown_time if upcoming else 1 / self._video.rate
             with self._changed:
-                interrupted = bool(self._orders) or self._closed.is_set()
+                interrupted = bool(self._commands) or self._closed.is_set()
                 if not interrupted:
                     interrupted = self._changed.wait(max(0, due + gap - time.monotonic()) if self.playing else None)
-                order = self._orders.popleft() if self._orders else None
+                command = self._commands.popleft() if self._commands else None
             # A machine that falls behind plays slower; it does not rush to catch up.
             due = time.monotonic() if interrupted else max(due + gap, time.monotonic() - 0.1)
-            if order is None:
+            if command is None:
                 if interrupted:
                     continue
-                order = _Step.FORWARDS if coming else self.start_time
-            if order is not _Step.FORWARDS:
-                self._frames = self._video.frames_from(self._shown - 1e-4 if order is _Step.BACK else order)
-                coming = next(self._frames, None)
-            if coming:
-                self._shown = coming.time or 0.0
-                on_frame(coming)
-                coming = None
+                command = _Step.FORWARDS if upcoming else self.start_time
+            if command is not _Step.FORWARDS:
+                self._frames = self._video.frames_from(self._shown_time - 1e-4 if command is _Step.BACK else command)
+                upcoming = next(self._frames, None)
+            if upcoming:
+                self._shown_time = upcoming.time or 0.0
+                on_frame(upcoming)
+                upcoming = None
 
 
 def open_feed(source: str | Camera, time: float | None = None) -> Feed:
-    """A camera, a URL or a file. With a `time`, a video opens paused there."""
+    """Open a camera, a URL or a file. Given a `time`, a video opens paused there."""
     if isinstance(source, Camera):
         await_permission()
         camera = located(source) or source

@@ -49,7 +49,7 @@ def sources_in(inputs: Iterable[str]) -> list[str]:
 
 
 def is_video(path: Path) -> bool:
-    """An animated GIF is a video. Of other pictures with several frames, the first is the photo."""
+    """An animated GIF counts as a video. Any other picture with several frames is a photo of its first."""
     if path.is_dir():
         raise SplitFaceError(f"{path}: the folder has no photos or videos")
     try:

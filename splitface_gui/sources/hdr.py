@@ -1,4 +1,4 @@
-"""HDR video's colours as an ordinary screen shows them (ITU-R BT.2100 and BT.2408).
+"""Tone mapping from HDR video to sRGB (ITU-R BT.2100 and BT.2408).
 
 FFmpeg can do this too, but takes seconds to prepare for each video.
 """
@@ -9,38 +9,38 @@ from av.video.reformatter import ColorTrc
 
 _WHITE = 203  # cd/m², of white paper in an HDR picture
 _HLG_PEAK = 1000  # cd/m²
-_KNEE = 0.75  # of white; brighter light is squeezed into the rest of the range
-_BRIGHTEST = 4  # times white
+_KNEE = 0.75  # a fraction of white, above which highlights are compressed
+_BRIGHTEST = 4  # as a multiple of white
 _BT2020_LUMINANCE = np.array([[0.2627, 0.6780, 0.0593]])
 _BT2020_TO_BT709 = np.array([[1.6605, -0.5876, -0.0728], [-0.1246, 1.1329, -0.0083], [-0.0182, -0.1006, 1.1187]])
-_ROWS = 64  # at a time, so that the floats stay in the processor's cache
+_ROWS = 64  # converted at a time, so that the floats stay in the processor's cache
 
 
-def _hlg_scene_light(signal: np.ndarray) -> np.ndarray:
+def _hlg_inverse_oetf(signal: np.ndarray) -> np.ndarray:
     return np.where(signal <= 0.5, signal**2 / 3, (np.exp((signal - 0.55991073) / 0.17883277) + 0.28466892) / 12)
 
 
-def _pq_light(signal: np.ndarray) -> np.ndarray:
+def _pq_eotf(signal: np.ndarray) -> np.ndarray:
     root = signal ** (1 / 78.84375)
     return 10_000 * (np.maximum(root - 0.8359375, 0) / (18.8515625 - 18.6875 * root)) ** (1 / 0.1593017578125)
 
 
-def _srgb(light: np.ndarray) -> np.ndarray:
+def _srgb_encode(light: np.ndarray) -> np.ndarray:
     light = np.where(light <= _KNEE, light, _KNEE + (1 - _KNEE) * np.tanh((light - _KNEE) / (1 - _KNEE)))
     return np.where(light <= 0.0031308, 12.92 * light, 1.055 * light ** (1 / 2.4) - 0.055)
 
 
 _SIGNALS = np.linspace(0, 1, 256)
 _LIGHT: dict[int, np.ndarray] = {
-    ColorTrc.ARIB_STD_B67: _hlg_scene_light(_SIGNALS).astype(np.float32),
-    ColorTrc.SMPTE2084: _pq_light(_SIGNALS).astype(np.float32),
+    ColorTrc.ARIB_STD_B67: _hlg_inverse_oetf(_SIGNALS).astype(np.float32),
+    ColorTrc.SMPTE2084: _pq_eotf(_SIGNALS).astype(np.float32),
 }
 _STEPS = 2**14
-_SRGB = np.round(255 * _srgb(np.linspace(0, _BRIGHTEST, _STEPS))).astype(np.uint8)
+_SRGB = np.round(255 * _srgb_encode(np.linspace(0, _BRIGHTEST, _STEPS))).astype(np.uint8)
 
 
-def tone_mapped(image: np.ndarray, transfer: int) -> np.ndarray:
-    """8-bit RGB with this transfer curve, as sRGB. A picture that is not HDR is returned as it is."""
+def tone_map(image: np.ndarray, transfer: int) -> np.ndarray:
+    """Convert 8-bit RGB with this transfer curve to sRGB. A picture that is not HDR is returned as it is."""
     if transfer not in _LIGHT:
         return image
     hlg = transfer == ColorTrc.ARIB_STD_B67
@@ -48,7 +48,7 @@ def tone_mapped(image: np.ndarray, transfer: int) -> np.ndarray:
     shown = np.empty(image.shape, np.uint8)
     for top in range(0, len(image), _ROWS):
         light = cv2.LUT(image[top : top + _ROWS], _LIGHT[transfer])
-        if hlg:  # it records the scene's light, and leaves a gamma of 1.2 to the screen
+        if hlg:  # HLG's OOTF: display light = scene light * luminance ** 0.2
             gain = cv2.transform(light, _BT2020_LUMINANCE) ** 0.2
             light = cv2.multiply(light, cv2.merge([gain] * 3))
         _SRGB.take(cv2.transform(light, to_steps).astype(np.int32), mode="clip", out=shown[top : top + _ROWS])

@@ -1,4 +1,4 @@
-"""Naming a live source: a camera by what it is, and a stream by its URL."""
+"""Identifying cameras, and recognising the URLs of streams."""
 
 import os
 import re
@@ -17,13 +17,13 @@ _INFRARED = re.compile(r"\b(IR|infrared)\b", re.IGNORECASE)
 
 @dataclass(frozen=True)
 class Camera:
-    """The index changes as cameras come and go. With no `model`, the index is all that is known."""
+    """A camera is identified by its model and socket, since indices change as cameras are plugged in and out."""
 
     index: int
     name: str = field(compare=False)
-    model: str = field(default="", compare=False)
+    model: str = field(default="", compare=False)  # empty if the user gave only an index
     socket: str = field(default="", compare=False)  # where it is plugged in
-    has_twin: bool = field(default=False, compare=False)
+    has_twin: bool = field(default=False, compare=False)  # whether another camera has the same model
 
 
 def cameras() -> list[Camera]:
@@ -39,13 +39,13 @@ def cameras() -> list[Camera]:
 
 
 def _socket(path: str) -> str:
-    """Linux's /dev/videoN is only the index again."""
+    """Identify where a camera is plugged in. Linux's /dev/videoN only repeats the index, so sysfs is asked."""
     on_linux = path.startswith("/dev/")
     return os.path.realpath(f"/sys/class/video4linux/{os.path.basename(path)}/device") if on_linux else path
 
 
 def located(camera: Camera) -> Camera | None:
-    """The same device as it is listed now. It may have moved to another socket, unless it could be its twin."""
+    """Find this camera in the current list. It may be in another socket now, unless two of its model were seen."""
     if not camera.model:
         return next((other for other in cameras() if other.index == camera.index), None)
     alike = [other for other in cameras() if other.model == camera.model]
@@ -59,12 +59,12 @@ def is_url(text: str) -> bool:
 
 
 def shown_name(source: str) -> str:
-    """A file's name as it is, and anything else without its password."""
+    """Return a file's name unchanged, and anything else without its password."""
     return source if os.path.lexists(source) else without_password(source)
 
 
 def refuse_mistyped_url(source: str) -> None:
-    """Taken for a file, it would be reported as missing, with its password."""
+    """A mistyped URL would otherwise be reported as a missing file, with its password in the message."""
     if not is_url(source) and not os.path.lexists(source) and ("://" in source or without_password(source) != source):
         raise SplitFaceError(
             f"{without_password(source)}: not a stream's URL; it should start with http://, rtsp:// or the like"

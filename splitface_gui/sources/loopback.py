@@ -1,4 +1,4 @@
-"""A camera's stand-in: an MJPEG stream on this machine, for benchmarks and tests."""
+"""An MJPEG stream on this machine, which stands in for a camera in benchmarks and tests."""
 
 import contextlib
 import itertools
@@ -40,7 +40,7 @@ class _Handler(BaseHTTPRequestHandler):
 
 
 class LoopbackStream(ThreadingHTTPServer):
-    """Serves its pictures over and over, inside a `with` block."""
+    """Inside a `with` block, it serves its pictures in a loop."""
 
     def __init__(self, images: Iterable[np.ndarray], rate: float = 30) -> None:
         super().__init__(("127.0.0.1", 0), _Handler)

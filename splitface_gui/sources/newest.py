@@ -1,4 +1,4 @@
-"""A hand-over between threads that never queues."""
+"""Passing items between threads without a backlog."""
 
 import threading
 from typing import Generic, TypeVar
@@ -7,7 +7,7 @@ Item = TypeVar("Item")
 
 
 class Newest(Generic[Item]):
-    """Holds one item. A new one replaces any that has not been taken."""
+    """A queue of one item, in which a new item replaces one that has not been taken."""
 
     def __init__(self) -> None:
         self._item: Item | None = None
@@ -15,7 +15,7 @@ class Newest(Generic[Item]):
         self._changed = threading.Condition()
 
     def put(self, item: Item) -> bool:
-        """Whether a taker needs waking: it was empty, and is not closed."""
+        """Store the item, and return whether the consumer needs waking because the queue was empty."""
         with self._changed:
             was_empty = self._item is None
             self._item = item
@@ -23,7 +23,7 @@ class Newest(Generic[Item]):
             return was_empty and not self._closed
 
     def take(self, timeout: float | None = 0) -> Item | None:
-        """None once the time is up, or it is closed."""
+        """Remove and return the item. Return None after the timeout, or if the queue is closed."""
         with self._changed:
             self._changed.wait_for(lambda: self._item is not None or self._closed, timeout)
             item = self._item

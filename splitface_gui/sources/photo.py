@@ -12,8 +12,8 @@ import pillow_heif
 from PIL import Image, ImageOps, UnidentifiedImageError
 
 from splitface_gui.errors import OUT_OF_MEMORY, SplitFaceError, is_out_of_memory
+from splitface_gui.sources.binarize import binarize
 from splitface_gui.sources.live import shown_name
-from splitface_gui.sources.strokes import painted
 
 MAX_PIXELS = 150_000_000
 _TOO_LARGE = f"the picture is over the limit of {MAX_PIXELS // 10**6} megapixels"
@@ -40,7 +40,7 @@ def check_pixels(path: Path, width: int, height: int) -> None:
 
 @contextmanager
 def opened(path: Path) -> Iterator[Image.Image]:
-    """The picture with only its header read. Any failure inside the block names the file."""
+    """Open a picture, reading only its header. Any failure inside the block becomes an error that names the file."""
     try:
         if path.stat().st_size == 0:
             raise SplitFaceError(f"{path}: the file is empty")
@@ -59,7 +59,7 @@ def opened(path: Path) -> Iterator[Image.Image]:
 
 
 def upright_rgb(picture: Image.Image) -> np.ndarray:
-    """As `read_photo`. It turns the picture in place."""
+    """Decode an open picture as `read_photo` does. The picture is rotated in place."""
     ImageOps.exif_transpose(picture, in_place=True)
     flat: Image.Image = picture
     if flat.mode.startswith("I"):  # Pillow would clip 16-bit grey where it should scale
@@ -70,16 +70,16 @@ def upright_rgb(picture: Image.Image) -> np.ndarray:
 
 
 def read_photo(path: str | os.PathLike[str]) -> np.ndarray:
-    """The upright picture as a (height, width, 3) array of 8-bit RGB, on white where it is transparent."""
+    """Return the upright picture as (height, width, 3) 8-bit RGB, laid on white where it is transparent."""
     with opened(Path(path)) as picture:
         return upright_rgb(picture)
 
 
 def read_mask(path: str | os.PathLike[str]) -> np.ndarray:
-    """A (height, width) array that is true where the picture is painted, which is where a mask hides."""
+    """Return a (height, width) bool array that is true where the mask hides, which is where it is painted."""
     with opened(Path(path)) as picture:
         ImageOps.exif_transpose(picture, in_place=True)
-        mask = painted(picture)
+        mask = binarize(picture)
     if not mask.any():
         log.warning("%s: the mask hides nothing. Paint what it should hide in white, on black.", path)
     return mask

@@ -1,4 +1,4 @@
-"""A stream's frames, for as long as they come."""
+"""Reading frames from a network stream."""
 
 import time
 from collections.abc import Iterator
@@ -8,11 +8,11 @@ from av.container import InputContainer
 
 from splitface_gui.errors import OUT_OF_MEMORY, SplitFaceError
 from splitface_gui.passwords import without_password
-from splitface_gui.sources.decoding import decoded, displayed
+from splitface_gui.sources.decoding import decode, to_rgb
 from splitface_gui.sources.frame import Frame
 from splitface_gui.sources.live import STALL_SECONDS
 
-_HLS_STALL_SECONDS = 30.0  # it is silent between segments, which last up to ten seconds
+_HLS_STALL_SECONDS = 30.0  # HLS is silent between segments, which last up to ten seconds
 _DAMAGE_SECONDS = 15.0  # a stream that is joined between key frames is damaged until the next
 _OPTIONS = {
     # By default FFmpeg studies a stream for seconds, and the picture would start that late.
@@ -47,7 +47,7 @@ def _pictures(container: InputContainer, name: str) -> Iterator[av.VideoFrame]:
             raise SplitFaceError(f"{name}: the stream's pictures are damaged") from error
 
     stream = container.streams.video[0]
-    for frame in decoded(container.demux(stream), stream, on_damage):
+    for frame in decode(container.demux(stream), stream, on_damage):
         yield frame
         last_whole = time.monotonic()
 
@@ -67,7 +67,10 @@ def _cause(error: av.FFmpegError, url: str) -> str:
 
 
 def stream_frames(url: str, paced: bool = False) -> Iterator[Frame]:
-    """Live frames are timed on arrival. HLS and files come in bursts: they keep their times and, if `paced`, speed."""
+    """Yield frames until the stream ends. Live frames are timed as they arrive.
+
+    HLS and files arrive in bursts, so they keep their own timestamps. If `paced`, they are also played at that speed.
+    """
     name = without_password(url)
     try:
         with _open(url) as container:
@@ -78,14 +81,14 @@ def stream_frames(url: str, paced: bool = False) -> Iterator[Frame]:
             previous = None
             for index, frame in enumerate(_pictures(container, name)):
                 moment = frame.time if in_bursts and frame.time is not None else time.monotonic() - start
-                image = displayed(frame, container.streams.video[0])
+                image = to_rgb(frame, container.streams.video[0])
                 if paced and in_bursts and previous is not None:
-                    # Times may jump, as they do at a splice. A wait for the next segment is made up for.
+                    # Timestamps may jump at a splice, so wait a second at most. Catch up by a second at most, too.
                     due = max(due + min(max(moment - previous, 0), 1), time.monotonic() - 1)
                     time.sleep(max(due - time.monotonic(), 0))
                 previous = moment
                 yield Frame(image, index, moment)
             if previous is None:
                 raise SplitFaceError(f"{name}: no picture arrived")
-    except av.FFmpegError as error:  # it holds the whole URL, so it must not be chained
+    except av.FFmpegError as error:  # its message has the URL's password, so it must not be chained
         raise SplitFaceError(f"{name}: {_cause(error, url)}") from None

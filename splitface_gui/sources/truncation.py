@@ -1,4 +1,4 @@
-"""Whether a video file is shorter than its own header says. Cut between frames, it decodes without complaint."""
+"""Detecting a video file that is shorter than its header says, which FFmpeg may decode without complaint."""
 
 from pathlib import Path
 from typing import BinaryIO
@@ -11,7 +11,7 @@ _MP4_BOXES = {b"ftyp", b"moov", b"mdat", b"moof", b"free", b"skip", b"wide", b"u
 
 
 def is_cut_short(path: Path) -> bool:
-    """False too where no size is stated, as in MPEG streams and in files that were written live."""
+    """Return False also if the file states no size, as with MPEG and with files that were written live."""
     if not path.is_file():
         return False
     with path.open("rb") as file:
@@ -30,7 +30,7 @@ def _stated_size(file: BinaryIO) -> int:
 
 
 def _matroska_end(head: bytes, start: int) -> int:
-    """The first set bit gives the length of the number that follows. All ones mean "unknown"."""
+    """Read the segment's EBML size. Its first set bit gives its length, and all ones mean that it is unknown."""
     length = 9 - int.from_bytes(head[start : start + 1]).bit_length()
     ones = (1 << 7 * length) - 1
     size = int.from_bytes(head[start : start + length]) & ones
@@ -38,7 +38,7 @@ def _matroska_end(head: bytes, start: int) -> int:
 
 
 def _mp4_end(file: BinaryIO) -> int:
-    """Cameras append data of their own after the last box, so only the usual boxes count."""
+    """Add up the sizes of the boxes. Only the usual kinds count, since cameras append data of their own."""
     end = 0
     last = file.seek(0, 2)
     while end < last:

@@ -9,7 +9,7 @@ from typing import Self
 import av
 
 from splitface_gui.errors import OUT_OF_MEMORY, SplitFaceError
-from splitface_gui.sources.decoding import decoded, displayed, displayed_width
+from splitface_gui.sources.decoding import decode, displayed_width, to_rgb
 from splitface_gui.sources.frame import Frame
 from splitface_gui.sources.photo import check_pixels
 from splitface_gui.sources.truncation import is_cut_short
@@ -23,7 +23,7 @@ class Video:
     def __init__(self, path: Path) -> None:
         self.path = path
         self._open()
-        self._damaged = 0  # frames
+        self._damaged = 0  # the number of frames that could not be decoded
         self._time_base = float(self._stream.time_base or 1)
         self.rate = float(self._stream.average_rate or self._stream.guessed_rate or 25)
         self.start = (self._stream.start_time or 0) * self._time_base
@@ -58,7 +58,7 @@ class Video:
         self._container.close()
 
     def _failure(self, cause: str) -> SplitFaceError:
-        """A file that is cut short fails in many ways, and that is the cause of them all."""
+        """Make an error with this cause, unless the file is cut short, which is then the real cause."""
         return SplitFaceError(f"{self.path}: {'the video is cut short' if is_cut_short(self.path) else cause}")
 
     @contextmanager
@@ -73,18 +73,18 @@ class Video:
     def _count_damage(self, _error: av.FFmpegError) -> None:
         self._damaged += 1
 
-    def _timed(self) -> Iterator[_Timed]:
+    def _timed_frames(self) -> Iterator[_Timed]:
         time = self.start - 1 / self.rate
         with self._decoding():
-            for frame in decoded(self._container.demux(self._stream), self._stream, self._count_damage):
+            for frame in decode(self._container.demux(self._stream), self._stream, self._count_damage):
                 time = time + 1 / self.rate if frame.time is None else frame.time
                 yield time, frame
 
     def frames(self) -> Iterator[Frame]:
-        """Every frame of a newly opened video that can be read. If any could not, the error follows the last."""
+        """Yield every readable frame of a newly opened video. If any was damaged, raise after the last."""
         time = None
-        for index, (time, frame) in enumerate(self._timed()):
-            yield Frame(displayed(frame, self._stream), index, time)
+        for index, (time, frame) in enumerate(self._timed_frames()):
+            yield Frame(to_rgb(frame, self._stream), index, time)
         if time is None:
             raise self._failure("the video has no frames that can be read")
         if is_cut_short(self.path):
@@ -93,8 +93,8 @@ class Video:
             raise SplitFaceError(f"{self.path}: the video is damaged; {self._damaged} of its frames could not be read")
 
     def frames_from(self, time: float) -> Iterator[Frame]:
-        """From the frame that is on show at `time`. Their indices are estimates."""
-        coming = self._timed_from_before(time)
+        """Yield frames from the one that is on show at `time`. Their indices are estimates."""
+        coming = self._seek_before(time)
         showing = list(itertools.islice(coming, 1))
         for following in coming:
             if following[0] > time:
@@ -102,23 +102,23 @@ class Video:
                 break
             showing = [following]
         for moment, frame in itertools.chain(showing, coming):
-            yield Frame(displayed(frame, self._stream), round((moment - self.start) * self.rate), moment)
+            yield Frame(to_rgb(frame, self._stream), round((moment - self.start) * self.rate), moment)
 
-    def _timed_from_before(self, time: float) -> Iterator[_Timed]:
-        """From a key frame at or before `time`.
+    def _seek_before(self, time: float) -> Iterator[_Timed]:
+        """Seek to a key frame at or before `time`, and return the frames from there.
 
-        MPEG files have no index, so a seek lands between key frames, and the next one may be too late.
+        MPEG files have no index, so a seek may land too late. It is then retried from further back.
         """
         time = min(time, self.start + self.duration) if self.duration else time
         margin = 0.0
         while time - margin > self.start:
             with self._decoding():
                 self._container.seek(int((time - margin) / self._time_base), stream=self._stream)
-            coming = self._timed()
+            coming = self._timed_frames()
             first = next((timed for timed in coming if timed[1].key_frame or timed[0] > time), None)
             if first and first[0] <= time and first[1].pts is not None:
                 return itertools.chain([first], coming)
             margin = 2 * margin or 0.5
-        self.close()  # in those files, even a seek to the start can miss the first frame
+        self.close()  # in MPEG files, even a seek to the start can miss the first frame
         self._open()
-        return self._timed()
+        return self._timed_frames()

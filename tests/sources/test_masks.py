@@ -5,7 +5,7 @@ from hypothesis.extra.numpy import arrays
 from PIL import Image
 
 from splitface_gui import read_mask
-from splitface_gui.sources.strokes import painted
+from splitface_gui.sources.binarize import binarize
 
 STROKE = np.zeros((32, 48), bool)
 STROKE[16:, 16:32] = True
@@ -49,12 +49,12 @@ def test_a_mask_hides_its_stroke_however_it_was_saved(tmp_path, caplog, name):
 @given(arrays(np.uint8, (3, 4)))
 def test_grey_on_black_hides_above_half(grey):
     grey[0, 0] = max(grey[0, 0], 2)
-    assert np.array_equal(painted(Image.fromarray(grey)), grey > 127)
+    assert np.array_equal(binarize(Image.fromarray(grey)), grey > 127)
 
 
 def test_beside_white_neither_black_nor_transparent_hides():
     pixels = np.array([[[255, 255, 255, 255], [255, 255, 255, 0], [0, 0, 0, 255], [255, 0, 0, 255]]], np.uint8)
-    assert painted(Image.fromarray(pixels)).tolist() == [[True, False, False, True]]
+    assert binarize(Image.fromarray(pixels)).tolist() == [[True, False, False, True]]
 
 
 @pytest.mark.parametrize("mode", ["L", "RGB", "RGBA", "I;16"])

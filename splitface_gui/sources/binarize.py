@@ -1,16 +1,16 @@
-"""Which pixels of a mask were painted, however the program that saved it shows paint."""
+"""Finding the painted pixels of a mask, in the various ways that programs save one."""
 
 import numpy as np
 from PIL import Image
 
 _BLACK = 32  # no channel of a black background is above this, even in a JPEG
-_COLOURED = 48  # between the strongest channel and the weakest
+_COLOURED = 48  # a pixel is coloured if its channels differ by more than this
 
 
-def painted(picture: Image.Image) -> np.ndarray:
-    """White always counts. So does a colour on black, and where there is no white, anything on transparent."""
+def binarize(picture: Image.Image) -> np.ndarray:
+    """Paint is white, or a colour on black. In a picture with no white, it may be anything on transparent."""
     if picture.mode.startswith(("I", "F")):
-        return _high(np.nan_to_num(np.asarray(picture)))
+        return _binarize_numbers(np.nan_to_num(np.asarray(picture)))
     layer = picture.convert("RGBA")
     on_black = np.asarray(Image.alpha_composite(Image.new("RGBA", layer.size, "black"), layer))
     red, green, blue = np.moveaxis(on_black[..., :3], 2, 0)
@@ -27,7 +27,7 @@ def painted(picture: Image.Image) -> np.ndarray:
     return white | (coloured & (strongest > strongest[coloured].max() / 2))
 
 
-def _high(values: np.ndarray) -> np.ndarray:
-    """Scripts save 0 and 1, or 0 and 255, in whatever type their array had."""
+def _binarize_numbers(values: np.ndarray) -> np.ndarray:
+    """Threshold at half the range. Scripts save 0 and 1, or 0 and 255, in whatever type their array had."""
     peak = values.max()
     return values > (0.5 if peak <= 1 else 127 if peak <= 255 else 32767)
