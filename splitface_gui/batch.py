@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from splitface_gui.analysis.detected_face import DetectedFace
 from splitface_gui.analysis.masks import Mask
 from splitface_gui.analysis.reading import Reading
+from splitface_gui.analysis.sequence import FrameSequence, steadied
 from splitface_gui.cores import limit_opencv, spare_cores
 from splitface_gui.errors import SplitFaceError, describe
 from splitface_gui.export.records import Result
@@ -20,7 +21,6 @@ from splitface_gui.sources.live import is_url, refuse_mistyped_url, shown_name
 
 if TYPE_CHECKING:
     from splitface_gui.analysis.classifier import AttributeClassifier
-    from splitface_gui.analysis.sequence import FrameSequence
 
 _WORKERS = 2
 _MAX_PENDING = 4  # frames
@@ -60,7 +60,7 @@ def _prefetch_while_waiting(jobs: Iterator[_Job]) -> Generator[_Job, None, None]
 
 @dataclass(frozen=True)
 class Batch:
-    new_sequence: Callable[[], "FrameSequence"]
+    new_sequence: Callable[[], FrameSequence]
     classifier: "AttributeClassifier"
     committee: str
     mask_for: Callable[[Frame, list[DetectedFace]], Mask | None] = lambda frame, detected_faces: None
@@ -79,11 +79,14 @@ class Batch:
             closing(prefetch(jobs)) as prefetched,
         ):
             failed = None
+            before: dict[int, Reading] = {}  # the last frame's reading, under its source's number
             for number, source, frame, reading in prefetched:
                 if number == failed:
                     continue
                 try:
-                    result = Result(source, frame, reading.result())
+                    last = before.get(number) if frame and frame.time is not None else None
+                    before = {number: steadied(self.classifier, reading.result(), last or Reading(()))}
+                    result = Result(source, frame, before[number])
                 except Exception as error:
                     failed = number
                     names_source = isinstance(error, SplitFaceError) or getattr(error, "filename", None)

@@ -33,6 +33,7 @@ def decoded(request, monkeypatch):
 
     monkeypatch.setattr(batch, "spare_cores", lambda: request.param)
     monkeypatch.setattr(batch, "_frames", frames)
+    monkeypatch.setattr(batch, "steadied", lambda classifier, reading, before: reading)
     return numbers
 
 

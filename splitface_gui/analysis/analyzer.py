@@ -1,8 +1,10 @@
 """Both halves of analysis behind one call."""
 
+import math
 import os
-from collections.abc import Collection, Sequence
-from typing import TYPE_CHECKING
+from collections.abc import Collection, Iterable, Sequence
+from numbers import Real
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from PIL import Image, ImageOps
@@ -24,6 +26,11 @@ if TYPE_CHECKING:
     import torch
 
 
+def _check_named(argument: str, value: object) -> None:
+    if not isinstance(value, str | os.PathLike):
+        raise SplitFaceError(f"{argument} must be a name or a path, not {value!r}")
+
+
 class Analyzer:
     """Reads the attributes of every face in a frame. Use one for each thread and each video."""
 
@@ -38,11 +45,14 @@ class Analyzer:
         sensor: str | os.PathLike[str] = OCCLUSION,
         taught: Sequence[str | os.PathLike[str]] = (),
     ) -> None:
-        check_committee(committee)
-        self._committee = committee
-        self._classifier = AttributeClassifier(
-            model, device, [taught] if isinstance(taught, str | os.PathLike) else taught
+        heads: Sequence[Any] = (
+            list(taught) if isinstance(taught, Iterable) and not isinstance(taught, str) else [taught]
         )
+        for argument, value in ("model", model), ("sensor", sensor), *(("each of taught", each) for each in heads):
+            _check_named(argument, value)
+        check_committee(str(committee))
+        self._committee = committee
+        self._classifier = AttributeClassifier(model, device, heads)
         self._sequence = FrameSequence(FacePipeline(landmarks, sensor), sense_occlusion)
 
     def read(
@@ -66,17 +76,23 @@ class Analyzer:
         check_frame(frame)
         if isinstance(drop, str):
             drop = drop.replace(",", " ").split()
+        if not isinstance(drop, Collection):
+            raise SplitFaceError(f"drop must be a list of segments' names, not {drop!r}")
+        if time is not None and not (isinstance(time, Real) and math.isfinite(time)):
+            raise SplitFaceError(f"time must be a number of seconds, not {time!r}")
         if mask is not None and (np.ndim(mask) != 2 or not np.size(mask)):
             raise SplitFaceError("a mask must be a (height, width) array, as read_mask returns")
         stretched = None if mask is None else PictureMask(np.ascontiguousarray(mask, bool), size_of(frame))
         self._sequence.detect(np.ascontiguousarray(frame), time)
-        return self._sequence.answer(self._classifier, self._sequence.masked(stretched, drop), self._committee)
+        return self._sequence.steady(self._classifier, self._sequence.masked(stretched, drop), self._committee)
 
     def sweep(self, face: FaceReading, side: str = "bottom") -> tuple[np.ndarray, dict[str, np.ndarray]]:
         """Slide a cover over a face from the bottom, top, left or right, and read it at each step.
 
         It returns the share of the head hidden at each step, and each attribute's scores.
         """
+        if not isinstance(face, FaceReading):
+            raise SplitFaceError(f"sweep takes one of a reading's faces, not a {type(face).__name__}")
         swept = sweep(self._classifier, face.evidence.detected, self._committee, side)
         return swept.fractions.copy(), dict(zip(self._classifier.attributes, swept.scores.T, strict=True))
 

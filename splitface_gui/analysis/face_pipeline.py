@@ -8,22 +8,24 @@ import cv2
 import numpy as np
 
 from splitface_gui.analysis.detected_face import DetectedFace
-from splitface_gui.analysis.troubles import Trouble, troubles_of
 from splitface_gui.choices import LANDMARKS
 from splitface_gui.errors import SplitFaceError
 from splitface_gui.face.affine import size_of
 from splitface_gui.face.alignment import AlignedFace, align
 from splitface_gui.face.fan import Fan
 from splitface_gui.face.finder import FaceFinder
-from splitface_gui.face.light import relit
+from splitface_gui.face.light import glare_of, relit
 from splitface_gui.face.points import Landmarks
+from splitface_gui.face.pose import yaw_of
 from splitface_gui.face.segments import segment_boxes
+from splitface_gui.face.sharpness import source_crop
 from splitface_gui.model.sensor import OcclusionSegmenter, covered_pixels
 from splitface_gui.zoo.models import OCCLUSION
 
 log = logging.getLogger(__name__)
 _SENSING_SECONDS = 0.04  # the half-life of the sensed map on video, which keeps its rim from shimmering
-_UNCHANGED = 20  # levels, in any 8×8 block of the aligned face
+_UNCHANGED = 20  # a face is unchanged if no 8×8 block of it has moved by this many levels
+_STILL_GLARING = 0.85  # on video, glare lasts down to this fraction of its limit
 
 
 class Sensing(NamedTuple):
@@ -31,8 +33,8 @@ class Sensing(NamedTuple):
 
     thumbnail: np.ndarray  # of the face when it was last sensed
     probs: np.ndarray
-    ema: np.ndarray
-    troubles: tuple[str, ...] = ()
+    ema: np.ndarray  # the moving average of `probs`
+    glare: bool = False  # burnt-out skin looks like paper, so the sensor then has to be surer
 
 
 class FacePipeline:
@@ -51,21 +53,39 @@ class FacePipeline:
         self.landmarks = "fan" if self._fan else "mesh"
 
     def prepare(
-        self, image: np.ndarray, number: int, face: Landmarks, sense: bool, before: Sensing | None, elapsed: float
+        self,
+        image: np.ndarray,
+        number: int,
+        face: Landmarks,
+        sense: bool,
+        before: Sensing | None = None,
+        elapsed: float = 0,
     ) -> tuple[DetectedFace, Sensing | None]:
-        """`before` is from this face's last frame, `elapsed` seconds ago."""
+        """Align a face, correct its light and sense what covers it. `before` is from `elapsed` seconds ago."""
         face = self._fan.refine(image, face) if self._fan else face
-        as_lit = align(image, face.points)
-        aligned, light = relit(as_lit)
+        as_shot = align(image, face.points)
+        aligned, light = relit(as_shot)
         sensing = self._sense(aligned, before, elapsed) if sense else None
-        outside = aligned.outside
-        thresholds = self._sensor.thresholds
-        sensed = covered_pixels(sensing.ema, outside, thresholds) if sensing else np.zeros_like(outside)
-        troubles = troubles_of(as_lit, light, sensed, size_of(image), before.troubles if before else ())
-        if sensing and Trouble.BRIGHT in troubles:
-            sensed = covered_pixels(sensing.ema, outside, thresholds, glare=True)
-        detected = DetectedFace(number, face, aligned, segment_boxes(aligned.points), sensed, size_of(image), troubles)
-        return detected, sensing._replace(troubles=troubles) if sensing else None
+        sensed = np.zeros_like(aligned.outside)
+        if sensing:
+            sensed = covered_pixels(sensing.ema, aligned.outside, self._sensor.thresholds)
+            limit = _STILL_GLARING if before and before.glare else 1
+            if sensed.any() and glare_of(as_shot.image, aligned.outside | sensed) >= limit:
+                sensing = sensing._replace(glare=True)
+                sensed = covered_pixels(sensing.ema, aligned.outside, self._sensor.thresholds, glare=True)
+        detected = DetectedFace(
+            id=number,
+            landmarks=face,
+            aligned=aligned,
+            boxes=segment_boxes(aligned.points),
+            sensed=sensed,
+            frame_size=size_of(image),
+            yaw=yaw_of(face.mesh),
+            light=light,
+            uncorrected=None if aligned is as_shot else as_shot,
+            source=source_crop(image, as_shot),
+        )
+        return detected, sensing
 
     def _sense(self, face: AlignedFace, before: Sensing | None, elapsed: float) -> Sensing:
         """Nothing can come over a face without changing its pixels, so an unchanged face is not sensed again."""

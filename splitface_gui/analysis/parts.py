@@ -3,10 +3,12 @@
 import numpy as np
 
 from splitface_gui.analysis.attributes import record_of
+from splitface_gui.analysis.detected_face import DetectedFace
 from splitface_gui.face.points import CHIN, LEFT_EYE, MOUTH, NOSE, RIGHT_EYE
+from splitface_gui.face.pose import TURNED_AWAY
 from splitface_gui.face.segments import box_counts
 
-MIN_IN_VIEW = 0.4  # of a part: one eye of two is enough, and so is half a mouth
+MIN_IN_VIEW = 0.4  # the fraction of a part that must show: one eye of two is enough, and so is half a mouth
 _EYES = [LEFT_EYE, RIGHT_EYE]
 # Boxes in the aligned frame: the points whose mean anchors each, then its left, top, right and bottom from there.
 PARTS: dict[str, list[tuple[list[int], tuple[int, int, int, int]]]] = {
@@ -29,16 +31,25 @@ _OWNERS = np.array([part for part, _, _ in _BOXES])
 _ANCHORS = np.array([np.isin(range(21), points) / len(points) for _, points, _ in _BOXES])
 _REACH = np.array([reach for _, _, reach in _BOXES])
 _AREAS = np.bincount(_OWNERS, (_REACH[:, 2:] - _REACH[:, :2]).prod(axis=1))
+# Where a part has several boxes, the last two are its left (-1) and its right (1).
+_SIDES = np.concatenate([[0] * (len(boxes) - 2) + [-1, 1] if len(boxes) > 1 else [0] for boxes in PARTS.values()])
+# In a profile, half of these lies on the far side and the rest is seen edge-on.
+_EDGE_ON = np.isin(np.array(list(PARTS))[_OWNERS], ("mouth", "face"))
 
 
-def fractions_in_view(points: np.ndarray, hidden: np.ndarray) -> dict[str, float]:
-    """For the 21 points and the hidden pixels of an aligned face. What lies beyond its frame is not in view."""
+def fractions_in_view(points: np.ndarray, hidden: np.ndarray, yaw: float = 0) -> dict[str, float]:
+    """How much of each part shows, given the 21 points and the hidden pixels of an aligned face.
+
+    What lies beyond the aligned frame is not in view, and nor is the far side of a head that is turned away.
+    """
     boxes = (np.tile(_ANCHORS @ points, 2).round() + _REACH).clip(0, hidden.shape[::-1] * 2).astype(int)
     shown = box_counts(boxes, ~hidden)
+    if abs(yaw) >= TURNED_AWAY:
+        shown = np.where((np.sign(yaw) == _SIDES) | _EDGE_ON, 0, shown)
     return dict(zip(PARTS, (np.bincount(_OWNERS, shown) / _AREAS).tolist(), strict=True))
 
 
-def seen(attributes: tuple[str, ...], points: np.ndarray, hidden: np.ndarray) -> np.ndarray:
+def parts_seen(attributes: tuple[str, ...], face: DetectedFace, hidden: np.ndarray) -> np.ndarray:
     """For each attribute, whether its part is in view."""
-    fractions = fractions_in_view(points, hidden)
+    fractions = fractions_in_view(face.aligned.points, hidden, face.yaw)
     return np.array([fractions[record_of(name).part] >= MIN_IN_VIEW for name in attributes])

@@ -47,6 +47,12 @@ class FaceReading:
     points: np.ndarray = field(repr=False)  # (21, 2)
     evidence: Evidence = field(repr=False)  # for SplitFace's own views; not public API
 
+    @classmethod
+    def of(cls, evidence: Evidence) -> "FaceReading":
+        landmarks = evidence.detected.landmarks
+        left, top, right, bottom = landmarks.box.round().astype(int).tolist()
+        return cls(evidence.detected.id, (left, top, right, bottom), landmarks.points, evidence)
+
     @functools.cached_property
     def segments(self) -> dict[str, bool]:
         """Whether each of the 14 is visible."""

@@ -36,7 +36,7 @@ def taught_map(evidence: Evidence, attribute: int, source: str) -> np.ndarray | 
     across = stretching(grid.shape[1], right - left, evidence.architecture.detail_offset)
     inside = down @ grid @ across.T
     if row == FULL:
-        pictures = np.concatenate(contrasts(evidence.detected.aligned.image, evidence.hidden_from(attribute)), axis=2)
+        pictures = np.concatenate(contrasts(evidence.relit, evidence.hidden_from(attribute)), axis=2)
         inside = _sharpened(inside, head.heads[FULL].weights[..., -pictures.shape[2] :], pictures, down, across)
     heat = np.zeros(ALIGNED_SIZE[::-1], np.float32)
     heat[top:bottom, left:right] = inside * grid.size

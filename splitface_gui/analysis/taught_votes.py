@@ -6,7 +6,6 @@ from collections.abc import Sequence
 import numpy as np
 
 from splitface_gui.analysis.attributes import TAUGHT, Attribute, record_of
-from splitface_gui.analysis.detected_face import DetectedFace
 from splitface_gui.analysis.visibility import MaskedFace
 from splitface_gui.face.alignment import filled
 from splitface_gui.face.segments import SEGMENTS
@@ -67,13 +66,13 @@ class _Look:
     def __init__(
         self,
         model: ModelFolder,
-        detected: DetectedFace,
+        face: MaskedFace,
         hidden: np.ndarray,
         rows: Sequence[int],
         activations: dict[int, Activations] | None,
     ) -> None:
         self._model = model
-        self._detected = detected
+        self._face = face
         self._hidden = hidden
         self._rows = rows
         self._activations = activations
@@ -82,10 +81,10 @@ class _Look:
 
     def _features_of(self, row: int) -> np.ndarray:
         if row not in self._features:
-            image = self._detected.aligned.image
+            image = self._face.relit
             if self._activations is None:
                 self._activations = activations_of(
-                    self._model, filled(image, self._hidden), self._detected.boxes, self._rows
+                    self._model, filled(image, self._hidden), self._face.detected.boxes, self._rows
                 )
             grid = self._activations[row][0]
             grids = [grid, spots(image, self._hidden, grid.shape)] if row == FULL else [grid]
@@ -94,7 +93,7 @@ class _Look:
 
     def _cells(self, row: int, grid: tuple[int, ...]) -> np.ndarray:
         if row not in self._in_view:
-            box = FULL_BOX if row == FULL else self._detected.boxes[row - FIRST_SEGMENT].tolist()
+            box = FULL_BOX if row == FULL else self._face.detected.boxes[row - FIRST_SEGMENT].tolist()
             self._in_view[row] = cells_in_view(self._hidden, box, grid, architecture_of(self._model).detail_offset)
         return self._in_view[row]
 
@@ -130,9 +129,9 @@ def taught_votes(
     """`read` flags the segments that `prediction` has outputs of."""
     detected = face.detected
     rows = sorted({row for head in heads for row in head.heads if row == FULL or read[row - FIRST_SEGMENT]})
-    usual = _Look(model, detected, face.hidden, rows, prediction.activations)
+    usual = _Look(model, face, face.hidden, rows, prediction.activations)
     sensed = int(np.count_nonzero(detected.sensed))
-    unsensed = _Look(model, detected, face.masked, rows, None) if sensed else None
+    unsensed = _Look(model, face, face.masked, rows, None) if sensed else None
     return tuple(_vote(head, usual, unsensed, sensed <= _SMALL_PATCH) for head in heads)
 
 

@@ -1,16 +1,24 @@
-"""What is wrong with the picture of a face, in words that say what to change."""
+"""What is wrong with the picture of a face, and how much more an answer must show because of it."""
 
-from collections.abc import Collection
+import functools
+import json
 from enum import StrEnum
 
 import numpy as np
 
+from splitface_gui.analysis.attributes import record_of
+from splitface_gui.analysis.detected_face import DetectedFace
 from splitface_gui.face import affine
-from splitface_gui.face.alignment import AlignedFace
-from splitface_gui.face.light import Light, thumbnail
+from splitface_gui.face.light import Light, glare_of, shadow_of
+from splitface_gui.face.pose import TURNED_AWAY
+from splitface_gui.face.sharpness import blockiness_of, blur_of
+from splitface_gui.places import RESOURCES
 
 
 class Trouble(StrEnum):
+    TURNED = "turned away"
+    BLURRED = "blurred"
+    COMPRESSED = "heavily compressed"
     DARK = "too dark"
     BRIGHT = "too bright"
     HAZY = "washed out"
@@ -21,47 +29,83 @@ class Trouble(StrEnum):
     CLOSE = "too close"
 
 
-_CHEEKS = np.s_[25:41, 14:19], np.s_[25:41, 25:30]  # in a thumbnail
-_FEATURES = np.s_[25:41, 14:30]
-_MIN_CELLS = 30
-_MAX_BURNT = 0.55  # of the face, with its red at the top of the range
-_MAX_CONTRAST = 2.5  # between the cheeks
-_MAX_ENLARGEMENT = 2.8  # which leaves 14 pixels between the eyes
+# The troubles that can put an answer in doubt. A small face is in doubt for being blurred, and a close one for the
+# parts that the frame cuts off.
+TROUBLE_REASONS = {
+    Trouble.TURNED: "The head is turned too far away to be sure of it.",
+    Trouble.BLURRED: "The picture is too blurred to be sure of it.",
+    Trouble.COMPRESSED: "The picture is too heavily compressed to be sure of it.",
+    Trouble.DARK: "The picture is too dark to be sure of it.",
+    Trouble.BRIGHT: "The picture is too bright to be sure of it.",
+    Trouble.HAZY: "The picture is too washed out to be sure of it.",
+    Trouble.TINTED: "The light is too coloured to be sure of it.",
+    Trouble.UNEVEN: "Too much of the face is in shadow to be sure of it.",
+    Trouble.COLOURLESS: "The picture has no colour, so this cannot be told for sure.",
+}
+_RAISES_DOUBT = np.array([trouble in TROUBLE_REASONS for trouble in Trouble])
+MARGINS_FILE = RESOURCES / "trouble_margins.json"
+ANY_OTHER = "*"  # in that file, the margins of an attribute that has none of its own
+_OF_SKIN_COLOUR = ("Pale_Skin", "Rosy_Cheeks")
+_OF_COLOUR = (*_OF_SKIN_COLOUR, "Blond_Hair", "Brown_Hair")
+_WRONG_LIGHTS = (Trouble.DARK, Trouble.BRIGHT, Trouble.HAZY, Trouble.TINTED, Trouble.UNEVEN)
+_NEVER = 100  # a margin that no score reaches
+
+# The limits were set on CelebA's validation faces, so that each names at most about 1 in 100 of them.
+_MAX_BLUR = 0.45
+_MAX_BLOCKINESS = 0.2  # of blockiness - 1, weighted by the size of a block on the face
+_MAX_ENLARGEMENT = 2.8  # this leaves 14 pixels between the eyes
 _HEAD_HEIGHT = 150  # in the aligned frame, from the crown to the chin
-_STILL = 0.85  # on video, a trouble stays down to this share of its limit, or it would flicker
+_MAX_SEVERITY = 2.5
+MIN_MARGIN = 0.55  # scores were calibrated on good pictures, so each trouble asks at least this much more log odds
 
 
-def _glare_and_shadow(face: AlignedFace, sensed: np.ndarray) -> tuple[float, float]:
-    """Each as a share of its limit. A white mask is no glare, and a dark glove no shadow."""
-    small = thumbnail(face.image)
-    clear = thumbnail(face.outside | sensed) == 0
-    reds = small[..., 0][_FEATURES][clear[_FEATURES]]
-    glare = (reds >= 248).mean() / _MAX_BURNT if len(reds) >= _MIN_CELLS else 0
-    cheeks = [small[cheek][clear[cheek]] for cheek in _CHEEKS]
-    if min(map(len, cheeks)) < _MIN_CELLS:
-        return glare, 0
-    darker, lighter = sorted(cheek.mean() + 4 for cheek in cheeks)
-    return glare, lighter / darker / _MAX_CONTRAST
-
-
-def troubles_of(
-    face: AlignedFace, light: Light, sensed: np.ndarray, frame_size: affine.Size, before: Collection[str] = ()
-) -> tuple[Trouble, ...]:
-    """`face` is as the camera gave it, and `before` holds the troubles of a video's last frame."""
-    glare, shadow = _glare_and_shadow(face, sensed)
-    enlargement = affine.scale_of(face.matrix)
-    # Each is a trouble from 1. A slight correction of the light is not worth a word.
+def severities_of(face: DetectedFace, light: Light, hidden: np.ndarray) -> np.ndarray:
+    """For each Trouble, its measure as a multiple of its limit. The picture has that trouble from 1."""
+    image = (face.uncorrected or face.aligned).image
+    enlargement = affine.scale_of(face.aligned.matrix)
+    glare = glare_of(image, hidden)
+    blocks = blockiness_of(face.source, hidden) - 1 if face.source else 0
     severities = {
+        Trouble.TURNED: abs(face.yaw) / TURNED_AWAY,
+        Trouble.BLURRED: blur_of(image, hidden) / _MAX_BLUR,
+        Trouble.COMPRESSED: blocks * min(enlargement, 1) / _MAX_BLOCKINESS,
+        # A slight correction of the light is not worth a word.
         Trouble.DARK: 0.5 + 0.55 * light.dark,
         Trouble.BRIGHT: glare,
         Trouble.HAZY: 0 if glare >= 1 else 0.5 + 0.55 * light.hazy,
         Trouble.TINTED: 0.7 + 0.6 * light.tinted,
-        Trouble.UNEVEN: shadow,
+        Trouble.UNEVEN: shadow_of(image, hidden),
         Trouble.COLOURLESS: float(light.colourless),
         Trouble.SMALL: enlargement / _MAX_ENLARGEMENT,
-        # A small crop is not a person who sits too near.
-        Trouble.CLOSE: _HEAD_HEIGHT / enlargement / max(min(frame_size), 240),
+        # The floor of 240 pixels keeps a small crop from being taken for a person who sits too near.
+        Trouble.CLOSE: _HEAD_HEIGHT / enlargement / max(min(face.frame_size), 240),
     }
-    return tuple(
-        trouble for trouble, severity in severities.items() if severity >= (_STILL if trouble in before else 1)
-    )
+    return np.array([severities[trouble] for trouble in Trouble]).clip(0, _MAX_SEVERITY)
+
+
+def strengths_of(severities: np.ndarray) -> np.ndarray:
+    """What each trouble's margins are multiplied by: 0 short of its limit, 1 at it, and 3 at twice the limit."""
+    return np.where(severities >= 1, 2 * severities - 1, 0)
+
+
+@functools.cache
+def _unit_margins(names: tuple[str, ...]) -> np.ndarray:
+    """(troubles, attributes, 2): the margins for a "no" and for a "yes", at a strength of 1."""
+    fitted = json.loads(MARGINS_FILE.read_bytes())["margins"]
+    margins = {trouble: np.zeros((len(names), 2)) for trouble in Trouble}
+    for trouble, by_name in fitted.items():
+        margins[trouble][:] = [by_name.get(name, by_name[ANY_OTHER]) for name in names]
+    # A colour cannot be told without colour, and pale or rosy skin may be only the light.
+    margins[Trouble.COLOURLESS][np.isin(names, _OF_COLOUR)] = _NEVER
+    for trouble in _WRONG_LIGHTS:
+        margins[trouble][np.isin(names, _OF_SKIN_COLOUR), 1] = _NEVER
+    # A profile shows half of the mouth edge-on, and a network that finds no smile there denies it with confidence.
+    margins[Trouble.TURNED][[record_of(name).part == "mouth" for name in names], 0] = _NEVER
+    return np.array(list(margins.values()))
+
+
+def trouble_margins(names: tuple[str, ...], odds: np.ndarray, severities: np.ndarray) -> np.ndarray:
+    """(troubles, attributes): the further log odds that each trouble asks of each of these answers."""
+    sides = (odds >= 0).astype(int)
+    fitted = strengths_of(severities)[:, None] * _unit_margins(names)[:, np.arange(len(names)), sides]
+    return np.maximum(fitted, MIN_MARGIN * (_RAISES_DOUBT & (severities >= 1))[:, None])

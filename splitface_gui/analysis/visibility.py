@@ -7,25 +7,34 @@ import cv2
 import numpy as np
 
 from splitface_gui.analysis.detected_face import DetectedFace
+from splitface_gui.analysis.hysteresis import held
+from splitface_gui.analysis.troubles import Trouble, severities_of
 from splitface_gui.face.alignment import ALIGNED_SIZE, filled
+from splitface_gui.face.light import relit
 from splitface_gui.face.segments import MAX_HIDDEN, SEGMENTS, below_eyes, doubted, hidden_fractions
 
-_MAX_HIDDEN_TO_RETURN = 0.10  # on video, a dropped segment must clear by this much, or it would flicker
-# From brow to chin, and wider than the inner face: out to the ears.
+_MAX_HIDDEN_TO_RETURN = 0.10  # on video, a dropped segment returns only below this, or it would flicker
+# The hysteresis of each trouble's severity. The turn has had its own, and colour is either there or not.
+_SEVERITY_PLAY = np.array([{Trouble.TURNED: 0, Trouble.COLOURLESS: 0}.get(each, 0.04) for each in Trouble])
+# An ellipse from the brow to the chin, and out to the ears.
 FACE_TO_EARS = cv2.ellipse(np.zeros(ALIGNED_SIZE[::-1], np.uint8), ((89, 134), (86, 92), 0), (1,), -1).view(bool)
 _EP = SEGMENTS.index("EP")
 
 
 class MaskedFace(NamedTuple):
+    """A face under paint. Nothing here depends on a painted pixel, except through `detected`."""
+
     detected: DetectedFace
-    hidden: np.ndarray  # (218, 178): masked, covered or outside the frame
-    image: np.ndarray  # the aligned face with those pixels filled
-    visible: np.ndarray  # (14,)
-    masked: np.ndarray  # the part of `hidden` that is masked or outside the frame, even if it is also covered
+    masked: np.ndarray  # (218, 178): painted, or outside the frame
+    hidden: np.ndarray  # the same, with what was sensed as covered
+    relit: np.ndarray  # the aligned face, with its light corrected from the pixels that are not masked
+    image: np.ndarray  # the same, with the hidden pixels grey: what the networks get
+    visible: np.ndarray  # (14,): the segments that may vote
+    severities: np.ndarray  # for each Trouble; the picture has it from 1
 
 
 def _within_frame(detected: DetectedFace, fractions: np.ndarray) -> np.ndarray:
-    """The hidden shares, less the hair and background that lie beyond the frame's edge. Face beyond it still counts."""
+    """The hidden fractions, not counting hair and background beyond the frame's edge. Face beyond it still counts."""
     outside = detected.aligned.outside
     if not outside.any():
         return fractions
@@ -36,20 +45,28 @@ def _within_frame(detected: DetectedFace, fractions: np.ndarray) -> np.ndarray:
     return covered + cut
 
 
-def masked_face(
-    detected: DetectedFace, mask: np.ndarray | None, drop: Collection[str] = (), was_visible: np.ndarray | None = None
-) -> MaskedFace:
-    """`mask` is in the aligned frame, and `was_visible` is from a video's last frame."""
-    masked = detected.aligned.outside if mask is None else detected.aligned.outside | mask
-    hidden = masked | detected.sensed
+def _visible(detected: DetectedFace, masked: np.ndarray, hidden: np.ndarray, limits: np.ndarray | float) -> np.ndarray:
     fractions = hidden_fractions(detected.boxes, hidden)
     if detected.sensed.any():
-        # EP's box reaches down to where a real mask begins. What is sensed below the eyes does not drop it.
+        # EP's box reaches down to where a real mask begins, so what is sensed below the eyes does not drop it.
         over_eyes = detected.sensed & (np.arange(ALIGNED_SIZE[1]) < below_eyes(detected.aligned.points))[:, None]
         fractions[_EP] = hidden_fractions(detected.boxes, masked | over_eyes)[_EP]
-    limits = MAX_HIDDEN if was_visible is None else np.where(was_visible, MAX_HIDDEN, _MAX_HIDDEN_TO_RETURN)
-    whole = fractions <= limits
-    visible = (whole | (_within_frame(detected, fractions) <= limits)) & [name not in drop for name in SEGMENTS]
+    visible = (np.minimum(fractions, _within_frame(detected, fractions)) <= limits) & ~detected.turned_away
     if (confidence := detected.landmarks.confidence) is not None:
         visible &= ~doubted(confidence)
-    return MaskedFace(detected, hidden, filled(detected.aligned.image, hidden), visible, masked)
+    return visible
+
+
+def masked_face(
+    detected: DetectedFace, mask: np.ndarray | None, drop: Collection[str] = (), before: MaskedFace | None = None
+) -> MaskedFace:
+    """`mask` is in the aligned frame, `drop` names segments that must not vote, and `before` is the last frame's."""
+    aligned, light = detected.aligned, detected.light
+    masked = aligned.outside if mask is None else aligned.outside | mask
+    hidden = masked | detected.sensed
+    if mask is not None and (paint := mask & ~aligned.outside).any():
+        aligned, light = relit(detected.uncorrected or aligned, paint)
+    limits = np.where(before.visible, MAX_HIDDEN, _MAX_HIDDEN_TO_RETURN) if before else MAX_HIDDEN
+    visible = _visible(detected, masked, hidden, limits) & [name not in drop for name in SEGMENTS]
+    severities = held(severities_of(detected, light, hidden), before.severities if before else None, _SEVERITY_PLAY)
+    return MaskedFace(detected, masked, hidden, aligned.image, filled(aligned.image, hidden), visible, severities)

@@ -23,7 +23,7 @@ _FACE_COLUMNS = ("id", "left", "top", "right", "bottom", "dropped")
 FIXED_COLUMNS = (*_FRAME_COLUMNS, *_FACE_COLUMNS, "inferred", "unreliable")
 _DIGITS = 4
 # The table hides the score of any other unreliable answer, since “can't tell” beside 0.98 reads as a contradiction.
-_DOUBTS_WITH_SCORE = (Doubt.NONE, Doubt.CLOSE_CALL, Doubt.CONTRARY, Doubt.OPINION)
+_DOUBTS_WITH_SCORE = (Doubt.NONE, Doubt.CLOSE_CALL, Doubt.OPINION)
 
 _TABLE_TITLE = r".+: (?:face \d+ at .+; dropped segments: .+|no face|could not be read)\r?\n"
 # This recognises a file of results in any of the three formats, so that a later run may replace it.

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from splitface_gui.errors import SplitFaceError
-from splitface_gui.model.inputs import PREDICTORS
+from splitface_gui.model.inputs import FULL, PREDICTORS
 from splitface_gui.zoo.models import ModelFolder
 
 
@@ -47,7 +47,26 @@ class Calibration:
         return arrays | {"map_scales": self.map_scales}
 
     @classmethod
+    def neutral(cls, count: int) -> "Calibration":
+        """For a model that was never calibrated. FULL is its only voter, and its score is taken as it is."""
+        ones, table = np.ones(count), np.ones((len(PREDICTORS), count))
+        return cls(
+            priors=ones / 2,
+            gains=ones,
+            offsets=ones * 0,
+            guessing=ones * np.nan,
+            committee_accuracy=ones * np.nan,
+            kept=table.astype(bool) & (np.arange(len(PREDICTORS)) == FULL)[:, None],
+            thresholds=table / 2,
+            accuracy=table * 0,
+            information=table * 0,
+            weights=table,
+        )
+
+    @classmethod
     def of(cls, folder: ModelFolder) -> "Calibration":
+        if not folder.calibration:
+            return cls.neutral(len(folder.attributes))
         try:
             parts: dict[str, Any] = {name: np.array(folder.calibration[name], float) for name in _ARRAYS}
             parts["kept"] = parts["kept"].reshape(len(PREDICTORS), len(folder.attributes)) > 0

@@ -67,11 +67,21 @@ def test_with_everything_hidden_nothing_is_reliable(analyzer, portrait):
         ({"frame": np.zeros((9, 9))}, "uint8 RGB"),
         ({"mask": np.zeros((2, 2, 3))}, "mask must be"),
         ({"drop": ["XX"]}, "no segment named 'XX'"),
+        ({"drop": 3}, "drop must be"),
+        ({"time": "1"}, "time must be"),
+        ({"time": float("nan")}, "time must be"),
     ],
 )
 def test_wrong_arguments_name_the_cause(analyzer, portrait, arguments, cause):
     with pytest.raises(SplitFaceError, match=cause):
         analyzer.read(**{"frame": portrait} | arguments)
+
+
+@pytest.mark.parametrize("argument", ["model", "sensor", "taught", "committee", "device", "landmarks"])
+@pytest.mark.parametrize("value", [42, None, [42]])
+def test_an_analyzer_refuses_an_argument_of_the_wrong_type(argument, value):
+    with pytest.raises(SplitFaceError, match=r"42|None"):
+        splitface_gui.Analyzer(**{"device": "cpu", argument: value})
 
 
 def test_building_analyzers_on_several_threads_keeps_standard_error():

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from splitface_gui.model.calibration import logit
-from splitface_gui.model.reliability import Doubt, doubts
+from splitface_gui.model.reliability import Doubt, ReliabilityRule
 
 
 @pytest.mark.parametrize(
@@ -17,4 +17,5 @@ from splitface_gui.model.reliability import Doubt, doubts
     ],
 )
 def test_the_rule(name, score, prior, seen, expected):
-    assert doubts((name,), logit(np.array([score])), np.array([prior]), np.array([seen])) == [expected]
+    rule = ReliabilityRule((name,), np.array([prior]))
+    assert rule.doubts(logit(np.array([score])), np.array([seen]), np.zeros(1)) == [expected]

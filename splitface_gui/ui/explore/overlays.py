@@ -177,7 +177,7 @@ def draw_overlays(painter: QPainter, scene: Scene, view: np.ndarray, area: QRect
             _draw_legend(
                 painter, mapped, scene.selection.heatmap, area, heat is not None, isinstance(painter.device(), QWidget)
             )
-        notes = [*face.detected.troubles, *["hatched: sensed as covered"] * bool(face.detected.sensed.any())]
+        notes = [*face.troubles, *["hatched: sensed as covered"] * bool(face.detected.sensed.any())]
         for number, note in enumerate(notes, 1):
             corner = area.topLeft() + QPointF(8, 4 + number * (painter.fontMetrics().height() + 10))
             draw_tag(painter, corner, note[0].upper() + note[1:])
