@@ -2,7 +2,7 @@
 
 import math
 import os
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from numbers import Real
 from typing import TYPE_CHECKING, Any
 
@@ -19,8 +19,9 @@ from splitface_gui.choices import DEFAULT_COMMITTEE
 from splitface_gui.errors import SplitFaceError
 from splitface_gui.face.affine import size_of
 from splitface_gui.model.committees import check_committee
+from splitface_gui.model.imported import CallableModel
 from splitface_gui.sources.photo import read_photo, upright_rgb
-from splitface_gui.zoo.models import DEFAULT_MODEL, OCCLUSION
+from splitface_gui.zoo.models import DEFAULT_MODEL, OCCLUSION, ModelFolder, open_model
 
 if TYPE_CHECKING:
     import torch
@@ -31,13 +32,25 @@ def _check_named(argument: str, value: object) -> None:
         raise SplitFaceError(f"{argument} must be a name or a path, not {value!r}")
 
 
+def _model_of(model: str | os.PathLike[str] | Callable[..., Any], attributes: Sequence[str] | None) -> ModelFolder:
+    if callable(model):
+        if not isinstance(attributes, Iterable):
+            raise SplitFaceError("a callable or a torch module needs attributes=[...], the names of its outputs")
+        return CallableModel.of(model, attributes)
+    _check_named("model", model)
+    if attributes is not None:
+        raise SplitFaceError(f"attributes names a callable's outputs, and the model {model} has its own")
+    return open_model(model)
+
+
 class Analyzer:
     """Reads the attributes of every face in a frame. Use one for each thread and each video."""
 
     def __init__(
         self,
-        model: str | os.PathLike[str] = DEFAULT_MODEL,
+        model: str | os.PathLike[str] | Callable[..., Any] = DEFAULT_MODEL,
         *,
+        attributes: Sequence[str] | None = None,
         committee: str = DEFAULT_COMMITTEE,
         device: str = "auto",
         landmarks: str = "mesh",
@@ -48,11 +61,11 @@ class Analyzer:
         heads: Sequence[Any] = (
             list(taught) if isinstance(taught, Iterable) and not isinstance(taught, str) else [taught]
         )
-        for argument, value in ("model", model), ("sensor", sensor), *(("each of taught", each) for each in heads):
+        for argument, value in ("sensor", sensor), *(("each of taught", each) for each in heads):
             _check_named(argument, value)
         check_committee(str(committee))
         self._committee = committee
-        self._classifier = AttributeClassifier(model, device, heads)
+        self._classifier = AttributeClassifier(_model_of(model, attributes), device, heads)
         self._sequence = FrameSequence(FacePipeline(landmarks, sensor), sense_occlusion)
 
     def read(

@@ -17,6 +17,8 @@ _FADE = 16  # pixels
 
 def predictor_box(evidence: Evidence, row: int) -> np.ndarray:
     """The part of the aligned frame that a predictor sees."""
+    if row == FULL and evidence.model.imported:
+        return np.array((0, 0, *ALIGNED_SIZE))
     return np.array(FULL_BOX) if row < FIRST_SEGMENT else evidence.detected.boxes[row - FIRST_SEGMENT]
 
 

@@ -14,12 +14,12 @@ from splitface_gui.analysis.troubles import trouble_margins
 from splitface_gui.analysis.visibility import MaskedFace
 from splitface_gui.choices import DEFAULT_COMMITTEE
 from splitface_gui.face.alignment import INNER_FACE
-from splitface_gui.model.architectures import architecture_of
+from splitface_gui.model.architectures import BLACK_BOX, architecture_of
 from splitface_gui.model.calibration import Calibration, logit, sigmoid
 from splitface_gui.model.committees import vote
 from splitface_gui.model.devices import open_runtime
 from splitface_gui.model.reliability import ReliabilityRule
-from splitface_gui.model.runtime import CropCache, Prediction, Runtime
+from splitface_gui.model.runtime import CropCache, Prediction
 from splitface_gui.model.taught_head import TaughtVote, load_taught, with_taught
 from splitface_gui.zoo.models import ModelFolder, open_model
 
@@ -51,20 +51,16 @@ class AttributeClassifier:
     """
 
     def __init__(
-        self,
-        model: str | os.PathLike[str] | ModelFolder,
-        device: str,
-        taught: Sequence[str | os.PathLike[str]] = (),
-        runtime: Runtime | None = None,
+        self, model: str | os.PathLike[str] | ModelFolder, device: str, taught: Sequence[str | os.PathLike[str]] = ()
     ) -> None:
-        """`taught` attributes, given by name or file, follow the model's own. A `runtime` replaces the folder's."""
+        """`taught` attributes, given by name or file, follow the model's own."""
         self.model = model if isinstance(model, ModelFolder) else open_model(model)
         self.name = self.model.name
-        self.architecture = architecture_of(self.model)
+        self.architecture = BLACK_BOX if self.model.imported else architecture_of(self.model)
         self.taught = load_taught(taught, self.model)
         self.records = attribute_records(self.model, self.taught)
         self.attributes = tuple(self.records)
-        self.runtime = runtime or open_runtime(self.model, device)
+        self.runtime = open_runtime(self.model, device)
         calibration = Calibration.of(self.model)
         self.calibration = with_taught(calibration, self.taught)
         self._rule = ReliabilityRule(self.model.attributes, calibration.priors)

@@ -21,7 +21,7 @@ COMMANDS = {
     "train": "train a model",
     "evaluate": "measure a model on a data set's test images",
     "bench": "measure speed and memory on this machine",
-    "models": "list, verify, fetch and export models",
+    "models": "list, verify, fetch, import and export models",
     "lineup": "build a gallery and search it by comparisons",
 }
 

@@ -131,7 +131,9 @@ def curve_steps(side: str = "bottom") -> list[Condition]:
     """The steps of a degradation curve, in which a cover slides over the head from one side."""
 
     def step(fraction: float) -> Condition:
-        hidden = box_mask(curtain(side, fraction))
-        return Condition(f"{side} {fraction}", "", lambda _: hidden, limit=CURVE_PHOTOS)
+        box = curtain(side, fraction)
+        hidden = box_mask(box)
+        # The first and last steps are the same from every side. With one name, each is read only once.
+        return Condition(f"box {box}", "", lambda _: hidden, limit=CURVE_PHOTOS)
 
     return list(map(step, CURVE_FRACTIONS))

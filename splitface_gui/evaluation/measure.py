@@ -26,7 +26,6 @@ from splitface_gui.face.affine import size_of
 from splitface_gui.face.segments import SEGMENTS
 from splitface_gui.model.committees import vote
 from splitface_gui.model.inputs import PREDICTORS
-from splitface_gui.model.reliability import Doubt
 from splitface_gui.sources.photo import read_photo
 
 _MISTAKES = 8  # how many the report shows
@@ -47,6 +46,14 @@ class Mistake(NamedTuple):
     attribute: str
     score: float
     image: np.ndarray  # as the networks saw it
+
+
+def _frequencies(dataset: Dataset, tested: Split) -> np.ndarray:
+    """How often each attribute is present in the training split, or in the tested photos if training has no label."""
+    train, test = (
+        np.ma.masked_array(split.labels, ~split.known).mean(axis=0) for split in (dataset.splits["train"], tested)
+    )
+    return np.where(np.ma.getmaskarray(train), test, train)
 
 
 class Measurement:
@@ -73,7 +80,10 @@ class Measurement:
         label_columns = [theirs[attribute_key(name)] for name in self.attributes]
         self.labels = split.labels[:, label_columns]
         self.known = split.known[:, label_columns]
-        self.guesses = np.broadcast_to(classifier.calibration.priors[self.columns], self.labels.shape)
+        self.guesses = np.broadcast_to(_frequencies(dataset, split)[label_columns], self.labels.shape)
+        # With no face to read, a model answers with its own priors. An uncalibrated one has none, and guesses.
+        priors = classifier.calibration.priors[self.columns]
+        self._priors = np.where(priors == 0.5, self.guesses, priors)
         self.trained_on = trained_on(model, dataset, split.photos)
         count = len(split)
         # The photos that are read under each condition. If it has a limit, they are spread evenly.
@@ -97,9 +107,9 @@ class Measurement:
         judgemental = np.array([classifier.records[name].judgemental for name in self.attributes])
         self._may_picture = ~judgemental | judgemental.all()
 
-    def or_guess(self, scores: np.ndarray, answered: np.ndarray) -> np.ndarray:
-        """The scores of the labelled attributes, with the training priors for the photos that got no answer."""
-        return np.where(answered[:, None], scores[:, self.columns], self.guesses)
+    def or_priors(self, scores: np.ndarray, answered: np.ndarray) -> np.ndarray:
+        """The scores of the labelled attributes, with the model's priors for the photos that got no answer."""
+        return np.where(answered[:, None], scores[:, self.columns], self._priors)
 
     def scores(self, condition: str = WHOLE, committee: str = DEFAULT_COMMITTEE, thresholds: bool = True) -> np.ndarray:
         """A committee's scores, in the shape of `labels`. Without `thresholds`, every predictor's is 0.5."""
@@ -107,14 +117,14 @@ class Measurement:
         calibration = self.classifier.calibration
         if not thresholds:
             calibration = dataclasses.replace(calibration, thresholds=np.full_like(calibration.thresholds, 0.5))
-        return self.or_guess(vote(committee, outputs.logits, outputs.visible, calibration).scores, outputs.found)
+        return self.or_priors(vote(committee, outputs.logits, outputs.visible, calibration).scores, outputs.found)
 
     def add(self, row: int, condition: str, evidence: Evidence) -> None:
         outputs = self.outputs[condition]
         outputs.found[row] = True
         outputs.logits[row] = evidence.prediction.logits
         outputs.visible[row] = evidence.visible
-        outputs.reliable[row] = evidence.doubts == Doubt.NONE
+        outputs.reliable[row] = evidence.reliable
         outputs.seen[row] = evidence.seen
         if condition == WHOLE:
             self.sensed[row] = evidence.detected.sensed.mean()

@@ -116,8 +116,9 @@ def _activation_maps(page: Page, name: str, measured: Measurement) -> None:
     own = shown(map(measured.classifier.records.__getitem__, measured.clearest), judgemental=False)[:8]
     papers = [(segment, attributes[row]) for row in range(3) for segment, attributes in _FIGURE_5.items()]
     if pictures := _maps(measured, papers) or _maps(measured, [("FULL", attribute) for attribute in own]):
+        kind = "Maps from hiding patches" if measured.classifier.model.imported else "Class activation maps"
         page.paragraph(
-            f"Class activation maps of {name} (Fig. 5), each on the face that has the attribute and scores highest. "
+            f"{kind}, for {name} (Fig. 5), each on the face that has the attribute and scores highest. "
             "Orange is for the attribute, and blue is against it."
         )
         page.gallery(pictures)

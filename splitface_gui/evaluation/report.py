@@ -14,14 +14,16 @@ from splitface_gui.evaluation.metrics import Metrics, rounded, signed, with_inte
 from splitface_gui.evaluation.results import GUESSING, committees_of, headline
 from splitface_gui.evaluation.tables import models_of
 from splitface_gui.export.page import Page
+from splitface_gui.zoo.models import IMPORTED
 
 TITLE = "SplitFace: evaluation of "
 _METHOD = (
     "Figures are in percent. In brackets is Wilson's 95% interval, which allows for a photo's answers being right or "
     "wrong together. After ± is half of a paired 95% interval, over the same photos. Balanced accuracy is the mean of "
     "the accuracies on yes and on no. AUC is the chance that a yes scores above a no. Guessing gives each attribute's "
-    "commoner value in training. A face that is not found counts as a guess, and a blank label is left out. "
-    "The pictures are the data set's photos, so its terms apply to this page."
+    "commoner label in the data set's training split, or in the tested photos if there is none. Where no face is "
+    "found, a model gives the commoner label of its own training, or guesses if that is unknown. A blank label is left "
+    "out. The pictures are the data set's photos, so its terms apply to this page."
 )
 _TITLES = ("accuracy", "balanced", "AUC")
 Results = dict[str, Metrics]  # on one data set, by the model's name
@@ -51,7 +53,6 @@ def _conditions(page: Page, results: Results, compared: Metrics | None, measured
             for condition, each in result["conditions"].items()
         ]
         rows.append([GUESSING, *_cells(result["conditions"][WHOLE]["committees"][GUESSING]), "", "", ""])
-        rows.append(["the commoner label in these photos", *_cells(result["commoner_label"]), "", "", ""])
         page.table([name, *_TITLES, "faces found", "reliable", "of those, wrong"], rows)
 
 
@@ -72,7 +73,7 @@ def _curves(page: Page, results: Results, compared: Metrics | None) -> None:
 def _attributes(page: Page, results: Results) -> None:
     page.heading("Each attribute, on whole faces")
     columns: dict[str, dict[str, list[str]]] = {}  # by the model, then by the attribute
-    labels = {}
+    labels: Metrics = {}
     for name, result in results.items():
         labels |= result["labels"]
         columns[name] = {attribute: _cells(each) for attribute, each in headline(result)["attributes"].items()}
@@ -107,7 +108,10 @@ def _method(page: Page, evaluation: Metrics) -> None:
         origin = f"trained on {training.get('dataset', 'unknown data')}"
         if added := training.get("added"):
             origin = f"with {', '.join(added)} added from {training['dataset']}"
-        page.paragraph(f"{model['model']}: the {model['architecture']} architecture, {origin}, on {model['runtime']}.")
+        kind = f"the {model['architecture']} architecture, {origin}, on {model['runtime']}"
+        if model["architecture"] == IMPORTED:
+            kind = "an imported model, with its scores taken as they are. Only those near the middle are unreliable"
+        page.paragraph(f"{model['model']}: {kind}.")
     split = "every split" if evaluation["split"] == ALL else f"the {evaluation['split']} split"
     sensing = "on" if evaluation["occlusion_sensing"] else "off"
     page.paragraph(f"The photos are from {split}, and occlusion sensing is {sensing}. {_METHOD}")

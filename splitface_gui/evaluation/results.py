@@ -1,4 +1,4 @@
-"""From measurements to the metrics in evaluation.json. A face that was not found counts as a guess."""
+"""From measurements to the metrics in evaluation.json."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -60,7 +60,7 @@ def _condition(measured: Measurement, condition: str) -> Metrics:
 
 
 def _predictors(measured: Measurement) -> Metrics:
-    """Each predictor alone on whole faces, at its own threshold. It guesses where it is dropped or pruned."""
+    """Each predictor alone on whole faces, at its own threshold. If dropped or pruned, it gives the prior."""
     outputs = measured.outputs[WHOLE]
     calibration = measured.classifier.calibration
     scores = (sigmoid(outputs.logits) - calibration.thresholds) / 2 + 0.5
@@ -68,7 +68,7 @@ def _predictors(measured: Measurement) -> Metrics:
     usable = active(outputs.visible) & outputs.found[:, None]
     names = PREDICTORS if measured.classifier.architecture.segment_side else PREDICTORS[:1]
     return {
-        name: _by_attribute(measured, measured.or_guess(scores[:, n], usable[:, n])) for n, name in enumerate(names)
+        name: _by_attribute(measured, measured.or_priors(scores[:, n], usable[:, n])) for n, name in enumerate(names)
     }
 
 

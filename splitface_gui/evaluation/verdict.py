@@ -136,5 +136,7 @@ def notes(names: Sequence[str], results: Sequence[Metrics], group: Sequence[Meas
             lines.append(f"{name} does not read {listed}.")
         if result["trained_on"]:
             lines.append(_overlap(name, result))
+        if measured.classifier.model.imported:
+            lines.append(f"{name} was imported, so only you can know whether it was trained on these photos.")
         lines += _sensed_away(measured)
     return list(dict.fromkeys(lines))

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
 from splitface_gui.errors import SplitFaceError
+from splitface_gui.face.alignment import ALIGNED_SIZE
 from splitface_gui.zoo.models import OCCLUSION, ModelFolder
 
 
@@ -58,6 +59,7 @@ ARCHITECTURES = {
         made_from=OCCLUSION,
     ),
 }
+BLACK_BOX = Architecture("", ALIGNED_SIZE)  # all that is known of an imported model: it has no segments
 
 
 def family_of(name: str) -> str:
@@ -66,6 +68,9 @@ def family_of(name: str) -> str:
 
 
 def architecture_of(folder: ModelFolder, learner: str = "attributes") -> Architecture:
+    """The architecture of one of SplitFace's own networks. All that needs a network's layers asks here first."""
+    if folder.imported:
+        raise SplitFaceError(f"{folder.name} is an imported model, and this needs one that SplitFace trained")
     found = ARCHITECTURES.get(folder.architecture)
     if found is None or found.learner != learner:
         lack = "reads no attributes" if learner == "attributes" else "is no occlusion sensor"

@@ -12,6 +12,7 @@ from splitface_gui.choices import DEVICES
 from splitface_gui.errors import SplitFaceError, describe
 from splitface_gui.model.architectures import architecture_of
 from splitface_gui.model.cpu_runtime import CpuRuntime
+from splitface_gui.model.imported import ImportedRuntime
 from splitface_gui.model.runtime import CropCache, Prediction, Runtime
 from splitface_gui.zoo.models import ModelFolder
 
@@ -46,10 +47,14 @@ def _why_unusable(gpu: str) -> str | None:
     return None
 
 
-def choose_device(device: str) -> str:
-    """The torch device to use. `auto` takes a GPU that torch can run on, or else the CPU."""
+def _check_device(device: str) -> None:
     if device not in DEVICES:
         raise SplitFaceError(f"no device named {device!r}; choose from {', '.join(DEVICES)}")
+
+
+def choose_device(device: str) -> str:
+    """The torch device to use. `auto` takes a GPU that torch can run on, or else the CPU."""
+    _check_device(device)
     gpu = _likely_gpu() if device == "auto" else device
     if gpu is None or gpu == "cpu":
         return "cpu"
@@ -92,6 +97,9 @@ class GpuOrCpu:
 
 
 def open_runtime(folder: ModelFolder, device: str) -> Runtime:
+    if folder.imported:  # an ONNX file runs on the CPU, and a torch module where its owner put it
+        _check_device(device)
+        return ImportedRuntime.of(folder)
     architecture_of(folder)
     folder.check()  # damaged weights are reported even when their graphs are still loaded
     chosen = choose_device(device)

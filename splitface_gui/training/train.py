@@ -88,6 +88,8 @@ def _fitted_to(start: ModelFolder | None, recipe: Recipe, dataset: Dataset) -> R
         if source := ARCHITECTURES[recipe.architecture].made_from:
             raise SplitFaceError(f"{recipe.architecture} needs --start-from, with a model of the architecture {source}")
         return recipe
+    if start.imported:
+        raise SplitFaceError(f"{start.name} is an imported model, so it cannot be trained further")
     if _is_made_from(start, recipe):
         if start.attributes and start.attributes != dataset.attributes:
             raise SplitFaceError(f"thinning {start.name} needs photos that are labelled with its own attributes")

@@ -4,20 +4,40 @@ import contextlib
 import hashlib
 import json
 import os
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from splitface_gui import atomic
 from splitface_gui.errors import SplitFaceError
 from splitface_gui.places import SHIPPED_ZOO, data_folder
 
-FORMAT = 1
+FORMAT = 2  # which added imported models. A trained model's folder is still written in format 1
 DEFAULT_MODEL = "live"
 RIVAL = "ordinary"  # the model that Compare sets beside the chosen one
 OCCLUSION = "occlusion"  # the shipped occlusion sensor. Every sensor's architecture has a name that begins so
 THINNED_FROM = "thinned_from"  # a key of `ModelFolder.training`: the SHA-256 of the distillation teacher's weights
-_RECORD, _WEIGHTS = "model.json", "weights.safetensors"
+IMPORTED = "imported"  # the architecture of a user's own classifier, which SplitFace can run but not look into
+OUTPUT_KINDS = ("logits", "probabilities")
+_RECORD, _WEIGHTS, _GRAPH = "model.json", "weights.safetensors", "model.onnx"
+
+
+class Conventions(NamedTuple):
+    """What an imported model takes and gives. It gets `(rgb / 255 - mean) / std`."""
+
+    size: tuple[int, int]  # the width and height of its input
+    mean: tuple[float, ...] = (0, 0, 0)
+    std: tuple[float, ...] = (1, 1, 1)
+    output_kind: str = "logits"
+
+    @classmethod
+    def from_json(cls, record: dict[str, Any]) -> "Conventions":
+        width, height = map(int, record["size"])
+        mean, std = (tuple(map(float, record[key])) for key in ("mean", "std"))
+        if not (len(mean) == len(std) == 3 and min(width, height, *std) > 0 and record["output_kind"] in OUTPUT_KINDS):
+            raise ValueError("the conventions are not valid")
+        return cls((width, height), mean, std, record["output_kind"])
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,14 +49,19 @@ class ModelFolder:
     training: dict[str, Any]  # how the weights were made
     activation_ranges: dict[str, list[float]]  # for int8, by layer
     calibration: dict[str, Any]  # validation figures, for the committees
+    conventions: Conventions | None = None  # only an imported model has them
+
+    @property
+    def imported(self) -> bool:
+        return self.conventions is not None
 
     @property
     def name(self) -> str:
         return self.path.name
 
     def weights(self) -> bytes:
-        """The safetensors file's content, verified."""
-        path = self.path / _WEIGHTS
+        """The content of the safetensors file, or of an imported model's ONNX file, verified."""
+        path = self.path / (_GRAPH if self.imported else _WEIGHTS)
         if not path.is_file():
             raise SplitFaceError(f"{path}: the weights are missing")
         content = path.read_bytes()
@@ -93,23 +118,35 @@ def open_model(model: str | os.PathLike[str]) -> ModelFolder:
     """A model by its name or its folder."""
     folder = _path_of(model)
     if not is_model(folder):
+        if folder.suffix.lower() == ".onnx":
+            raise SplitFaceError(f"{model}: an ONNX file must first be imported, with `splitface models import`")
         names = ", ".join(model_names())
         raise SplitFaceError(f"{model}: not a folder with a {_RECORD}, nor one of the models ({names})")
     try:
         record = json.loads((folder / _RECORD).read_bytes())
         if record["format"] > FORMAT:
             raise SplitFaceError(f"{folder}: written by a newer SplitFace (model format {record['format']})")
-        rest = (record[key] for key in ("sha256", "training", "activation_ranges", "calibration"))
-        return ModelFolder(folder.resolve(), record["architecture"], tuple(record["attributes"]), *rest)
+        common = folder.resolve(), record["architecture"], tuple(record["attributes"]), record["sha256"]
+        if record["architecture"] == IMPORTED:
+            return ModelFolder(*common, {}, {}, {}, Conventions.from_json(record))
+        return ModelFolder(*common, record["training"], record["activation_ranges"], record["calibration"])
     except (ValueError, KeyError, TypeError) as error:
         raise SplitFaceError(f"{folder / _RECORD}: the file is damaged ({error!r})") from error
 
 
 def write_model(folder: Path, weights: bytes, **record: Any) -> None:
+    _write(folder / _WEIGHTS, weights, 1, record)
+
+
+def write_imported(folder: Path, graph: bytes, attributes: Sequence[str], conventions: Conventions) -> None:
+    _write(folder / _GRAPH, graph, 2, {"architecture": IMPORTED, "attributes": attributes, **conventions._asdict()})
+
+
+def _write(path: Path, weights: bytes, version: int, record: dict[str, Any]) -> None:
     """The JSON file is written last, so that a folder counts as a model only once it is complete."""
-    with atomic.replacing(folder / _WEIGHTS) as partial:
+    with atomic.replacing(path) as partial:
         partial.write_bytes(weights)
-    _write_record(folder, {"format": FORMAT, "sha256": hashlib.sha256(weights).hexdigest(), **record})
+    _write_record(path.parent, {"format": version, "sha256": hashlib.sha256(weights).hexdigest(), **record})
 
 
 def rewrite_calibration(folder: Path, changes: dict[str, Any]) -> None:

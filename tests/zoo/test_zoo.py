@@ -10,7 +10,7 @@ from splitface_gui import Analyzer, SplitFaceError
 from splitface_gui.model.calibration import Calibration
 from splitface_gui.places import PACKAGE_PARENT, SHIPPED_ZOO
 from splitface_gui.zoo import landmark_files
-from splitface_gui.zoo.models import model_names, name_of, open_model, user_zoo
+from splitface_gui.zoo.models import FORMAT, model_names, name_of, open_model, user_zoo
 
 
 @pytest.fixture
@@ -40,7 +40,7 @@ def test_model_format_1_opens_whole():
 
 
 def test_a_newer_format_is_refused(copy):
-    (copy / "model.json").write_text(json.dumps({"format": 2}))
+    (copy / "model.json").write_text(json.dumps({"format": FORMAT + 1}))
     with pytest.raises(SplitFaceError, match="newer SplitFace"):
         open_model("mine")
 
