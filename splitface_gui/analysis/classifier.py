@@ -127,7 +127,7 @@ class AttributeClassifier:
             weights=weights,
             odds=odds,
             doubts=np.empty(0, int),
-            seen=parts_seen(self.model.attributes, face.detected, face.hidden),
+            seen=parts_seen(self.model.attributes, face.in_view),
             taught=self.taught,
             taught_votes=votes,
         )

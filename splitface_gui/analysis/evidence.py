@@ -26,6 +26,7 @@ class Evidence:
     relit: np.ndarray
     image: np.ndarray
     visible: np.ndarray
+    in_view: dict[str, float]
     severities: np.ndarray
     # What read it.
     model: ModelFolder

@@ -1,11 +1,15 @@
 """Hysteresis, which keeps what is decided by a threshold from flickering on video."""
 
+from typing import TypeVar
+
 import numpy as np
 
+Values = TypeVar("Values", float, np.ndarray)
 
-def held(now: np.ndarray, before: np.ndarray | None, play: float | np.ndarray) -> np.ndarray:
+
+def held(now: Values, before: Values, play: Values | float) -> Values:
     """Values that stay as they were until the true ones move more than `play` away, and then follow at that distance.
 
-    Any threshold on the result has a dead band of ±`play`. This is the play (backlash) operator.
+    Any threshold on the result has a dead band of ±`play`. This is known as the play, or backlash, operator.
     """
-    return now if before is None else np.clip(before, now - play, now + play)
+    return np.minimum(np.maximum(before, now - play), now + play)

@@ -16,7 +16,7 @@ class Mask(Protocol):
         ...
 
     def render(self, matrix: np.ndarray, size: affine.Size) -> np.ndarray:
-        """True where it hides, in a picture of this size that `matrix` maps the frame into."""
+        """Draw the mask into a bool array of this size. `matrix` maps the frame into that array."""
         ...
 
 

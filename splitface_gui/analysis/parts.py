@@ -3,7 +3,6 @@
 import numpy as np
 
 from splitface_gui.analysis.attributes import record_of
-from splitface_gui.analysis.detected_face import DetectedFace
 from splitface_gui.face.points import CHIN, LEFT_EYE, MOUTH, NOSE, RIGHT_EYE
 from splitface_gui.face.pose import TURNED_AWAY
 from splitface_gui.face.segments import box_counts
@@ -49,7 +48,6 @@ def fractions_in_view(points: np.ndarray, hidden: np.ndarray, yaw: float = 0) ->
     return dict(zip(PARTS, (np.bincount(_OWNERS, shown) / _AREAS).tolist(), strict=True))
 
 
-def parts_seen(attributes: tuple[str, ...], face: DetectedFace, hidden: np.ndarray) -> np.ndarray:
-    """For each attribute, whether its part is in view."""
-    fractions = fractions_in_view(face.aligned.points, hidden, face.yaw)
+def parts_seen(attributes: tuple[str, ...], fractions: dict[str, float]) -> np.ndarray:
+    """For each attribute, whether enough of its part is in view."""
     return np.array([fractions[record_of(name).part] >= MIN_IN_VIEW for name in attributes])

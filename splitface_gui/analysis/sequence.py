@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     from splitface_gui.analysis.classifier import AttributeClassifier
 
 _SMOOTHING_SECONDS = 0.1  # the half-life of a smoothed score
-_FORGOTTEN_SECONDS = 1
+_FORGOTTEN_SECONDS = 1  # an earlier result is dropped at this age
 _HURRIED_FRAMES = 3  # in a hurry, it takes this many frames to read every segment
 _YAW_PLAY = 2  # the hysteresis of the head's turn, in degrees
 # The hysteresis of an answer's log odds. It is less than a reliable answer needs, so one that is held never has its
@@ -102,7 +102,7 @@ class FrameSequence:
         before = self._masked.get(face.id)
         if before is None or before.detected.yaw == face.yaw:
             return face
-        return replace(face, yaw=float(held(np.array(face.yaw), np.array(before.detected.yaw), _YAW_PLAY)))
+        return replace(face, yaw=held(face.yaw, before.detected.yaw, _YAW_PLAY))
 
     @property
     def lags(self) -> bool:
@@ -151,7 +151,7 @@ class FrameSequence:
         return reading.faces[0]
 
     def smoothed_map(self, face: Evidence, attribute: int, source: str, kind: str) -> np.ndarray | None:
-        """Blended likewise. Maps lie in the aligned frame, so this follows the face and only takes out flicker."""
+        """A heatmap, blended with its last one. Maps lie in the aligned frame, so a moving face leaves no trail."""
         key = face.detected.id, attribute, source, kind
         memory, before = self._recall(key)
         heat = heatmap(face, attribute, source, kind)

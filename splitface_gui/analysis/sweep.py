@@ -12,7 +12,6 @@ from splitface_gui.errors import SplitFaceError
 from splitface_gui.face.alignment import ALIGNED_SIZE
 from splitface_gui.face.segments import FACE_BOX
 from splitface_gui.model.committees import vote
-from splitface_gui.model.reliability import Doubt
 from splitface_gui.model.runtime import CropCache
 
 if TYPE_CHECKING:
@@ -23,8 +22,8 @@ FRACTIONS = np.linspace(0, 1, 21)
 
 
 class Sweep(NamedTuple):
-    fractions: np.ndarray  # (steps,) of the head hidden
-    scores: np.ndarray  # (steps, attributes) of the committee
+    fractions: np.ndarray  # (steps,): how much of the head is hidden
+    scores: np.ndarray  # (steps, attributes): the committee's
     full: np.ndarray  # the same for FULL alone
     reliable: np.ndarray  # the same: false where the committee cannot tell
 
@@ -36,14 +35,14 @@ def head_fraction(hidden: np.ndarray) -> float:
 
 
 def curtain(side: str, fraction: float) -> tuple[int, int, int, int]:
-    """The box that has slid in from one side of the aligned frame, over this share of the head."""
+    """The box that has slid in from one side of the aligned frame, over this fraction of the head."""
     if side not in SIDES:
         raise SplitFaceError(f"no side named {side!r}; choose from {', '.join(SIDES)}")
     box = [0, 0, *ALIGNED_SIZE]
     if fraction <= 0:
         return 0, 0, 0, 0
     if fraction < 1:
-        edge = (1, 3, 2, 0)[SIDES.index(side)]  # the one that moves
+        edge = (1, 3, 2, 0)[SIDES.index(side)]  # the edge that moves
         box[edge] = round(FACE_BOX[edge - 2] + fraction * (FACE_BOX[edge] - FACE_BOX[edge - 2]))
     return box[0], box[1], box[2], box[3]
 
@@ -68,6 +67,6 @@ def sweep(
             .evidence
         )
         scores.append(face.scores)
-        reliable.append(face.doubts == Doubt.NONE)
+        reliable.append(face.reliable)
         full.append(vote("full", face.prediction.logits, face.visible, face.calibration).scores)
     return Sweep(fractions, np.array(scores), np.array(full), np.array(reliable))

@@ -10,21 +10,21 @@ from splitface_gui.face.alignment import ALIGNED_SIZE
 from splitface_gui.model.inputs import FULL, PREDICTORS
 from splitface_gui.model.spots import contrasts
 
-_BLUR = 2  # pixels
+_BLUR_SIGMA = 2  # pixels
 
 
 def _sharpened(
     heat: np.ndarray, spot_weights: np.ndarray, pictures: np.ndarray, down: np.ndarray, across: np.ndarray
 ) -> np.ndarray:
-    """A cell knows only that a spot is near. This moves the heat that spots account for onto the spots themselves."""
+    """Move the heat that small spots account for onto the spots themselves, since the grid's cells are much larger."""
     weights = down @ spot_weights.transpose(2, 0, 1) @ across.T
-    pushes = cv2.GaussianBlur((weights * pictures.transpose(2, 0, 1)).sum(axis=0).clip(0), (0, 0), _BLUR)
-    fraction = min(pushes.max() / max(heat.max(), 1e-9), 0.75)
-    return np.where(heat > 0, heat * (1 - fraction + fraction * pushes / max(pushes.max(), 1e-9)), heat)
+    spot_heat = cv2.GaussianBlur((weights * pictures.transpose(2, 0, 1)).sum(axis=0).clip(0), (0, 0), _BLUR_SIGMA)
+    fraction = min(spot_heat.max() / max(heat.max(), 1e-9), 0.75)
+    return np.where(heat > 0, heat * (1 - fraction + fraction * spot_heat / max(spot_heat.max(), 1e-9)), heat)
 
 
 def taught_map(evidence: Evidence, attribute: int, source: str) -> np.ndarray | None:
-    """As for the model's own attributes, all voters' map is FULL's."""
+    """The map of one predictor, or None if it has none. For all voters, FULL's map is used."""
     row = FULL if source == ALL_VOTERS else PREDICTORS.index(source)
     taught = evidence.taught_at(attribute)
     if taught is None or activation_map(evidence, attribute, row) is None:

@@ -8,13 +8,15 @@ import numpy as np
 
 from splitface_gui.analysis.detected_face import DetectedFace
 from splitface_gui.analysis.hysteresis import held
+from splitface_gui.analysis.parts import fractions_in_view
 from splitface_gui.analysis.troubles import Trouble, severities_of
 from splitface_gui.face.alignment import ALIGNED_SIZE, filled
 from splitface_gui.face.light import relit
-from splitface_gui.face.segments import MAX_HIDDEN, SEGMENTS, below_eyes, doubted, hidden_fractions
+from splitface_gui.face.segments import MAX_HIDDEN, SEGMENTS, below_eyes, hidden_fractions, uncertain_segments
 
 _MAX_HIDDEN_TO_RETURN = 0.10  # on video, a dropped segment returns only below this, or it would flicker
-# The hysteresis of each trouble's severity. The turn has had its own, and colour is either there or not.
+_IN_VIEW_PLAY = 0.05  # the hysteresis of each part's fraction in view
+# The hysteresis of each trouble's severity. The yaw already has hysteresis, and colour is either there or not.
 _SEVERITY_PLAY = np.array([{Trouble.TURNED: 0, Trouble.COLOURLESS: 0}.get(each, 0.04) for each in Trouble])
 # An ellipse from the brow to the chin, and out to the ears.
 FACE_TO_EARS = cv2.ellipse(np.zeros(ALIGNED_SIZE[::-1], np.uint8), ((89, 134), (86, 92), 0), (1,), -1).view(bool)
@@ -30,6 +32,7 @@ class MaskedFace(NamedTuple):
     relit: np.ndarray  # the aligned face, with its light corrected from the pixels that are not masked
     image: np.ndarray  # the same, with the hidden pixels grey: what the networks get
     visible: np.ndarray  # (14,): the segments that may vote
+    in_view: dict[str, float]  # the fraction of each part of the face that shows
     severities: np.ndarray  # for each Trouble; the picture has it from 1
 
 
@@ -53,7 +56,7 @@ def _visible(detected: DetectedFace, masked: np.ndarray, hidden: np.ndarray, lim
         fractions[_EP] = hidden_fractions(detected.boxes, masked | over_eyes)[_EP]
     visible = (np.minimum(fractions, _within_frame(detected, fractions)) <= limits) & ~detected.turned_away
     if (confidence := detected.landmarks.confidence) is not None:
-        visible &= ~doubted(confidence)
+        visible &= ~uncertain_segments(confidence)
     return visible
 
 
@@ -68,5 +71,10 @@ def masked_face(
         aligned, light = relit(detected.uncorrected or aligned, paint)
     limits = np.where(before.visible, MAX_HIDDEN, _MAX_HIDDEN_TO_RETURN) if before else MAX_HIDDEN
     visible = _visible(detected, masked, hidden, limits) & [name not in drop for name in SEGMENTS]
-    severities = held(severities_of(detected, light, hidden), before.severities if before else None, _SEVERITY_PLAY)
-    return MaskedFace(detected, masked, hidden, aligned.image, filled(aligned.image, hidden), visible, severities)
+    in_view = fractions_in_view(aligned.points, hidden, detected.yaw)
+    severities = severities_of(detected, light, hidden)
+    if before:
+        in_view = {part: held(now, before.in_view[part], _IN_VIEW_PLAY) for part, now in in_view.items()}
+        severities = held(severities, before.severities, _SEVERITY_PLAY)
+    image = filled(aligned.image, hidden)
+    return MaskedFace(detected, masked, hidden, aligned.image, image, visible, in_view, severities)

@@ -83,7 +83,7 @@ def resample(
 
 
 def warp(image: np.ndarray, matrix: np.ndarray, size: Size, border: int = cv2.BORDER_REPLICATE) -> np.ndarray:
-    """Resample a picture, first halving the part in view for as long as it would alias."""
+    """Resample a picture, without aliasing: the part in view is first halved until it is near the output's scale."""
     if scale_of(matrix) < 0.6 or max(size_of(image)) > _MAX_SIDE:
         seen = bounds(apply(invert(matrix), corners((0, 0, *size))))
         left, top, right, bottom = seen.clip(0, size_of(image) * 2).astype(int)

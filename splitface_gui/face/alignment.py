@@ -10,11 +10,11 @@ from splitface_gui.face.points import LEFT_EYE, MOUTH_LEFT, MOUTH_RIGHT, RIGHT_E
 
 ALIGNED_SIZE = (178, 218)
 FILL = 128  # the flat grey that the networks see in place of hidden pixels
-# From brow to chin and from cheek to cheek. What covers none of this is scenery, or a hat.
+# An ellipse from brow to chin and from cheek to cheek. Whatever lies wholly outside it is no occluder.
 INNER_FACE = cv2.ellipse(np.zeros(ALIGNED_SIZE[::-1], np.uint8), ((89, 134), (72, 92), 0), (1,), -1).view(bool)
 
 _CORNERS = affine.corners((0, 0, *ALIGNED_SIZE))
-# The mouth is here too, because the eyes alone give no scale in profile.
+# The mouth's corners are anchors too, because the eyes alone give no scale in profile.
 _ANCHORS = [LEFT_EYE, RIGHT_EYE, MOUTH_LEFT, MOUTH_RIGHT]
 _TEMPLATE = np.array([[69.25, 112.15], [108.75, 112.15], [72.15, 152.55], [105.85, 152.55]])
 

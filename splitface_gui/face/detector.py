@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from splitface_gui.face import affine
-from splitface_gui.face.litert import SIDE, SmallNetwork
+from splitface_gui.face.litert import SIDE, LiteRtModel
 from splitface_gui.face.points import overlap
 from splitface_gui.face.windows import Box
 from splitface_gui.zoo.landmark_files import DETECTOR
@@ -25,7 +25,7 @@ class Detection:
 
 class Detector:
     def __init__(self) -> None:
-        self._network = SmallNetwork(DETECTOR, black=-1)
+        self._network = LiteRtModel(DETECTOR, black=-1)
 
     def detect(
         self,
@@ -35,7 +35,7 @@ class Detector:
         border: int = cv2.BORDER_CONSTANT,
         quarters: int = 0,
     ) -> list[Detection]:
-        """The faces in a picture, or in one box of it, that are turned clockwise by about `quarters`. Surest first."""
+        """Detect in a picture or one `window` of it, best first. Faces must be rotated by about `quarters` × 90°."""
         box = (0, 0, *affine.size_of(image)) if window is None else window
         factor = SIDE / max(box[2] - box[0], box[3] - box[1]) * (-1j) ** quarters
         matrix = affine.similarity(factor, affine.middle(box), complex(SIDE, SIDE) / 2)
@@ -56,7 +56,7 @@ class Detector:
 
 
 def _weighted_nms(scores: np.ndarray, shapes: np.ndarray, to_frame: np.ndarray) -> list[Detection]:
-    """Average the anchors that saw the same face, by their scores."""
+    """Weighted non-maximum suppression: overlapping detections are averaged, weighted by their scores."""
     boxes = shapes[:, :2].reshape(-1, 4).tolist()
     waiting = np.argsort(-scores).tolist()
     detections = []

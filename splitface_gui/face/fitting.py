@@ -1,4 +1,4 @@
-"""From a detection, or a face of the last frame, to the mesh's points and the odds that they are a face's."""
+"""Fitting the mesh to a detection, or to a face of the last frame, and scoring the fit."""
 
 import math
 from collections.abc import Callable
@@ -10,15 +10,15 @@ import numpy as np
 from splitface_gui.face import affine
 from splitface_gui.face.alignment import AlignedFace
 from splitface_gui.face.detector import Detection, Detector
-from splitface_gui.face.judge import Judge
 from splitface_gui.face.mesh import Mesh
 from splitface_gui.face.points import Landmarks, overlap, quarters_of
+from splitface_gui.face.verifier import FaceVerifier
 
-# The mesh's logits.
+# Thresholds on the mesh's presence, which is its logit of there being a face.
 PRESENT = 4
-PLAIN = 12  # a face that is read upside down hardly ever reaches this
-_NEAR_EDGE = 0.3  # of a face's length, from its middle to the picture's side
-_MIN_INSIDE = 0.25  # of a face's box
+CERTAIN = 12  # a mesh that is fitted upside down hardly ever reaches this
+_NEAR_EDGE = 0.3  # the distance from a face's middle to the picture's edge, as a fraction of its length
+_MIN_INSIDE = 0.25  # the fraction of a face's box that must be in the picture
 _MIN_LENGTH = 16  # pixels
 
 
@@ -28,7 +28,7 @@ class Fit(NamedTuple):
 
 
 def near_edge(image: np.ndarray, face: Detection | Landmarks) -> bool:
-    """Whether the picture's edge runs down the face, about through its nose."""
+    """Whether the picture's edge cuts the face about in half, from forehead to chin."""
     across = quarters_of(face.eyes) % 2
     box = face.box.tolist()
     middle = (box[across] + box[across + 2]) / 2
@@ -36,13 +36,13 @@ def near_edge(image: np.ndarray, face: Detection | Landmarks) -> bool:
     return min(abs(middle), abs(affine.size_of(image)[across] - middle)) < _NEAR_EDGE * length
 
 
-class Fitter:
+class MeshFitter:
     def __init__(self, detector: Detector, face_fraction: Callable[[AlignedFace], float]) -> None:
         self._mesh = Mesh()
-        self._judge = Judge(detector, face_fraction)
+        self._verifier = FaceVerifier(detector, face_fraction)
 
     def fit(self, image: np.ndarray, near: Detection | Landmarks, passes: int) -> Fit:
-        """At the picture's side, the mesh also tries the half face with its mirror image."""
+        """The best fit. A face that the picture's edge cuts is also tried with a mirrored border, to complete it."""
         fits = []
         for border in (cv2.BORDER_REPLICATE, cv2.BORDER_REFLECT)[: 1 + near_edge(image, near)]:
             face, presence = self._mesh.locate(image, near, border)
@@ -52,11 +52,11 @@ class Fitter:
                 fits.append(Fit(face, presence))
         return max(fits, key=lambda fit: fit.presence)
 
-    def odds(self, image: np.ndarray, fit: Fit, needed: float, plain: float = PLAIN) -> float:
-        """As `Judge.odds`, but a whole face with a presence over `plain` is taken on trust."""
+    def odds(self, image: np.ndarray, fit: Fit, needed: float, certain: float = CERTAIN) -> float:
+        """As `FaceVerifier.odds`, but a whole face with a presence over `certain` is accepted unverified."""
         face, presence = fit
         if face.length < _MIN_LENGTH or overlap(face.box.tolist(), (0, 0, *affine.size_of(image))) < _MIN_INSIDE:
             return -math.inf
-        if presence > plain and not near_edge(image, face):  # a mirror makes faces of many things
+        if presence > certain and not near_edge(image, face):  # many things look like a face when mirrored
             return math.inf
-        return self._judge.odds(image, face, presence, needed)
+        return self._verifier.odds(image, face, presence, needed)

@@ -1,7 +1,7 @@
 """Measuring the light of an aligned face, and correcting it as far as it is plainly wrong.
 
-Every ramp here begins beyond what about 99 in 100 CelebA photos show. Any other picture is returned as it is, so that
-in ordinary light a segment's pixels do not depend on anything outside its box.
+Each correction begins beyond the light of about 99 in 100 CelebA photos. Any other picture is returned as it is, so
+that in ordinary light a segment's pixels do not depend on anything outside its box.
 """
 
 import dataclasses
@@ -12,23 +12,24 @@ import numpy as np
 
 from splitface_gui.face.alignment import AlignedFace, filled
 
-# Places in a thumbnail.
+# Regions of the thumbnail that `_thumbnail` makes.
 _FACE = np.s_[20:43, 14:30]
 _ABOUT_THE_EYES = np.s_[22:33, 15:29]
 _CHEEKS = np.s_[25:41, 14:19], np.s_[25:41, 25:30]
 _FEATURES = np.s_[25:41, 14:30]
-_MIN_CELLS = 100  # of the whole thumbnail that must be in view
-_MIN_PLACE_CELLS = 30  # and of one of those places
+_MIN_CELLS = 100  # with fewer cells in view, the light is not judged
+_MIN_PLACE_CELLS = 30  # with fewer in view, a region is not used
 _MAX_BURNT = 0.55  # the fraction of the face whose red may be at the top of the range
 _MAX_CONTRAST = 2.5  # the ratio of one cheek's brightness to the other's
 # Paint may hide a picture's only blacks or highlights. Each extreme is therefore moved outwards by this many levels,
 # times the painted fraction of the picture.
 _PAINT_ALLOWANCE = 60
 _WHITE = 225  # where a corrected picture's highlights go
-_MIN_COLOUR = 0.035  # the spread of colours across their main axis, as a share of the spread along it
-_MIN_COLOUR_LEVELS = 3.5  # and in levels, since a sheet of white paper stretches that axis
+_MIN_COLOUR = 0.035  # the spread of colours across their main axis, as a fraction of the spread along it
+_MIN_COLOUR_LEVELS = 3.5  # the same spread in levels, since white paper in view lengthens the main axis
 _SKIN_TINT = np.outer([1.2, 0.94, 0.8], [0.3, 0.59, 0.11])
-# Each colour cast has a direction in log RGB, and a ramp along it for the highlights and another for the skin.
+# Each colour cast has a direction in log RGB, and the range along it over which the highlights, and then
+# the skin, go from untinted to fully tinted.
 _CASTS = (
     ((-1, 0, 1), (0.12, 0.3), (-0.12, 0.05)),  # blue
     ((1, 0, -1), (0.65, 0.9), (1.0, 1.25)),  # orange
@@ -76,11 +77,12 @@ def shadow_of(image: np.ndarray, hidden: np.ndarray) -> float:
 
 
 def _ramp(value: float, start: float, end: float) -> float:
+    """0 up to `start`, rising linearly to 1 at `end`."""
     return float(min(max((value - start) / (end - start), 0), 1))
 
 
 def _cast(highlights: np.ndarray, skin: np.ndarray) -> float:
-    """A blue wall tints the highlights alone, and a ruddy face the skin alone. Coloured light tints both."""
+    """The strength of a colour cast. It must tint both, since a wall may tint the highlights and a blush the skin."""
     logs = np.log([highlights + 2, skin + 2])
     return max(
         min(_ramp(logs[0] @ direction, *of_highlights), _ramp(logs[1] @ direction, *of_skin))
@@ -114,7 +116,7 @@ def relit(face: AlignedFace, paint: np.ndarray | None = None) -> tuple[AlignedFa
     highlights = ordered[-1 - len(cells) // 200].astype(float)
     brightest = highlights.max()
     if len(on_face := small[_FACE][clear[_FACE]]) >= _MIN_PLACE_CELLS:
-        # Against a window the picture has highlights, but not even the eyes or the shine of the face come near them.
+        # A backlit face is dark although the picture has highlights, so the face's brightest cell caps them.
         brightest = min(brightest, 2.2 * float(on_face.max()))
 
     hazy = _ramp(darkest - allowance, 58, 85)

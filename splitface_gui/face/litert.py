@@ -13,7 +13,7 @@ from ai_edge_litert.interpreter import Interpreter
 from splitface_gui.zoo.landmark_files import landmark_file
 
 SIDE = 192  # both take a square of this many pixels
-_SILENCING = threading.Lock()  # a second thread would save the null device as standard error, and put that back
+_SILENCING = threading.Lock()  # without it, two threads could leave standard error pointing at the null device
 
 
 @contextmanager
@@ -32,9 +32,9 @@ def _without_native_messages() -> Iterator[None]:
         os.close(saved)
 
 
-class SmallNetwork:
+class LiteRtModel:
     def __init__(self, name: str, black: float) -> None:
-        """The network takes levels from `black` to 1."""
+        """Pixels are scaled so that 0 becomes `black` and 255 becomes 1."""
         content = landmark_file(name)
         with _SILENCING, _without_native_messages():
             self._interpreter = Interpreter(model_content=content, num_threads=1)

@@ -19,7 +19,7 @@ _POINTS = np.array([
 
 
 def mean_face(box: np.ndarray, quarters: int = 0) -> Landmarks:
-    """In the middle of the box and of the same area, turned clockwise by `quarters`. Its mesh is empty."""
+    """The mean face, centred in a box, scaled to its area and rotated by `quarters` × 90°. Its mesh is empty."""
     scale = math.sqrt(np.prod(box[2:] - box[:2]) / np.prod(MESH_BOX[2:] - MESH_BOX[:2]))
     matrix = affine.similarity(scale * 1j**quarters, affine.middle(MESH_BOX), affine.middle(box))
     placed = affine.bounds(affine.apply(matrix, affine.corners(MESH_BOX)))

@@ -6,7 +6,7 @@ import numpy as np
 
 from splitface_gui.face import affine
 from splitface_gui.face.detector import Detection
-from splitface_gui.face.litert import SIDE, SmallNetwork
+from splitface_gui.face.litert import SIDE, LiteRtModel
 from splitface_gui.face.points import Landmarks, averaging, tilt
 from splitface_gui.zoo.landmark_files import MESH
 
@@ -26,7 +26,7 @@ def from_mesh(mesh: np.ndarray) -> Landmarks:
 
 class Mesh:
     def __init__(self) -> None:
-        self._network = SmallNetwork(MESH, black=0)
+        self._network = LiteRtModel(MESH, black=0)
 
     def locate(self, image: np.ndarray, near: Detection | Landmarks, border: int) -> tuple[Landmarks, float]:
         """The face at a detection or at earlier landmarks, and the logit of there being one."""

@@ -15,9 +15,9 @@ MOUTH = 18
 MOUTH_RIGHT = 19
 CHIN = 20
 MIRRORED = [5, 4, 3, 2, 1, 0, 11, 10, 9, 8, 7, 6, 16, 15, 14, 13, 12, 19, 18, 17, 20]
-SAME_FACE = 0.45  # the `overlap` from which two boxes hold one face
+SAME_FACE = 0.45  # two boxes with more `overlap` than this hold the same face
 
-Sources = tuple[tuple[int, ...], ...]  # for each of the 21, the points whose mean it is
+Sources = tuple[tuple[int, ...], ...]  # for each of our 21 points, the back end's points that are averaged to give it
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,7 +52,7 @@ class Landmarks:
 
 
 def tilt(eyes: np.ndarray) -> float:
-    """Clockwise from upright, in radians."""
+    """The roll of the line between the eyes, clockwise in radians."""
     left, right = eyes.tolist()
     return math.atan2(right[1] - left[1], right[0] - left[0])
 
@@ -71,7 +71,7 @@ def averaging(sources: Sources, count: int) -> np.ndarray:
 
 
 def overlap(a: np.ndarray | Sequence[float], b: np.ndarray | Sequence[float]) -> float:
-    """The share of the smaller of two boxes that lies inside the other."""
+    """The fraction of the smaller of two boxes that lies inside the other."""
     width = max(min(a[2], b[2]) - max(a[0], b[0]), 0)
     height = max(min(a[3], b[3]) - max(a[1], b[1]), 0)
     smaller = min((a[2] - a[0]) * (a[3] - a[1]), (b[2] - b[0]) * (b[3] - b[1]))

@@ -27,12 +27,13 @@ DESCRIPTIONS = {
 }
 FACE_BOX = (20, 20, 158, 200)  # in the aligned frame; unlike a detector's box, it holds the hair
 MAX_HIDDEN = 0.15  # a segment with more of its box hidden is dropped
-MIN_CONFIDENCE = 0.4  # and so is one built from a point that the back end scores lower
+MIN_CONFIDENCE = 0.4  # so is a segment whose box rests on a point with a lower confidence
 
 # Points by the paper's numbers, which count from 1.
 _EYES_AND_BROWS, _EYES, _NOSE, _MOUTH = tuple(range(1, 13)), tuple(range(7, 13)), (14, 15, 16), (18, 19, 20)
 _LEFT_34, _RIGHT_34, _RIGHT_12 = (5, 11, 16, 20), (2, 8, 14, 18), (4, 10, 15, 16, 19)
-# For the left, top, right and bottom edge, the points that it encloses; none where it is the face box's.
+# For each segment, the points that its left, top, right and bottom edges must enclose. An edge with no points lies on
+# the face box.
 _EDGES: dict[str, tuple[tuple[int, ...], ...]] = {
     "UL12": ((), (), (3, 9, 14, 15, 19), _NOSE),
     "U12": ((), (), (), _NOSE),
@@ -91,8 +92,8 @@ def hidden_fractions(boxes: np.ndarray, hidden: np.ndarray) -> np.ndarray:
     return box_counts(boxes, hidden) / ((right - left) * (bottom - top))
 
 
-def doubted(confidence: np.ndarray) -> np.ndarray:
-    """The segments whose box is built from a point with a low score."""
+def uncertain_segments(confidence: np.ndarray) -> np.ndarray:
+    """Flags for the segments whose box rests on a point of low confidence."""
     return (_ENCLOSES & (confidence < MIN_CONFIDENCE)).any(axis=(1, 2))
 
 
