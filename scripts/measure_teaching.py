@@ -16,7 +16,7 @@ from splitface_gui import Analyzer, read_photo
 from splitface_gui.cli.main import main as splitface
 from splitface_gui.datasets.celeba import load_celeba
 from splitface_gui.places import cache_folder
-from splitface_gui.teaching.examples import spread
+from splitface_gui.teaching.examples import evenly_spaced
 
 _EXAMPLES = 20
 _WANDER = 2  # pixels, either way
@@ -74,7 +74,7 @@ def main() -> None:
     parser.add_argument("--people", type=int, default=200, help="half of them get the mark")
     arguments = parser.parse_args()
     splits = load_celeba(arguments.celeba).splits
-    tested = spread(splits[arguments.split].photos, arguments.people)
+    tested = evenly_spaced(splits[arguments.split].photos, arguments.people)
     random = np.random.default_rng(0)
     with tempfile.TemporaryDirectory() as folder:
         os.environ["SPLITFACE_CACHE"] = str(cache_folder())

@@ -43,7 +43,8 @@ def _wait(done: Callable[[], object]) -> None:
 
 
 def rebuild(data: Path) -> None:
-    page = TeachPage(Player(application()), lambda: "live")
+    player = Player(application())
+    page = TeachPage(player, lambda: "live")
     apply_theme("light")
     page.resize(1100, 560)
     page.show()
@@ -52,8 +53,9 @@ def rebuild(data: Path) -> None:
             _write_examples(Path(folder, str(present)), present)
             page.teacher.add_files([str(Path(folder, str(present)))], present)
         page.teacher.teach("Sticker")
-        page.viewfinder.open([str(Path(folder, "True", "0.jpg"))])
-        _wait(lambda: page.viewfinder.frame and not page.teacher.errands.busy)
+        player.open([str(Path(folder, "True", "0.jpg"))])
+        _wait(lambda: player.frame and not page.teacher.errands.busy)
     QApplication.processEvents()
     page.grab().save(str(PACKAGE_PARENT / "docs" / "images" / "teach.jpg"), quality=85)
     page.shut_down()
+    player.shut_down()

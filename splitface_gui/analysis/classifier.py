@@ -20,7 +20,7 @@ from splitface_gui.model.committees import vote
 from splitface_gui.model.devices import open_runtime
 from splitface_gui.model.reliability import ReliabilityRule
 from splitface_gui.model.runtime import CropCache, Prediction
-from splitface_gui.model.taught_head import TaughtVote, load_taught, with_taught
+from splitface_gui.model.taught_head import TaughtHead, TaughtVote, load_taught, with_taught
 from splitface_gui.zoo.models import ModelFolder, open_model
 
 _BATCH = 8
@@ -51,7 +51,10 @@ class AttributeClassifier:
     """
 
     def __init__(
-        self, model: str | os.PathLike[str] | ModelFolder, device: str, taught: Sequence[str | os.PathLike[str]] = ()
+        self,
+        model: str | os.PathLike[str] | ModelFolder,
+        device: str,
+        taught: Sequence[str | os.PathLike[str] | TaughtHead] = (),
     ) -> None:
         """`taught` attributes, given by name or file, follow the model's own."""
         self.model = model if isinstance(model, ModelFolder) else open_model(model)

@@ -1,4 +1,4 @@
-"""What taught heads make of a face: their logits and maps, and whether their place is in view."""
+"""What taught heads make of a face: their logits and maps, and whether their answers are reliable."""
 
 import functools
 from collections.abc import Sequence
@@ -18,50 +18,47 @@ from splitface_gui.model.spots import spots
 from splitface_gui.model.taught_head import TaughtHead, TaughtVote, regridding
 from splitface_gui.zoo.models import ModelFolder
 
-_REACH = 0.7  # cells: the spread of what one cell looks at
-_SPOILT = 1 / 3  # a cell with this share of that hidden has no say
-_TOUCHED = 0.1  # of an attribute's place: with less of it sensed, the face is not read a second time
+_FIELD_SIGMA = 0.7  # cells: a cell's receptive field is taken to be a Gaussian this wide
+_SPOILT = 1 / 3  # a cell with this fraction of its field hidden has no vote
+_TOUCHED = 0.1  # with less than this fraction of an attribute's place sensed, the face is not read a second time
 _SMALL_PATCH = 2500  # pixels; a hand or a mask covers more
-_CLEAR = 1.0  # a logit
-_SEEN = 0.5  # of an attribute's place
-_INFERABLE = 0.25  # with less of it in view, there is no telling
+_CLEAR_LOGIT = 1.0
+_SEEN = 0.5  # the fraction of its place that must be in view for an attribute to count as seen
+_INFERABLE = 0.25  # and for it to be inferred
 _CONFIDENT = 0.7  # the probability that an answer must reach
 _DECISIVE = 0.85  # and that an inferred answer must reach
+_FAMILIAR = 0.4  # the least resemblance to examples that are all much alike
 
 
 @functools.lru_cache(maxsize=1024)
-def _fields(cells: int, length: int, offset: float) -> np.ndarray:
-    """(cells, length): how much each cell looks at each pixel along one axis."""
+def _receptive_fields(cells: int, length: int, offset: float) -> np.ndarray:
+    """(cells, length): each pixel's weight in each cell's receptive field, along one axis."""
     distances = (np.arange(length) + 0.5) * cells / length - (np.arange(cells) + 0.5 - offset)[:, None]
-    weights = np.exp(-0.5 * (distances / _REACH) ** 2)
+    weights = np.exp(-0.5 * (distances / _FIELD_SIGMA) ** 2)
     weights[weights < 1e-3] = 0
     return (weights / weights.sum(axis=1, keepdims=True)).astype(np.float32)
 
 
-def cells_in_view(hidden: np.ndarray, box: Sequence[int], grid: tuple[int, ...], offset: float) -> np.ndarray:
-    """From 0 to 1 for each cell of a predictor's grid. It depends on nothing outside the predictor's box."""
-    left, top, right, bottom = box
+def cells_in_view(hidden: np.ndarray, boxes: np.ndarray, row: int, grid: tuple[int, ...], offset: float) -> np.ndarray:
+    """How far each cell of a predictor's grid is in view, from 0 to 1. Nothing outside the predictor's box counts."""
+    left, top, right, bottom = FULL_BOX if row == FULL else boxes[row - FIRST_SEGMENT].tolist()
     inside = hidden[top:bottom, left:right]
     if not inside.any():
-        return np.ones(grid, np.float32)
-    fractions = (
-        _fields(grid[0], bottom - top, offset) @ inside.astype(np.float32) @ _fields(grid[1], right - left, offset).T
-    )
-    return (1 - fractions / _SPOILT).clip(0)
+        return np.ones(grid[:2], np.float32)
+    down, across = _receptive_fields(grid[0], bottom - top, offset), _receptive_fields(grid[1], right - left, offset)
+    return (1 - down @ inside.astype(np.float32) @ across.T / _SPOILT).clip(0)
 
 
 def activations_of(
     model: ModelFolder, image: np.ndarray, boxes: np.ndarray, rows: Sequence[int]
 ) -> dict[int, Activations]:
-    """FULL's and those of the segments among `rows`, from the CPU, whose runtime alone hands them out."""
+    """Run FULL, and the segments among `rows`, on the CPU."""
     wanted = np.isin(np.arange(len(SEGMENTS)) + FIRST_SEGMENT, rows)
-    (prediction,) = CpuRuntime.of(model).predict(image[None], boxes[None], wanted[None])
-    assert prediction.activations is not None
-    return prediction.activations
+    return CpuRuntime.of(model).predict(image[None], boxes[None], wanted[None])[0].activations
 
 
-class _Look:
-    """One face as the heads see it, with what was sensed either hidden or left in. Several heads share its work."""
+class _HeadInputs:
+    """One face's features with some pixels hidden. They are computed when first needed, and shared by all heads."""
 
     def __init__(
         self,
@@ -69,10 +66,11 @@ class _Look:
         face: MaskedFace,
         hidden: np.ndarray,
         rows: Sequence[int],
-        activations: dict[int, Activations] | None,
+        activations: dict[int, Activations] | None = None,
     ) -> None:
         self._model = model
-        self._face = face
+        self._image = face.relit
+        self._boxes = face.detected.boxes
         self._hidden = hidden
         self._rows = rows
         self._activations = activations
@@ -80,21 +78,18 @@ class _Look:
         self._in_view: dict[int, np.ndarray] = {}
 
     def _features_of(self, row: int) -> np.ndarray:
+        if self._activations is None:
+            self._activations = activations_of(self._model, filled(self._image, self._hidden), self._boxes, self._rows)
         if row not in self._features:
-            image = self._face.relit
-            if self._activations is None:
-                self._activations = activations_of(
-                    self._model, filled(image, self._hidden), self._face.detected.boxes, self._rows
-                )
             grid = self._activations[row][0]
-            grids = [grid, spots(image, self._hidden, grid.shape)] if row == FULL else [grid]
+            grids = [grid, spots(self._image, self._hidden, grid.shape)] if row == FULL else [grid]
             self._features[row] = np.concatenate(grids, axis=2, dtype=np.float32)
         return self._features[row]
 
     def _cells(self, row: int, grid: tuple[int, ...]) -> np.ndarray:
         if row not in self._in_view:
-            box = FULL_BOX if row == FULL else self._face.detected.boxes[row - FIRST_SEGMENT].tolist()
-            self._in_view[row] = cells_in_view(self._hidden, box, grid, architecture_of(self._model).detail_offset)
+            offset = architecture_of(self._model).detail_offset
+            self._in_view[row] = cells_in_view(self._hidden, self._boxes, row, grid, offset)
         return self._in_view[row]
 
     def vote(self, head: TaughtHead) -> TaughtVote:
@@ -103,22 +98,23 @@ class _Look:
             for row, each in head.heads.items()
             if row in self._rows
         }
-        return TaughtVote(maps, self.in_view(head), self._hidden)
+        resemblance = head.resemblance.score(self._features[FULL], self._in_view[FULL]) if head.resemblance else 1
+        return TaughtVote(maps, self.in_view(head), self._hidden, resemblance)
 
     def in_view(self, head: TaughtHead) -> float:
         return float((head.place * self._cells(FULL, head.place.shape)).sum())
 
 
-def _vote(head: TaughtHead, usual: _Look, unsensed: _Look | None, small: bool) -> TaughtVote:
-    """What was sensed over an attribute's place may be the very thing. If it looks so, it is not hidden.
+def _vote(head: TaughtHead, usual: _HeadInputs, with_cover: _HeadInputs | None, small: bool) -> TaughtVote:
+    """A cover sensed over an attribute's place may be the attribute itself, so it stays in if it reads as that.
 
-    Of an attribute that is no occluder, only a `small` patch can be, and only on clear evidence.
+    For an attribute that is no occluder, the cover must be `small`, and the logit clearly positive.
     """
     side = head.record.occluder
-    if unsensed and (side or small) and unsensed.in_view(head) - usual.in_view(head) > _TOUCHED:
-        vote = unsensed.vote(head)
-        evidence = vote.maps[FULL].sum()
-        if side * evidence > 0 or (small and evidence > _CLEAR):
+    if with_cover and (side or small) and with_cover.in_view(head) - usual.in_view(head) > _TOUCHED:
+        vote = with_cover.vote(head)
+        logit = vote.maps[FULL].sum()
+        if side * logit > 0 or (small and logit > _CLEAR_LOGIT):
             return vote
     return usual.vote(head)
 
@@ -126,13 +122,12 @@ def _vote(head: TaughtHead, usual: _Look, unsensed: _Look | None, small: bool) -
 def taught_votes(
     heads: Sequence[TaughtHead], model: ModelFolder, face: MaskedFace, prediction: Prediction, read: np.ndarray
 ) -> tuple[TaughtVote, ...]:
-    """`read` flags the segments that `prediction` has outputs of."""
-    detected = face.detected
+    """Each attribute's vote on a face. `read` flags the segments that `prediction` has outputs for."""
     rows = sorted({row for head in heads for row in head.heads if row == FULL or read[row - FIRST_SEGMENT]})
-    usual = _Look(model, face, face.hidden, rows, prediction.activations)
-    sensed = int(np.count_nonzero(detected.sensed))
-    unsensed = _Look(model, face, face.masked, rows, None) if sensed else None
-    return tuple(_vote(head, usual, unsensed, sensed <= _SMALL_PATCH) for head in heads)
+    usual = _HeadInputs(model, face, face.hidden, rows, prediction.activations)
+    sensed = int(np.count_nonzero(face.detected.sensed))
+    with_cover = _HeadInputs(model, face, face.masked, rows) if sensed else None
+    return tuple(_vote(head, usual, with_cover, sensed <= _SMALL_PATCH) for head in heads)
 
 
 def with_votes(prediction: Prediction, votes: Sequence[TaughtVote], model: ModelFolder) -> Prediction:
@@ -156,13 +151,15 @@ def with_votes(prediction: Prediction, votes: Sequence[TaughtVote], model: Model
     )
 
 
-def judged(votes: Sequence[TaughtVote], scores: np.ndarray, _: object = None) -> tuple[np.ndarray, np.ndarray]:
+def judged(votes: Sequence[TaughtVote], scores: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """For each taught attribute, whether its place is seen, and its Doubt."""
     in_view = np.array([vote.in_view for vote in votes])
     confidence = np.maximum(scores, 1 - scores)
     seen = in_view >= _SEEN
     inferred = (in_view >= _INFERABLE) & (confidence >= _DECISIVE)
-    return seen, np.select([~(seen | inferred), confidence < _CONFIDENT], [Doubt.HIDDEN, Doubt.CLOSE_CALL], Doubt.NONE)
+    unfamiliar = np.array([vote.resemblance < _FAMILIAR for vote in votes])
+    causes = [~(seen | inferred), unfamiliar, confidence < _CONFIDENT]
+    return seen, np.select(causes, [Doubt.HIDDEN, Doubt.UNFAMILIAR, Doubt.CLOSE_CALL], Doubt.NONE)
 
 
 def attribute_records(model: ModelFolder, heads: Sequence[TaughtHead]) -> dict[str, Attribute]:

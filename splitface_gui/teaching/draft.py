@@ -1,39 +1,81 @@
-"""An attribute as the window's user works on it: its examples, and what was last taught from them."""
+"""An attribute that the user is working on, whose stored files other windows and commands may change meanwhile."""
 
-from dataclasses import dataclass, field
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
 
+from splitface_gui.errors import SplitFaceError, describe
 from splitface_gui.model.taught_head import TaughtHead, read_head
-from splitface_gui.teaching import shelf
-from splitface_gui.teaching.examples import MAX_EXAMPLES, Example
-from splitface_gui.teaching.trust import MIN_EXAMPLES
-from splitface_gui.zoo.taught import find_taught
+from splitface_gui.teaching import store
+from splitface_gui.teaching.examples import MIN_EXAMPLES, Example, side_of
+from splitface_gui.teaching.teach import teach
+from splitface_gui.zoo.models import open_model
+from splitface_gui.zoo.taught import find_stored
 
 
-@dataclass(eq=False)
+def merged(base: Sequence[Example], ours: Sequence[Example], theirs: Sequence[Example]) -> list[Example]:
+    """A three-way merge: `ours`, with the additions and removals that turned `base` into `theirs`."""
+    added, removed = list(theirs), []
+    for example in base:
+        if twin := next((each for each in added if each.key == example.key), None):
+            added.remove(twin)
+        else:
+            removed.append(example)
+    return [example for example in ours if example not in removed] + added
+
+
+@dataclass(frozen=True)
 class Draft:
-    examples: list[Example] = field(default_factory=list)
+    name: str = ""  # empty until it is stored
     head: TaughtHead | None = None
-    updates: bool = False  # each change teaches it again; not so for one that came without its examples
+    saved: list[Example] = field(default_factory=list)  # the stored examples, as last read or written
+    examples: list[Example] = field(default_factory=list)
+    damage: str = ""  # why one of its files could not be read
 
     @classmethod
     def of(cls, name: str) -> "Draft":
-        examples = shelf.examples_of(name)
-        return cls(examples, read_head(find_taught(name)), bool(examples))
+        """A stored attribute. A damaged one opens as far as it can, so that it can be taught again or forgotten."""
+        path = find_stored(name)
+        draft = cls(name)
+        try:
+            draft = replace(draft, head=read_head(path))
+        except SplitFaceError as error:
+            draft = replace(draft, damage=describe(error))
+        try:
+            examples = store.examples_of(name)
+        except SplitFaceError as error:
+            return replace(draft, damage=describe(error))
+        return replace(draft, saved=examples, examples=examples)
 
     @property
-    def name(self) -> str:
-        """Empty until it is taught."""
-        return self.head.name if self.head else ""
+    def untaught(self) -> bool:
+        """Whether it has faces that are stored nowhere."""
+        return any(example not in self.saved for example in self.examples)
 
-    def side(self, present: bool) -> list[Example]:
-        return [example for example in self.examples if example.present == present]
-
-    def room(self, present: bool) -> int:
-        return MAX_EXAMPLES - len(self.side(present))
+    @property
+    def up_to_date(self) -> bool:
+        """Whether its heads were fitted to just these examples."""
+        return bool(self.head) and self.examples == self.saved
 
     def lack(self) -> str:
         """What it needs before it can be taught, in words."""
         for present, word in (True, "with"), (False, "without"):
-            if len(self.side(present)) < MIN_EXAMPLES:
+            if len(side_of(self.examples, present)) < MIN_EXAMPLES:
                 return f"Add faces {word} it: at least {MIN_EXAMPLES}, and about 20 for a good result."
         return ""
+
+    def taught(self, name: str, model_name: str, progress: Callable[[float], None]) -> "Draft":
+        """Teach and store it, along with whatever examples were stored meanwhile.
+
+        If it was forgotten meanwhile, nothing is stored, and the result is a new draft with the same faces.
+        `name` is for a new attribute, and `model_name` for that or for one whose model is gone.
+        """
+        with store.locked(lambda: progress(0)):
+            if self.name and not store.is_stored(self.name):
+                return Draft(examples=self.examples)
+            model = (self.name and store.model_of(self.name)) or open_model(model_name)
+            if self.name:
+                name, examples = self.name, merged(self.saved, self.examples, Draft.of(self.name).saved or self.saved)
+            else:
+                name, examples = store.checked_name(name, model.attributes), self.examples
+                store.check_free(name)
+            return Draft(name, teach(name, examples, model, progress), examples, examples)

@@ -1,6 +1,8 @@
 """The faces that an attribute is taught from, and how they are stored."""
 
+import functools
 import secrets
+import zlib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TypeVar
@@ -8,10 +10,14 @@ from typing import TypeVar
 import numpy as np
 
 from splitface_gui.analysis.detected_face import DetectedFace
-from splitface_gui.face.alignment import ALIGNED_SIZE
+from splitface_gui.face.alignment import ALIGNED_SIZE, AlignedFace
+from splitface_gui.face.points import Landmarks
+from splitface_gui.face.segments import segment_boxes
 
-MAX_EXAMPLES = 200  # on each side
-PREFIX = "examples."  # of their arrays' names
+MIN_EXAMPLES = 3  # on each side
+MAX_EXAMPLES = 200
+FULL_SIDE = f"Each side holds at most {MAX_EXAMPLES} faces. Remove some on the Teach tab to add more."
+PREFIX = "examples."  # begins the names of their arrays in a file
 Item = TypeVar("Item")
 
 
@@ -22,22 +28,43 @@ class Example:
     outside: np.ndarray  # (218, 178)
     sensed: np.ndarray  # (218, 178)
     present: bool
-    take: int  # the frames of one recording share it, and a photo has its own
-    from_file: bool  # so it can be had again, which a camera's frame cannot
-    features: dict[str, dict[str, np.ndarray]] = field(default_factory=dict)  # by weights, once computed
+    take: int  # the id of its recording or photo
+    from_file: bool  # whether the user has it in a file too, as they do not if it was recorded or imported
+    features: dict[str, dict[str, np.ndarray]] = field(default_factory=dict)  # a cache, by the weights' SHA-256
 
     @classmethod
     def of(cls, detected: DetectedFace, present: bool, take: int, from_file: bool) -> "Example":
         face = detected.aligned
         return cls(face.image, face.points, face.outside, detected.sensed, present, take, from_file)
 
+    @functools.cached_property
+    def key(self) -> tuple[bool, int, int]:
+        """What identifies it once it has been stored and read back."""
+        return self.present, self.take, zlib.crc32(self.image.tobytes())
+
+    def detected(self) -> DetectedFace:
+        """The face as the classifier takes it, with the aligned picture for its frame."""
+        box = np.r_[self.points.min(axis=0), self.points.max(axis=0)]
+        aligned = AlignedFace(self.image, self.points, self.outside, np.eye(2, 3))
+        landmarks = Landmarks(self.points, box, np.empty((0, 3)))
+        return DetectedFace(0, landmarks, aligned, segment_boxes(self.points), self.sensed, ALIGNED_SIZE)
+
 
 def new_take() -> int:
     return secrets.randbits(62)
 
 
-def spread(items: Sequence[Item], limit: int) -> list[Item]:
-    """At most `limit` of them, evenly spaced."""
+def side_of(examples: Sequence[Example], present: bool) -> list[Example]:
+    return [example for example in examples if example.present == present]
+
+
+def room_in(examples: Sequence[Example], present: bool) -> int:
+    """How many more examples this side can take."""
+    return max(MAX_EXAMPLES - len(side_of(examples, present)), 0)
+
+
+def evenly_spaced(items: Sequence[Item], limit: int) -> list[Item]:
+    """At most `limit` of the items, from the first to the last."""
     return [items[index] for index in np.linspace(0, len(items) - 1, min(limit, len(items))).round().astype(int)]
 
 

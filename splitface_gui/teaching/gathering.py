@@ -15,10 +15,11 @@ from splitface_gui.sources.files import is_video, sources_in
 from splitface_gui.sources.frame import Frame
 from splitface_gui.sources.photo import read_photo
 from splitface_gui.sources.video import Video
-from splitface_gui.teaching.examples import MAX_EXAMPLES, Example, spread
+from splitface_gui.teaching.examples import MAX_EXAMPLES, Example, evenly_spaced
 
-FRAME_SECONDS = 0.2  # between a recording's examples; nearer frames add nothing
-_PER_VIDEO = 40
+FRAME_SECONDS = 0.2  # between the examples from one recording, since closer frames add little
+_MIN_PER_VIDEO = 10  # a video too short to give this many is sampled more densely
+_MAX_PER_VIDEO = 40
 
 
 class Gathered(NamedTuple):
@@ -28,7 +29,7 @@ class Gathered(NamedTuple):
 
 def largest_face(pipeline: FacePipeline, image: np.ndarray) -> DetectedFace | None:
     faces = pipeline.finder.find(image)
-    return pipeline.prepare(image, 0, faces[0], True, None, 0)[0] if faces else None
+    return pipeline.prepare(image, 0, faces[0], sense=True)[0] if faces else None
 
 
 def _frames(path: Path, limit: int) -> Iterator[Frame]:
@@ -36,8 +37,8 @@ def _frames(path: Path, limit: int) -> Iterator[Frame]:
         yield Frame(read_photo(path))
         return
     with Video(path) as video:
-        gap = max(FRAME_SECONDS, video.duration / limit)
-        if gap > 2:  # seeking is then quicker than decoding all that lies between
+        gap = max(min(FRAME_SECONDS, video.duration / _MIN_PER_VIDEO), video.duration / limit)
+        if gap > 2:  # Seeking is then quicker than decoding every frame.
             for time in video.start + gap * np.arange(limit):
                 if frame := next(video.frames_from(time), None):
                     yield frame
@@ -50,7 +51,7 @@ def _frames(path: Path, limit: int) -> Iterator[Frame]:
 
 
 def _take_of(image: np.ndarray) -> int:
-    """From the first picture, so that copies of a file are one take, and none is tested on its twin."""
+    """A hash of the first picture. Copies of a file thus share a take, and cross-validation keeps them together."""
     return int.from_bytes(hashlib.sha256(image[::4, ::4].tobytes()).digest()[:7])
 
 
@@ -61,17 +62,17 @@ def gather(
     progress: Callable[[float], None] = lambda _: None,
     limit: int = MAX_EXAMPLES,
 ) -> Gathered:
-    """A file that fails costs a note, and not the rest."""
+    """The examples in photos, folders and videos. A file that cannot be read is skipped, with a note."""
     sources = sources_in(inputs)
-    chosen = spread(sources, limit)
-    notes = [f"Only {len(chosen)} of the {len(sources)} files are used."] if len(chosen) < len(sources) else []
+    chosen = evenly_spaced(sources, limit)
+    notes = [f"There is room for only {limit} of the {len(sources)} files."] if len(chosen) < len(sources) else []
     examples: list[Example] = []
     faceless = []
     for done, source in enumerate(chosen):
         before = len(examples)
         take = None
         try:
-            for frame in _frames(Path(source), min(_PER_VIDEO, limit // len(chosen))):
+            for frame in _frames(Path(source), min(_MAX_PER_VIDEO, limit // len(chosen))):
                 progress(done / len(chosen))
                 take = take or _take_of(frame.image)
                 if detected := largest_face(pipeline, frame.image):
@@ -84,4 +85,4 @@ def gather(
     if faceless:
         more = f" and {len(faceless) - 3} more" if len(faceless) > 3 else ""
         notes.append(f"No face was found in {', '.join(faceless[:3])}{more}.")
-    return Gathered(spread(examples, limit), notes)
+    return Gathered(evenly_spaced(examples, limit), notes)

@@ -1,73 +1,74 @@
-"""Whitening plays down all that usually differs between faces, which is what makes twenty examples enough."""
+"""Whitening plays down what usually differs between faces, which is why twenty examples are enough."""
 
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
-from safetensors.numpy import load_file, save
 
 from splitface_gui.atomic import replacing
-from splitface_gui.places import RESOURCES
+from splitface_gui.model.layer_digests import layer_digests
 from splitface_gui.teaching.features import SPOTS
-from splitface_gui.zoo.models import ModelFolder
+from splitface_gui.zoo.models import ModelFolder, model_paths
 
-_FLOOR = 0.02  # of the mean variance: added to each direction's, so that none is blown up
-_FEW = 30  # with this many faces, a block's own statistics and all blocks' count alike
+_FILE = "whitening.npz"  # in a model's folder
+_SHRINKAGE = 0.02  # this fraction of the mean variance is added to every direction's, so that none is blown up
+_PRIOR_FACES = 30  # with this many faces, a block's own statistics and those of all blocks count about equally
 
 
 class Whitening(NamedTuple):
-    matrix: np.ndarray  # (channels, channels), or one of those for each block
-    spread: np.ndarray  # (blocks, channels), after the matrix
+    """`whitened = (blocks - mean) @ matrix / std`"""
+
+    mean: np.ndarray  # (blocks, channels)
+    matrix: np.ndarray  # (channels, channels); spots have so few channels that each block has its own
+    std: np.ndarray  # (blocks, channels)
 
     @classmethod
-    def of(cls, name: str, residuals: np.ndarray) -> "Whitening":
-        """From (faces, blocks, channels) about their mean. Spots are few enough for a matrix in each block."""
-        own = 0.9 * len(residuals) / (len(residuals) + _FEW)
+    def fit(cls, name: str, blocks: np.ndarray) -> "Whitening":
+        """Estimate it from the (faces, blocks, channels) features of this name."""
+        mean = blocks.mean(axis=0)
+        residuals = (blocks - mean).transpose(1, 0, 2)
+        own = 0.9 * len(blocks) / (len(blocks) + _PRIOR_FACES)
         if name == SPOTS:
-            by_block = residuals.transpose(1, 0, 2)
-            covariance = by_block.mT @ by_block / len(residuals)
+            covariance = residuals.mT @ residuals / len(blocks)
             covariance = own * covariance + (1 - own) * covariance.mean(axis=0)
-            floor = 1.0  # a level of 255
+            floor = 1.0  # one grey level, squared
         else:
             flat = residuals.reshape(-1, residuals.shape[2])
             covariance = flat.T @ flat / len(flat)
-            floor = _FLOOR * covariance.diagonal().mean() + 1e-3
+            floor = _SHRINKAGE * covariance.diagonal().mean() + 1e-3
         variances, directions = np.linalg.eigh(covariance)
-        matrix = directions / np.sqrt(variances.clip(0) + floor)[..., None, :]
-        whitening = cls(matrix.astype(np.float32), np.ones(residuals.shape[1:], np.float32))
+        matrix = (directions / np.sqrt(variances.clip(0) + floor)[..., None, :]).astype(np.float32)
         if name == SPOTS:
-            return whitening
-        left = np.square(whitening.whitened(residuals)).mean(axis=0)
-        left = own * (0.7 * left + 0.3 * left.mean(axis=1, keepdims=True)) + (1 - own) * left.mean()
-        return whitening._replace(spread=np.sqrt(left + 1e-3).astype(np.float32))
+            return cls(mean, matrix, np.ones_like(mean))
+        variance = np.square(residuals @ matrix).mean(axis=1)
+        variance = own * (0.7 * variance + 0.3 * variance.mean(axis=1, keepdims=True)) + (1 - own) * variance.mean()
+        return cls(mean, matrix, np.sqrt(variance + 1e-3))
 
     def whitened(self, blocks: np.ndarray) -> np.ndarray:
-        return (blocks.transpose(1, 0, 2) @ self.matrix).transpose(1, 0, 2) / self.spread
+        return ((blocks - self.mean).transpose(1, 0, 2) @ self.matrix).transpose(1, 0, 2) / self.std
 
-    def before(self, weights: np.ndarray) -> np.ndarray:
-        """From (blocks, channels) weights on whitened blocks to the same function's weights on plain ones."""
-        return (self.matrix @ (weights / self.spread)[..., None])[..., 0]
-
-
-def _path(model: ModelFolder) -> Path:
-    return RESOURCES / "whitening" / f"{model.sha256[:16]}.safetensors"
+    def folded(self, weights: np.ndarray) -> np.ndarray:
+        """Fold the whitening into weights on whitened blocks, giving (blocks, channels) weights on plain ones."""
+        return (self.matrix @ (weights.reshape(self.std.shape) / self.std)[..., None])[..., 0]
 
 
-def shipped_whitenings(model: ModelFolder) -> dict[str, Whitening]:
-    """By the features' names. It is empty for weights that none were measured for."""
-    arrays = load_file(_path(model)) if _path(model).is_file() else {}
-    names = {key.partition(".")[0] for key in arrays}
-    return {
-        name: Whitening(*(arrays[f"{name}.{part}"].astype(np.float32) for part in Whitening._fields)) for name in names
-    }
+def load_whitenings(model: ModelFolder) -> dict[str, Whitening]:
+    """The whitening of each kind of feature, from any model's folder that has one for the same layers, or nothing."""
+    for path in filter(Path.is_file, (folder / _FILE for folder in (model.path, *model_paths()))):
+        with np.load(path) as file:
+            if tuple(file["layers"]) == layer_digests(model):
+                return {
+                    name: Whitening(*(file[f"{name}.{part}"].astype(np.float32) for part in Whitening._fields))
+                    for name in file["names"].tolist()
+                }
+    return {}
 
 
-def write_whitenings(model: ModelFolder, whitenings: dict[str, Whitening], source: str) -> Path:
-    arrays = {
-        f"{name}.{part}": np.ascontiguousarray(array, np.float16)
+def save_whitenings(model: ModelFolder, whitenings: dict[str, Whitening]) -> None:
+    arrays: dict = {
+        f"{name}.{part}": array.astype(np.float16)
         for name, whitening in whitenings.items()
         for part, array in whitening._asdict().items()
     }
-    with replacing(_path(model)) as partial:
-        partial.write_bytes(save(arrays, {"model": model.name, "sha256": model.sha256, "source": source}))
-    return _path(model)
+    with replacing(model.path / _FILE) as partial:
+        np.savez_compressed(partial, layers=layer_digests(model), names=list(whitenings), **arrays)

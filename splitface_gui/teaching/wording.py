@@ -2,6 +2,7 @@
 
 import math
 
+from splitface_gui.model.layer_digests import model_for
 from splitface_gui.zoo.taught import TaughtRecord
 
 
@@ -14,11 +15,19 @@ def accuracy_in_words(record: TaughtRecord) -> str:
     return f"{record.right} of {record.tested} right (95% interval: {low}% to {high}%)"
 
 
+def fit_in_words(record: TaughtRecord) -> str:
+    if model := model_for(record):
+        return f"It fits the model {model.name}."
+    return f"It fits none of your models, since it was taught on other weights of “{record.model}”; teach it again."
+
+
 def report_lines(record: TaughtRecord) -> list[str]:
     """All but the warnings."""
     lines = ["Taught from {} faces with it and {} without.".format(*record.examples)]
     if record.tested:
-        lines.append(f"Tested on each example after learning from the others: {accuracy_in_words(record)}.")
+        lines.append(
+            f"On examples that it had not seen, with “can't tell” counted as wrong: {accuracy_in_words(record)}."
+        )
     if record.occluder:
         lines.append(
             "SplitFace would take it for something in front of the face, so it is not hidden from this attribute."

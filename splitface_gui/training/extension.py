@@ -1,4 +1,4 @@
-"""Adding attributes to a model as new outputs. Nothing that it has is changed, so its own attributes cannot suffer."""
+"""Adding attributes to a model as new outputs. Its weights are frozen, so its own attributes do not change."""
 
 import time
 from typing import Any
@@ -21,7 +21,7 @@ from splitface_gui.model.weights import load_network, packed
 from splitface_gui.training import advice, calibrate
 from splitface_gui.training.examples import hidden_at_random, varied
 from splitface_gui.training.learner import attribute_axis
-from splitface_gui.training.linear_probe import fit_probe, folds_of
+from splitface_gui.training.linear_probe import Linear, cross_val_predict, platt, ridge, stratified_folds
 from splitface_gui.training.progress import ProgressLog
 from splitface_gui.training.recipe import Recipe
 from splitface_gui.training.validation import Scored, face_inputs, validation_mask
@@ -31,6 +31,7 @@ MAX_PHOTOS = 5000  # their features are held in memory, and an output this small
 _FEATURES = 256  # the most that any output layer takes
 _EXAMPLES = 400  # scarce faces are varied until there are about this many
 _MAX_COPIES = 16
+_PRIOR_FACES = 30  # the ridge penalty weighs as much as this many faces
 
 
 def new_columns(dataset: Dataset, start: ModelFolder) -> list[int]:
@@ -63,6 +64,20 @@ def extended(start: ModelFolder, weights: np.ndarray, biases: np.ndarray) -> Net
             given = weights[..., : value.shape[-1]] if kind == "weight" else biases
             new.copy_(torch.tensor(given[rows[layer]]))
     return network.eval()
+
+
+def fit_output(features: np.ndarray, targets: np.ndarray, folds: np.ndarray, copies: int) -> tuple[Linear, np.ndarray]:
+    """One predictor's output for one attribute, and each example's held-out logit. A face has `copies` examples."""
+    weights = np.full(len(features), 1 / copies)
+
+    def fit(rows: np.ndarray | slice) -> Linear:
+        return ridge(features[rows], targets[rows], weights[rows], _PRIOR_FACES * copies / features.shape[1])
+
+    outputs = cross_val_predict(fit, features, folds)[:, None]
+    # Each fold is left out of its own scaling too, or the committee would favour the predictors that were lucky.
+    logits = cross_val_predict(lambda rows: platt(outputs[rows], targets[rows], weights[rows]), outputs, folds)
+    line, scaling = fit(slice(None)), platt(outputs, targets, weights)
+    return Linear(scaling.weights * line.weights, float(scaling(np.array([line.bias])))), logits
 
 
 class Extension:
@@ -119,7 +134,7 @@ class Extension:
         }
 
     def _views(self, index: int) -> list[tuple[AlignedFace, np.ndarray]]:
-        """The face with what is hidden of it: whole, then masked as for validation, then varied as for training."""
+        """Copies of a face with their hidden pixels: one whole, one with the validation mask, the rest augmented."""
         face = self._faces[index]
         random = np.random.default_rng([self._recipe.seed, index])
         views = [(face, face.outside), (face, face.outside | validation_mask(index))]
@@ -129,7 +144,10 @@ class Extension:
         return views
 
     def _features(self, progress: ProgressLog) -> tuple[np.ndarray, np.ndarray]:
-        """(faces, copies, 16, features) and (faces, copies, 14), by way of outputs that pass their inputs through."""
+        """The (faces, copies, 16, features) inputs of the output layers, and (faces, copies, 14) visible flags.
+
+        The runtime returns only logits, so the features are read through added outputs with identity weights.
+        """
         architecture = architecture_of(self._start)
         identity = np.tile(np.eye(_FEATURES), (len(PREDICTORS), 1, 1))
         network = extended(self._start, identity, np.zeros(identity.shape[:2]))
@@ -153,12 +171,13 @@ class Extension:
         logits = np.zeros((*features.shape[:3], len(self.attributes)))
         targets = calibrate.cautious_targets(self.labels, self.known)
         for column in range(len(self.attributes)):
-            folds = folds_of(self.labels[:, column], self.known[:, column])
+            known = self.known[:, column]
+            folds = stratified_folds(np.where(known, self.labels[:, column], -1), np.arange(len(known)))
             for row in range(predictors):
-                faces, copies = np.nonzero(active(visible)[..., row] & self.known[:, column, None])
-                probe = fit_probe(features[faces, copies, row], targets[faces, column], folds[faces], self._copies)
-                weights[row, column] = probe.weights
-                biases[row, column] = probe.bias
-                logits[faces, copies, row, column] = probe.held_out
+                faces, copies = np.nonzero(active(visible)[..., row] & known[:, None])
+                if len(faces):
+                    (weights[row, column], biases[row, column]), logits[faces, copies, row, column] = fit_output(
+                        features[faces, copies, row], targets[faces, column], folds[faces], self._copies
+                    )
             report((column + 1) / len(self.attributes))
         return [weights, biases, logits]

@@ -1,5 +1,9 @@
-"""One output for one attribute, fitted to features that stay as they are."""
+"""Linear probes on frozen features: ridge regression, cross-validation and Platt scaling.
 
+Both teaching an attribute and adding one to a model fit their heads with these.
+"""
+
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -7,61 +11,64 @@ import numpy as np
 from splitface_gui.model.calibration import sigmoid
 
 _FOLDS = 5
-_RIDGE = 30  # as strong as this many faces
-_PLATT_STIFFNESS = 0.1
+_PLATT_L2 = 0.1  # keeps the slope finite when the classes are separable
 
 
-class Probe(NamedTuple):
+class Linear(NamedTuple):
     weights: np.ndarray
     bias: float
-    held_out: np.ndarray  # each example's logit from the fit that left out its fold
+
+    def __call__(self, features: np.ndarray) -> np.ndarray:
+        return features @ self.weights + self.bias
 
 
-def folds_of(labels: np.ndarray, known: np.ndarray) -> np.ndarray:
-    """Each fold has its share of both values. Neighbours, which may be shots of one moment, stay together."""
-    folds = np.zeros(len(labels), int)
-    for members in (labels & known, ~labels & known):
-        folds[members] = np.arange(members.sum()) * _FOLDS // max(1, members.sum())
-    return folds
+def ridge(features: np.ndarray, targets: np.ndarray, sample_weights: np.ndarray, penalty: float) -> Linear:
+    """Minimise `mean(s * (X @ w + b - y) ** 2) + penalty * var(X) * |w| ** 2 / n`.
+
+    The sample weights `s` are scaled to a mean of 1, and `var(X)` is the sum of the features' variances.
+    """
+    count, width = features.shape
+    fractions = (sample_weights / sample_weights.sum()).astype(np.float32)
+    mean, mean_target = fractions @ features, fractions @ targets
+    design = np.sqrt(fractions)[:, None] * (features - mean)
+    wanted = np.sqrt(fractions) * (targets - mean_target)
+    dual = count < width  # The two forms are equal, so solve the smaller system.
+    gram = (design @ design.T if dual else design.T @ design).astype(float)
+    gram[np.diag_indices_from(gram)] += penalty * gram.trace() / count + 1e-9
+    solution = np.linalg.solve(gram, wanted if dual else wanted.astype(np.float32) @ design).astype(np.float32)
+    weights = solution @ design if dual else solution
+    return Linear(weights, float(mean_target - mean @ weights))
 
 
-def _platt(outputs: np.ndarray, targets: np.ndarray, weight: float) -> np.ndarray:
-    """The slope and intercept that turn outputs into logits. Outputs that mislead get no slope."""
-    if not len(outputs):
-        return np.zeros(2)
-    spread = outputs.std() + 1e-9
-    design = np.stack([outputs / spread, np.ones_like(outputs)], axis=1)
-    if np.dot(outputs, targets - targets.mean()) <= 0:
+def stratified_folds(labels: np.ndarray, groups: np.ndarray) -> np.ndarray:
+    """Each example's fold. A group lies in one fold, and so do most neighbours, which may be shots of one moment."""
+    folds: dict[int, int] = {}
+    for label in np.unique(labels):
+        members = dict.fromkeys(groups[labels == label].tolist())
+        for rank, group in enumerate(members):
+            folds.setdefault(group, rank * _FOLDS // len(members))
+    return np.array([folds[group] for group in groups.tolist()])
+
+
+def cross_val_predict(fit: Callable[[np.ndarray], Linear], features: np.ndarray, folds: np.ndarray) -> np.ndarray:
+    """Each example's output from a fit that saw nothing of its fold. `fit` takes a mask of the training rows."""
+    outputs = np.zeros(len(features))
+    for fold in np.unique(folds):
+        if not (held_out := folds == fold).all():
+            outputs[held_out] = fit(~held_out)(features[held_out])
+    return outputs
+
+
+def platt(outputs: np.ndarray, targets: np.ndarray, sample_weights: np.ndarray, intercept: bool = True) -> Linear:
+    """The line that turns (n, 1) outputs into logits (Platt, 1999). Outputs that mislead get a slope of zero."""
+    scale = outputs.std() + 1e-9
+    design = np.c_[outputs / scale, np.full(len(outputs), intercept)]
+    if design[:, 0] @ (sample_weights * (targets - np.average(targets, weights=sample_weights))) <= 0:
         design[:, 0] = 0
     line = np.zeros(2)
-    for _ in range(15):
+    for _ in range(15):  # Newton's method
         probs = sigmoid(design @ line)
-        gradient = weight * design.T @ (probs - targets) + _PLATT_STIFFNESS * line
-        curvature = weight * (design.T * probs * (1 - probs)) @ design + _PLATT_STIFFNESS * np.eye(2)
-        line -= np.linalg.solve(curvature, gradient)
-    return line / (spread, 1)
-
-
-def fit_probe(features: np.ndarray, targets: np.ndarray, folds: np.ndarray, copies: int) -> Probe:
-    """Ridge regression, made into logits by how well it does on held-out folds. A face has `copies` examples."""
-    if not len(features):
-        return Probe(np.zeros(features.shape[1]), 0, np.zeros(0))
-    centre = features.mean(axis=0, dtype=float)
-    centred = features - centre
-    wanted = targets - targets.mean()
-    ridge = (_RIDGE * copies * centred.var(axis=0).mean() + 1e-6) * np.eye(len(centre))
-    gram = centred.T @ centred + ridge
-    moments = centred.T @ wanted
-    outputs = np.zeros(len(features))
-    for fold in range(_FOLDS):
-        rows = folds == fold
-        part = centred[rows]
-        outputs[rows] = part @ np.linalg.solve(gram - part.T @ part, moments - part.T @ wanted[rows])
-    # Each fold is also left out of its own scaling, which would otherwise pick out the predictors that were lucky.
-    held_out = np.zeros(len(features))
-    for rows in (folds == fold for fold in range(_FOLDS)):
-        slope, intercept = _platt(outputs[~rows], targets[~rows], 1 / copies)
-        held_out[rows] = slope * outputs[rows] + intercept
-    slope, intercept = _platt(outputs, targets, 1 / copies)
-    weights = slope * np.linalg.solve(gram, moments)
-    return Probe(weights, float(intercept - weights @ centre), held_out)
+        gradient = design.T @ (sample_weights * (probs - targets)) + _PLATT_L2 * line
+        hessian = (design.T * sample_weights * probs * (1 - probs)) @ design + _PLATT_L2 * np.eye(2)
+        line -= np.linalg.solve(hessian, gradient)
+    return Linear(line[:1] / scale, float(line[1]))

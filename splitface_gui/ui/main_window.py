@@ -195,6 +195,8 @@ class MainWindow(QMainWindow):
     def end(self) -> None:
         """Close with no question, as when the system asks."""
         self.explore.exports.job.cancel()
+        if self.teach.built:
+            self.teach.built.shut_down()
         self.close()
         QApplication.quit()
 

@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING
 from splitface_gui.analysis.evidence import Evidence
 from splitface_gui.analysis.reading import FaceReading
 from splitface_gui.errors import SplitFaceError
+from splitface_gui.model.taught_head import fitting
 from splitface_gui.sources.frame import Frame
 from splitface_gui.workspace.paint import Paint, Placements
 from splitface_gui.zoo.models import DEFAULT_MODEL, OCCLUSION
-from splitface_gui.zoo.taught import fitting
 
 if TYPE_CHECKING:
     from splitface_gui.analysis.classifier import AttributeClassifier

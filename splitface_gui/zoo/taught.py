@@ -1,27 +1,29 @@
-"""Files of taught attributes: where the user's are kept, and what each says of itself."""
+"""The `.taught` file format, and the folder that holds the user's taught attributes."""
 
 import hashlib
 import json
 import os
 import re
 import unicodedata
+import zlib
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from splitface_gui import atomic
 from splitface_gui.errors import SplitFaceError
 from splitface_gui.places import data_folder
-from splitface_gui.zoo.models import THINNED_FROM, ModelFolder, model_paths, open_model
 
 if TYPE_CHECKING:
     import numpy as np
 
-FORMAT = 1
+FORMAT = 2  # version 1 has no `layers`, no checksum and no resemblance head
 SUFFIX = ".taught"
+EXAMPLES_SUFFIX = ".examples"
 _KEY = "splitface.taught"
+Arrays = Mapping[str, "np.ndarray"]
 
 
 @dataclass(frozen=True)
@@ -29,16 +31,13 @@ class TaughtRecord:
     name: str
     model: str  # the name of the model that it was taught with
     sha256: str  # of that model's weights
-    occluder: int  # 1 if the sensor takes it for a cover over the face, -1 if it takes its absence for one, or 0
-    examples: tuple[int, int]  # with it, and without
-    right: int  # of the `tested` examples, each judged by a head that saw none of its take
-    tested: int
-    interval: tuple[float, float]  # for the share that is right
-    warnings: tuple[str, ...]
-
-    def fits(self, model: ModelFolder) -> bool:
-        """The weights that it was taught with do, and so do those thinned from them, which imitate its layer."""
-        return self.sha256 in (model.sha256, model.training.get(THINNED_FROM))
+    layers: tuple[str, ...]  # that model's `layer_digests`
+    occluder: int  # 1 if the occlusion sensor marks faces with the attribute, -1 if it marks those without, else 0
+    examples: tuple[int, int]  # how many have it, and how many do not
+    right: int = 0  # how many of the `tested` examples got a reliable, right answer in cross-validation
+    tested: int = 0
+    interval: tuple[float, float] = (0, 1)  # the 95% interval of right / tested
+    warnings: tuple[str, ...] = ()
 
 
 def taught_folder() -> Path:
@@ -46,105 +45,90 @@ def taught_folder() -> Path:
 
 
 def stored_path(name: str) -> Path:
-    """Any name makes a file name that every disk accepts, and names that differ only in case make the same one."""
+    """Where an attribute is kept. Any name gives a valid file name, and letter case makes no difference."""
     folded = unicodedata.normalize("NFC", " ".join(name.split())).casefold()
     digest = hashlib.sha256(folded.encode(errors="replace")).hexdigest()[:8]
     return taught_folder() / f"{re.sub(r'[^a-z0-9]+', '-', folded)[:40].strip('-') or 'attribute'}-{digest}{SUFFIX}"
 
 
 @contextmanager
-def opened_arrays(path: Path) -> Iterator[Any]:
-    """A safetensors file. What the block finds missing or misshapen in it is reported as damage."""
-    from safetensors import SafetensorError, safe_open
+def reporting_damage(path: Path) -> Iterator[None]:
+    """Report whatever the block finds missing or misshapen as damage to this file."""
+    from safetensors import SafetensorError
 
-    path.open("rb").close()  # the library's own errors for a missing file or a folder name neither
     try:
-        with safe_open(path, "numpy") as file:
-            yield file
+        yield
     except (SafetensorError, ValueError, LookupError, TypeError) as error:
-        raise SplitFaceError(f"{path}: not a taught attribute, or damaged ({error!r})") from error
+        raise SplitFaceError(f"{path}: the file is damaged, or is not a taught attribute") from error
 
 
-def read_record(path: Path) -> TaughtRecord:
-    with opened_arrays(path) as file:
-        fields = json.loads((file.metadata() or {})[_KEY])
+def _checksum(arrays: Arrays) -> int:
+    return zlib.crc32(b"".join(arrays[name].tobytes() for name in sorted(arrays)))
+
+
+def read_taught(path: Path) -> tuple[TaughtRecord, Arrays]:
+    from safetensors import safe_open
+
+    path.open("rb").close()  # The library's own errors for a missing file or a folder do not name the path.
+    with reporting_damage(path), safe_open(path, "numpy") as file:
+        fields = json.loads(file.metadata()[_KEY])
         if fields["format"] > FORMAT:
             raise SplitFaceError(f"{path}: written by a newer SplitFace (format {fields['format']})")
+        arrays = {name: file.get_tensor(name) for name in file.offset_keys()}
+        if "crc32" in fields and fields["crc32"] != _checksum(arrays):
+            raise ValueError("wrong checksum")
         with_it, without = map(int, fields["examples"])
         low, high = map(float, fields["interval"])
         return TaughtRecord(
             name=str(fields["name"]),
             model=str(fields["model"]),
             sha256=str(fields["sha256"]),
+            layers=tuple(fields.get("layers", ())),
             occluder=int(fields["occluder"]),
             examples=(with_it, without),
             right=int(fields["right"]),
             tested=int(fields["tested"]),
             interval=(low, high),
             warnings=tuple(map(str, fields["warnings"])),
-        )
+        ), arrays
 
 
-def read_arrays(path: Path) -> dict[str, "np.ndarray"]:
-    with opened_arrays(path) as file:
-        names = file.keys()
-        return {name: file.get_tensor(name) for name in names}
+def read_record(path: Path) -> TaughtRecord:
+    return read_taught(path)[0]
 
 
-def write_taught(path: Path, record: TaughtRecord, arrays: Mapping[str, "np.ndarray"]) -> None:
+def write_taught(path: Path, record: TaughtRecord, arrays: Arrays) -> None:
     from safetensors.numpy import save
 
-    content = save(dict(arrays), {_KEY: json.dumps({"format": FORMAT, **asdict(record)})})
+    fields = {"format": FORMAT, "crc32": _checksum(arrays), **asdict(record)}
     with atomic.replacing(path) as partial:
-        partial.write_bytes(content)
+        partial.write_bytes(save(dict(arrays), {_KEY: json.dumps(fields)}))
 
 
 def stored_paths() -> list[Path]:
     return sorted(path for path in taught_folder().glob(f"*{SUFFIX}") if not path.name.startswith("."))
 
 
-def stored_records() -> list[TaughtRecord]:
-    """The user's, less any that cannot be read or was not put there by its name."""
-    records = []
-    for path in stored_paths():
+def stored_name(path: Path) -> str:
+    """What to call a file in the user's folder: its attribute's name, or the file's name if that cannot be read."""
+    for each in path, path.with_suffix(EXAMPLES_SUFFIX):
         with suppress(SplitFaceError, OSError):
-            if stored_path((record := read_record(path)).name) == path:
-                records.append(record)
-    return records
+            if stored_path(name := read_record(each).name) == path:
+                return name
+    return path.name
 
 
-def fitting(model: str | os.PathLike[str]) -> tuple[str, ...]:
-    """The names of the user's taught attributes that fit this model. One that cannot be opened has none."""
-    try:
-        folder = open_model(model)
-    except SplitFaceError:
-        return ()
-    return tuple(record.name for record in stored_records() if record.fits(folder))
+def find_stored(name: str) -> Path:
+    """The file of one of the user's attributes, by its `stored_name`."""
+    paths = stored_paths()
+    for path in paths:
+        if path == stored_path(name) or path.name == name:
+            return path
+    advice = f"yours are {', '.join(map(stored_name, paths))}" if paths else "teach one with `splitface teach`"
+    raise SplitFaceError(f"no taught attribute is named {name!r}; {advice}")
 
 
 def find_taught(taught: str | os.PathLike[str]) -> Path:
-    """A taught attribute's file, by its name or its path."""
-    if isinstance(taught, str) and (stored := stored_path(taught)).is_file():
-        return stored
-    if os.path.isfile(taught):
-        return Path(taught)
-    names = ", ".join(record.name for record in stored_records())
-    advice = f"yours are {names}" if names else "teach one with `splitface teach`"
-    raise SplitFaceError(f"no taught attribute or file named {os.fspath(taught)!r}; {advice}")
-
-
-def model_for(record: TaughtRecord, preferred: str) -> ModelFolder:
-    """The model that it fits, or the `preferred` one if the user has none such."""
-    for name in (preferred, *map(str, model_paths())):
-        with suppress(SplitFaceError):
-            if record.fits(model := open_model(name)):
-                return model
-    return open_model(preferred)
-
-
-def check_fit(record: TaughtRecord, model: ModelFolder) -> None:
-    if not record.fits(model):
-        raise SplitFaceError(
-            f"“{record.name}” was taught with the model {record.model} (weights {record.sha256[:8]}), and does not fit "
-            f"{model.name} (weights {model.sha256[:8]}); use that model, or teach it again with this one"
-        )
+    """A taught attribute's file, by its name or its path. A string is tried as a name first."""
+    is_name = isinstance(taught, str) and stored_path(taught).is_file()
+    return Path(taught) if os.path.isfile(taught) and not is_name else find_stored(os.fspath(taught))

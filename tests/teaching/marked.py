@@ -43,3 +43,11 @@ def folder_of(path, numbers, draw=None, person=None):
     for number in numbers:
         Image.fromarray(photo(number, draw, person)).save(path / f"{number}.jpg", quality=92)
     return path
+
+
+def video(path, frames):
+    writer = cv2.VideoWriter(str(path), cv2.VideoWriter.fourcc(*"MJPG"), 5, (178, 218))
+    for frame in frames:
+        writer.write(frame[..., ::-1].copy())
+    writer.release()
+    return path

@@ -124,7 +124,7 @@ def test_sensing_does_not_erase_a_taught_mask(splitface, folders, tmp_path, anal
 
 
 def test_a_model_with_no_shipped_statistics_learns_from_the_examples_alone(splitface, folders, monkeypatch):
-    monkeypatch.setattr("splitface_gui.teaching.teach.shipped_whitenings", lambda _: {})
+    monkeypatch.setattr("splitface_gui.teaching.fitting.load_whitenings", lambda _: {})
     assert splitface("teach", "Dot", *folders)[0] == 0
     knowing = Analyzer(device="cpu", taught=["Dot"])
     assert [knowing.read(photo(50, draw)).faces[0].attributes["Dot"].present for draw in (dot, None)] == [True, False]

@@ -10,8 +10,10 @@ from hypothesis import strategies as st
 
 from splitface_gui import Analyzer, SplitFaceError, read_photo
 from splitface_gui.datasets.layouts import load_dataset
+from splitface_gui.model.layer_digests import layer_digests
+from splitface_gui.teaching.whitening import load_whitenings
 from splitface_gui.training import extension
-from splitface_gui.training.linear_probe import fit_probe, folds_of
+from splitface_gui.training.linear_probe import stratified_folds
 from splitface_gui.training.train import add_attributes
 from splitface_gui.zoo.models import open_model
 
@@ -31,6 +33,11 @@ def test_kept_attributes_answer_as_before_and_the_new_one_is_learnt(splitface, a
         after = model.calibration[name]
         pairs = [(before[kind], after[kind]) for kind in before] if name == "map_scales" else [(before, after)]
         assert all(np.array_equal(np.array(new)[..., :-1], old) for old, new in pairs)
+    assert layer_digests(model) == layer_digests(open_model("live"))
+    assert load_whitenings(model)
+    taught = Path(__file__).parents[1] / "fixtures" / "format-1-live.taught"
+    heads = [Analyzer(name, device="cpu", taught=taught).read(own_photos / "12.jpg") for name in ("live", model.name)]
+    assert heads[0].faces[0].attributes["Frowning"] == heads[1].faces[0].attributes["Frowning"]
     extended = Analyzer(model.name, device="cpu")
     for number in (12, 13):
         photo = read_photo(own_photos / f"{number}.jpg")
@@ -65,5 +72,6 @@ def test_a_held_out_logit_owes_nothing_to_the_fits_memory(seed):
     """With more features than faces, a fit has every random label right. Left out, they are right by chance."""
     random = np.random.default_rng(seed)
     labels = random.permutation(60) < 30
-    probe = fit_probe(random.normal(size=(60, 128)), labels * 0.9 + 0.05, folds_of(labels, labels | True), 1)
-    assert ((probe.held_out > 0) == labels).mean() < 0.8
+    folds = stratified_folds(labels, np.arange(60))
+    _, held_out = extension.fit_output(random.normal(size=(60, 128)), labels * 0.9 + 0.05, folds, 1)
+    assert ((held_out > 0) == labels).mean() < 0.8

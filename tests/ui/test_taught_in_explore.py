@@ -14,9 +14,9 @@ def test_a_taught_attribute_is_a_row_like_any_other_and_can_be_corrected(user):
     pipeline, smiling = user.session.setup.pipeline(), user.score()
     examples = gather(pipeline, [str(MOVING_SAMPLE)], True, limit=6).examples
     teach("Pilot", examples + gather(pipeline, [str(STILL_SAMPLE)] * 6, False).examples, open_model("live"))
-    pages = user.window.train.content()
-    pages.taught_changed.emit()
-    pages.show_attribute.emit("Pilot")
+    page = user.window.teach.content()
+    page.teacher.taught_changed.emit()
+    page.show_attribute.emit("Pilot")
     user.settle()
     assert user.tab.panel.bars.names[0] == user.session.attribute == "Pilot" and user.score() == smiling
     assert user.session.view.present and user.session.view.heatmap().any()

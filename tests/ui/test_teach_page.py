@@ -6,14 +6,15 @@ from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent
 from PySide6.QtWidgets import QApplication, QInputDialog, QMessageBox
 
+from splitface_gui.model.taught_head import fitting
 from splitface_gui.sources.loopback import LoopbackStream
-from splitface_gui.teaching import shelf
+from splitface_gui.teaching import store
 from splitface_gui.ui import dialogs
 from splitface_gui.ui.explore.player import Player
 from splitface_gui.ui.teach import viewfinder
 from splitface_gui.ui.teach.page import TeachPage
-from splitface_gui.zoo.taught import fitting, read_record, stored_path, taught_folder
-from tests.teaching.marked import dot, folder_of, photo
+from splitface_gui.zoo.taught import read_record, stored_path, taught_folder
+from tests.teaching.marked import dot, folder_of, photo, video
 
 LEFT = Qt.MouseButton.LeftButton
 
@@ -45,8 +46,15 @@ def choose(page, text):
 
 
 @pytest.fixture
-def blank(qtbot, analyzer):
-    widget = TeachPage(Player(None), lambda: "live")
+def player(qtbot):
+    player = Player(None)
+    yield player
+    player.shut_down()
+
+
+@pytest.fixture
+def blank(qtbot, analyzer, player):
+    widget = TeachPage(player, lambda: "live")
     qtbot.addWidget(widget)
     widget.resize(800, 480)
     with qtbot.waitActive(widget):
@@ -118,23 +126,89 @@ def test_a_new_attribute_cannot_take_an_old_ones_name(page, qtbot, tmp_path):
     qtbot.mouseClick(page.teach, LEFT)
     settle(page)
     assert "already have" in page.warning.text()
-    assert len(shelf.examples_of("Dot")) == 8
+    assert len(store.examples_of("Dot")) == 8
 
 
-def test_holding_the_button_records_one_take_and_hiding_the_page_frees_the_camera(blank, qtbot, monkeypatch):
-    page = blank
-    record = page.trays[False].record
-    monkeypatch.setattr(viewfinder, "cameras", list)
-    qtbot.mouseClick(record, LEFT)
-    assert "No camera" in page.warning.text()
+def test_it_keeps_the_examples_that_a_command_added_meanwhile(page, splitface, tmp_path):
+    splitface("teach", "Dot", folder_of(tmp_path / "a", [20], dot), folder_of(tmp_path / "b", [21]), "--add")
+    page.teacher.remove(page.teacher.draft.examples[:1])
+    settle(page)
+    assert read_record(stored_path("Dot")).examples == (4, 5)
+    assert [tray.thumbnails.count() for tray in page.trays.values()] == [4, 5]
+
+
+def test_it_does_not_bring_back_what_a_command_forgot(page, splitface, tmp_path):
+    splitface("taught", "forget", "Dot")
+    drop(page, folder_of(tmp_path / "a", [20], dot))
+    assert not list(taught_folder().iterdir())
+    assert "forgotten" in page.warning.text()
+    assert page.trays[True].thumbnails.count() == 5
+
+
+def test_a_face_that_is_removed_while_it_learns_stays_removed(page, tmp_path):
+    page.teacher.teach("Dot")
+    page.teacher.remove(page.teacher.draft.examples[:1])
+    settle(page)
+    assert read_record(stored_path("Dot")).examples == (3, 4)
+
+
+def test_a_damaged_attribute_says_so_and_can_be_forgotten(page, monkeypatch):
+    page.new.click()
+    stored_path("Dot").write_bytes(b"")
+    settle(page)
+    choose(page, "Dot")
+    assert "damaged" in page.warning.text()
+    assert page.teach.isEnabled()
+    monkeypatch.setattr(QMessageBox, "exec", lambda _: QMessageBox.StandardButton.Yes)
+    choose(page, "Forget")
+    assert not list(taught_folder().iterdir())
+
+
+def test_closing_the_window_asks_before_it_drops_untaught_faces(user, tmp_path, monkeypatch):
+    questions = []
+    monkeypatch.setattr(QMessageBox, "exec", lambda box: questions.append(box.text()))
+    monkeypatch.setattr(QApplication, "quit", lambda: None)
+    page = user.window.teach.content()
+    assert page.may_close()
+    page.teacher.add_files([str(folder_of(tmp_path / "with", [0], dot))], True)
+    settle(page)
+    assert not user.window.close()
+    assert "not taught yet" in questions.pop()
+    user.window.end()
+    assert not user.window.isVisible()
+    assert not questions
+
+
+def hold(page, qtbot, present, done):
+    qtbot.mousePress(page.trays[present].record, LEFT)
+    wait(done)
+    qtbot.mouseRelease(page.trays[present].record, LEFT)
+    settle(page)
+
+
+def test_it_records_from_the_stream_that_is_open_in_explore(user, qtbot):
     with LoopbackStream([photo(0), photo(2)], rate=15) as stream:
-        page.viewfinder.open([stream.url])
-        wait(lambda: page.viewfinder.frame)
+        user.open(stream.url)
+        page = user.window.teach.content()
+        user.window.tabs.setCurrentWidget(user.window.teach)
+        wait(lambda: user.player.playing)
         assert not page.teacher.draft.examples
-        qtbot.mousePress(record, LEFT)
-        wait(lambda: len(page.teacher.draft.side(False)) >= 3)
-        qtbot.mouseRelease(record, LEFT)
-        settle(page)
-        assert len({example.take for example in page.teacher.draft.examples}) == 1
-        page.hide()
-        assert page.viewfinder.frame is None
+        hold(page, qtbot, False, lambda: len(page.teacher.draft.examples) >= 3)
+        assert len({(example.take, example.present) for example in page.teacher.draft.examples}) == 1
+        page.shut_down()
+
+
+def test_a_paused_video_plays_while_it_is_recorded_and_is_not_recorded_twice(blank, player, qtbot, tmp_path):
+    player.open([str(video(tmp_path / "clip.avi", map(photo, range(4))))])
+    wait(lambda: player.feed)
+    player.play(False)
+    player.feed.seek(0.4)
+    wait(lambda: player.frame.time == 0.4)
+    hold(blank, qtbot, True, lambda: not player.playing)
+    assert 1 <= len(blank.teacher.draft.examples) <= 2
+
+
+def test_with_nothing_open_recording_wants_the_camera(blank, qtbot, monkeypatch):
+    monkeypatch.setattr(viewfinder, "cameras", list)
+    qtbot.mouseClick(blank.trays[False].record, LEFT)
+    assert "No camera" in blank.warning.text()

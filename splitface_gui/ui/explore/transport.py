@@ -26,7 +26,7 @@ class _Timeline(QSlider):
 
 class Transport(QWidget):
     def __init__(self, tab: QWidget, player: Player) -> None:
-        super().__init__()
+        super().__init__(tab)
         self._player, self._playing = player, False
         self._play = action(tab, "Play or freeze", lambda: player.play(not player.playing), "Space", "play")
         back = action(tab, "Previous", lambda: player.step(False), "Left", "back")
@@ -40,7 +40,8 @@ class Transport(QWidget):
         self.slider.actionTriggered.connect(self._seek)
         self._row = row(*self._buttons, self.slider, self._text, None, margin=2, spacing=6)
         self.setLayout(self._row)
-        self.hide()
+        self._opened()
+        self._refresh()
         player.opened.connect(self._opened)
         player.frame_changed.connect(self._refresh)
 

@@ -1,17 +1,19 @@
 """Pieces of work that run one after another, off the window's thread."""
 
+import functools
 from collections import deque
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from PySide6.QtCore import QObject, Signal
 
+from splitface_gui.teaching.draft import Draft
 from splitface_gui.ui.job import Job, ProgressCallback
 
 
 class Errand(NamedTuple):
     title: str  # empty for one too short to show
-    prepare: Callable[[], Callable[[ProgressCallback], Any]]  # called in the window's thread when its turn comes
+    work: Callable[[Draft, ProgressCallback], Any]  # it gets the draft as it is when its turn comes
     done: Callable[[Any], None]
     failed: Callable[[str], None]
 
@@ -21,8 +23,9 @@ class Errands(QObject):
 
     changed = Signal()
 
-    def __init__(self, parent: QObject) -> None:
+    def __init__(self, parent: QObject, draft: Callable[[], Draft]) -> None:
         super().__init__(parent)
+        self._draft = draft
         self.job = Job(self)
         self._queue: deque[Errand] = deque()  # the first is running
         self.job.succeeded.connect(lambda outcome: self._end(self._queue[0].done, outcome))
@@ -31,6 +34,11 @@ class Errands(QObject):
     @property
     def busy(self) -> bool:
         return bool(self._queue)
+
+    @property
+    def waiting(self) -> int:
+        """How many have not started."""
+        return max(len(self._queue) - 1, 0)
 
     @property
     def title(self) -> str:
@@ -47,7 +55,7 @@ class Errands(QObject):
 
     def _start(self) -> None:
         if self._queue:
-            self.job.start(self._queue[0].prepare())
+            self.job.start(functools.partial(self._queue[0].work, self._draft()))
         self.changed.emit()
 
     def _end(self, handler: Callable[[Any], None], outcome: Any) -> None:

@@ -9,23 +9,27 @@ from PySide6.QtGui import QDragEnterEvent, QDropEvent, QPixmap
 from PySide6.QtWidgets import QInputDialog, QLabel, QLineEdit, QMessageBox, QProgressBar, QWidget
 
 from splitface_gui.drawing.place_picture import place_picture
-from splitface_gui.teaching.examples import new_take
-from splitface_gui.teaching.gathering import FRAME_SECONDS
-from splitface_gui.teaching.shelf import MAX_NAME
-from splitface_gui.teaching.wording import report_lines
+from splitface_gui.model.layer_digests import model_for
+from splitface_gui.sources.feeds import VideoFeed
+from splitface_gui.sources.frame import Frame
+from splitface_gui.teaching.examples import new_take, side_of
+from splitface_gui.teaching.store import MAX_NAME
+from splitface_gui.teaching.wording import fit_in_words, report_lines
 from splitface_gui.ui import dialogs
 from splitface_gui.ui.actions import menu_button, push_button
 from splitface_gui.ui.explore.player import Player
 from splitface_gui.ui.labels import label
-from splitface_gui.ui.layout import column, holding, row
+from splitface_gui.ui.layout import column, row
 from splitface_gui.ui.pictures import to_qimage
 from splitface_gui.ui.teach.teacher import Teacher
 from splitface_gui.ui.teach.tray import Tray
 from splitface_gui.ui.teach.viewfinder import Viewfinder
-from splitface_gui.zoo.taught import SUFFIX, stored_records
+from splitface_gui.zoo.taught import SUFFIX, stored_name, stored_paths
 
 _WELCOME = "Name something that a face can have, then record or drop about 20 faces with it and 20 without."
 _PRIVACY = "The faces stay on this computer, until you forget the attribute."
+_RECORDING_GAP = 0.1  # the least time between two recorded frames, in seconds
+_BACKLOG = 50  # how many recorded frames may wait while an attribute is being taught
 
 
 class TeachPage(QWidget):
@@ -34,7 +38,8 @@ class TeachPage(QWidget):
     def __init__(self, player: Player, model: Callable[[], str]) -> None:
         super().__init__()
         self.teacher = Teacher(self, model)
-        self.viewfinder = Viewfinder(player.release_camera)
+        self._player = player
+        self.viewfinder = Viewfinder(player, self._say)
         self.trays = {present: Tray(present) for present in (True, False)}
         self.name = QLineEdit(placeholderText="such as Sunglasses", maxLength=MAX_NAME)
         self.name.setAcceptDrops(False)
@@ -48,10 +53,12 @@ class TeachPage(QWidget):
         self._bar = QProgressBar(maximum=1000, textVisible=False)
         self._place = QLabel()
         self._place.setToolTip("Where the faces with it differ from those without")
-        self._note = ""
+        self._note = ""  # about what the user has just done
+        self._warning = ""  # about the attribute, shown when there is no note
+        self._fits = False  # whether it is taught, and an installed model can read it
         self._shown_name = ""
         self._take: tuple[bool, int] | None = None  # the side and the take being recorded
-        self._due = 0.0
+        self._recorded: Frame | None = None  # the last frame of that take
         self._lay_out()
         self._connect()
         self.setAcceptDrops(True)
@@ -61,8 +68,7 @@ class TeachPage(QWidget):
         for button in self.teach, self.see:
             button.setProperty("primary", True)
         self.name.setMaximumWidth(360)
-        camera = holding(column(self.viewfinder, self.viewfinder.switch, grows=self.viewfinder))
-        middle = row(camera, *self.trays.values(), spacing=12)
+        middle = row(self.viewfinder, *self.trays.values(), spacing=12)
         for place in range(3):
             middle.setStretch(place, 1)
         words = column(None, self.state, self._bar, self.warning, None, spacing=3)
@@ -75,9 +81,10 @@ class TeachPage(QWidget):
         self.teacher.changed.connect(self._refresh)
         self.teacher.noted.connect(self._say)
         self.teacher.errands.changed.connect(self._refresh_words)
-        self.teacher.errands.job.progressed.connect(lambda share: self._bar.setValue(round(1000 * share)))
-        self.viewfinder.troubled.connect(self._say)
-        self.viewfinder.frame_changed.connect(self._record)
+        self.teacher.errands.job.progressed.connect(lambda done: self._bar.setValue(round(1000 * done)))
+        self._player.troubled.connect(self._say_if_shown)
+        self._player.recovered.connect(self._withdraw)
+        self._player.frame_changed.connect(self._record)
         self.name.textEdited.connect(lambda _: self._say(""))
         self.name.returnPressed.connect(self.teach.click)
         self.shelf.menu().aboutToShow.connect(self._fill_menu)
@@ -88,11 +95,18 @@ class TeachPage(QWidget):
             tray.removed.connect(self.teacher.remove)
 
     def may_close(self) -> bool:
-        return True
+        unsaved = self.teacher.draft.untaught or self.teacher.errands.title
+        return not unsaved or self._confirm("The Teach tab has faces that are not taught yet. Discard them?")
 
     def shut_down(self) -> None:
-        self.viewfinder.turn_off()
-        self.teacher.errands.shut_down()
+        self.teacher.shut_down()
+
+    def _say_if_shown(self, trouble: str) -> None:
+        if self.isVisible():
+            self._say(trouble)
+
+    def _withdraw(self) -> None:
+        self._say("")
 
     def _say(self, note: str) -> None:
         self._note = note[:1].upper() + note[1:] if note.split(" ")[0].isalpha() else note  # not a path
@@ -106,11 +120,16 @@ class TeachPage(QWidget):
         self.new.setVisible(bool(draft.name or draft.examples))
         self.name.setReadOnly(bool(draft.name))
         for present, tray in self.trays.items():
-            tray.show_examples(draft.side(present))
-        self._place.setVisible(bool(draft.head and draft.side(True)))
-        if draft.head and draft.side(True):
-            picture = QPixmap.fromImage(to_qimage(place_picture(draft.side(True)[0].image, draft.head.place)))
+            tray.show_examples(side_of(draft.examples, present))
+        with_it = side_of(draft.examples, True)
+        self._place.setVisible(bool(draft.head and with_it))
+        if draft.head and with_it:
+            picture = QPixmap.fromImage(to_qimage(place_picture(with_it[0].image, draft.head.place)))
             self._place.setPixmap(picture.scaledToHeight(90, Qt.TransformationMode.SmoothTransformation))
+        self._fits = bool(draft.head and model_for(draft.head.record))
+        self._warning = draft.damage
+        if draft.head and not draft.damage:
+            self._warning = " ".join(draft.head.record.warnings) if self._fits else fit_in_words(draft.head.record)
         self._refresh_words()
 
     def _refresh_words(self) -> None:
@@ -119,25 +138,20 @@ class TeachPage(QWidget):
         lack = draft.lack() or ("" if self.name.text().strip() else "Give it a name.")
         if working:
             lines = [f"{working}…"]
-        elif draft.head and draft.updates:
-            lines = [lack] if lack else report_lines(draft.head.record)
-        elif draft.head:
-            lines = [
-                *report_lines(draft.head.record),
-                "It came without its examples, so teaching it again starts anew.",
-            ]
+        elif draft.head and draft.up_to_date:
+            lines = report_lines(draft.head.record)
+            lines += [] if draft.saved else ["It is here without its examples, so teaching it again starts anew."]
         else:
-            lines = [lack or "Ready to teach.", _PRIVACY] if draft.examples else [_WELCOME, _PRIVACY]
+            lines = [lack or "Ready to teach." if draft.examples else _WELCOME, _PRIVACY]
         self.state.setText("\n".join(lines))
-        warnings = draft.head.record.warnings if draft.head and not working else ()
-        self.warning.setText(self._note or " ".join(warnings))
+        self.warning.setText(self._note or ("" if working else self._warning))
         self.warning.setVisible(bool(self.warning.text()))
         if not working:
             self._bar.setValue(0)
         self._bar.setVisible(bool(working))
-        self.teach.setVisible(not draft.updates and bool(draft.examples or not draft.head))
-        self.teach.setEnabled(not lack and not working and not draft.updates)
-        self.see.setVisible(bool(draft.head))
+        self.teach.setVisible(not (draft.up_to_date and self._fits))
+        self.teach.setEnabled(not lack and not working)
+        self.see.setVisible(self._fits)
 
     def _teach(self) -> None:
         self._say("")
@@ -146,20 +160,24 @@ class TeachPage(QWidget):
     def _press(self, present: bool) -> None:
         self._say("")
         self._take = present, new_take()
+        self._recorded = None
         self.teacher.set_recording(True)
-        self.viewfinder.show_recording(present)
-        self.viewfinder.turn_on()
+        self.viewfinder.start_recording(present)
         self._record()
 
     def _release(self) -> None:
         self._take = None
-        self.viewfinder.show_recording(None)
+        self.viewfinder.stop_recording()
         self.teacher.set_recording(False)
 
     def _record(self) -> None:
-        frame = self.viewfinder.frame
-        if self._take and frame and frame.arrived >= self._due and not self.teacher.errands.busy:
-            self._due = frame.arrived + FRAME_SECONDS
+        if not self._take or (frame := self._player.frame) is None:
+            return
+        last = self._recorded
+        if last and isinstance(self._player.feed, VideoFeed) and (frame.time or 0) < (last.time or 0):
+            self._release()  # The video has started again.
+        elif (not last or frame.arrived >= last.arrived + _RECORDING_GAP) and self.teacher.errands.waiting < _BACKLOG:
+            self._recorded = frame
             self.teacher.add_frame(frame.image, *self._take)
 
     def _confirm(self, question: str) -> bool:
@@ -171,24 +189,23 @@ class TeachPage(QWidget):
         return answer == QMessageBox.StandardButton.Yes
 
     def _may_leave(self) -> bool:
-        draft = self.teacher.draft
         self._say("")
-        return draft.updates or not draft.examples or self._confirm("These faces are not taught yet. Discard them?")
+        return not self.teacher.draft.untaught or self._confirm("These faces are not taught yet. Discard them?")
 
     def _fill_menu(self) -> None:
         menu = self.shelf.menu()
         draft = self.teacher.draft
         menu.clear()
-        for record in stored_records():
-            item = menu.addAction(record.name.replace("&", "&&"), functools.partial(self._begin, record.name))
+        for name in map(stored_name, stored_paths()):
+            item = menu.addAction(name.replace("&", "&&"), functools.partial(self._begin, name))
             item.setCheckable(True)
-            item.setChecked(record.name == draft.name)
+            item.setChecked(name == draft.name)
         menu.addSeparator()
         menu.addAction("Import…", self._ask_import)
         menu.addSeparator()
-        menu.addAction("Rename…", self._rename).setEnabled(bool(draft.name))
-        menu.addAction("Share…", functools.partial(self._share, False)).setEnabled(bool(draft.name))
-        menu.addAction("Share with its faces…", functools.partial(self._share, True)).setEnabled(draft.updates)
+        menu.addAction("Rename…", self._rename).setEnabled(bool(draft.head))
+        menu.addAction("Share…", functools.partial(self._share, False)).setEnabled(bool(draft.head))
+        menu.addAction("Share with its faces…", functools.partial(self._share, True)).setEnabled(bool(draft.saved))
         menu.addAction("Forget", self._forget).setEnabled(bool(draft.name))
 
     def _begin(self, name: str | None) -> None:

@@ -3,6 +3,7 @@
 import functools
 import logging
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -12,182 +13,146 @@ from PySide6.QtCore import QObject, Signal
 from splitface_gui.analysis.face_pipeline import FacePipeline
 from splitface_gui.errors import SplitFaceError
 from splitface_gui.model.taught_head import TaughtHead
-from splitface_gui.teaching import shelf
-from splitface_gui.teaching.draft import Draft
-from splitface_gui.teaching.examples import MAX_EXAMPLES, Example, new_take
+from splitface_gui.teaching import store
+from splitface_gui.teaching.draft import Draft, merged
+from splitface_gui.teaching.examples import FULL_SIDE, Example, new_take, room_in
 from splitface_gui.teaching.gathering import Gathered, gather, largest_face
-from splitface_gui.teaching.teach import teach
 from splitface_gui.teaching.wording import accuracy_in_words
 from splitface_gui.ui.job import ProgressCallback
 from splitface_gui.ui.teach.errands import Errand, Errands
-from splitface_gui.zoo.models import ModelFolder, open_model
-from splitface_gui.zoo.taught import model_for
 
 log = logging.getLogger(__name__)
-_FULL = f"Each side holds at most {MAX_EXAMPLES} faces. Remove some to add more."
-Work = Callable[[ProgressCallback], Any]
 
 
 class Teacher(QObject):
     """Its methods are called in the window's thread, and return at once."""
 
-    changed = Signal()  # the draft has
-    taught_changed = Signal()  # the user's files have
+    changed = Signal()  # the draft has changed
+    taught_changed = Signal()  # the user's stored attributes have changed
     noted = Signal(str)
 
     def __init__(self, parent: QObject, model: Callable[[], str]) -> None:
         super().__init__(parent)
         self.draft = Draft()
-        self.errands = Errands(self)
+        self.errands = Errands(self, lambda: self.draft)
         self._model = model
-        self._corrections = new_take()  # frames added from Explore may well be of one recording
+        self._corrections = new_take()  # Frames added from Explore may well be of one recording.
         self._edited = False
-        self.errands.changed.connect(self._catch_up)
         self._recording = False
+        self.errands.changed.connect(self._catch_up)
 
     @functools.cached_property
     def _pipeline(self) -> FacePipeline:
         return FacePipeline()
 
-    def _run(self, title: str, prepare: Callable[[], Work], done: Callable[[Any], None]) -> None:
-        self.errands.add(Errand(title, prepare, done, self.noted.emit))
+    def _run(self, title: str, work: Callable[[Draft, ProgressCallback], Any], done: Callable[[Any], None]) -> None:
+        self.errands.add(Errand(title, work, done, self.noted.emit))
+
+    def _show(self, draft: Draft) -> None:
+        self.draft = draft
+        self.changed.emit()
+
+    def _show_stored(self, draft: Draft) -> None:
+        self._show(draft)
+        self.taught_changed.emit()
 
     def _edit(self, examples: list[Example]) -> None:
-        self.draft.examples = examples
         self._edited = True
-        self.changed.emit()
+        self._show(replace(self.draft, examples=examples))
 
     def _catch_up(self) -> None:
         """A taught attribute follows its examples, once the changes have stopped."""
         if self._edited and not self.errands.busy and not self._recording:
             self._edited = False
-            if self.draft.updates and not self.draft.lack():
+            if self.draft.saved and not self.draft.up_to_date and not self.draft.lack():
                 self.teach(self.draft.name)
 
-    def _take_up(self, draft: Draft) -> None:
-        self.draft = draft
-        self._edited = False
-        self.changed.emit()
-
-    def _stored(self, draft: Draft) -> None:
-        self._take_up(draft)
-        self.taught_changed.emit()
-
     def begin(self, name: str | None) -> None:
-        """On a taught attribute, or with None on a new one."""
-        self._run("", lambda: lambda _: Draft.of(name) if name else Draft(), self._take_up)
+        """Open a taught attribute, or with None begin a new one."""
+        self._run("", lambda *_: Draft.of(name) if name else Draft(), self._show)
 
     def add_files(self, names: Sequence[str], present: bool) -> None:
-        def work(room: int, progress: ProgressCallback) -> Gathered:
-            return gather(self._pipeline, names, present, progress, room) if room else Gathered([], [_FULL])
+        def work(draft: Draft, progress: ProgressCallback) -> Gathered:
+            room = room_in(draft.examples, present)
+            return gather(self._pipeline, names, present, progress, room) if room else Gathered([], [FULL_SIDE])
 
         def done(gathered: Gathered) -> None:
-            more = [f"{len(gathered.notes) - 2} more could not be used."] if len(gathered.notes) > 3 else []
-            if gathered.notes:  # or a second folder would wipe out why the first lost a photo
-                self.noted.emit(" ".join(gathered.notes[:2] + more if more else gathered.notes))
-            if gathered.examples:
-                self._edit(self.draft.examples + gathered.examples)
+            notes = gathered.notes
+            if notes:  # An empty note would wipe out the one about an earlier folder.
+                self.noted.emit(
+                    " ".join([*notes[:2], f"{len(notes) - 2} more could not be used."] if notes[3:] else notes)
+                )
+            self._edit(self.draft.examples + gathered.examples)
 
-        self._run("Finding faces", lambda: functools.partial(work, self.draft.room(present)), done)
+        self._run("Finding faces", work, done)
 
     def set_recording(self, recording: bool) -> None:
         self._recording = recording
         self._catch_up()
 
-    def _example(self, image: np.ndarray, present: bool, take: int, room: int) -> Example:
-        if not room:
-            raise SplitFaceError(_FULL)
+    def _example(self, draft: Draft, image: np.ndarray, present: bool, take: int) -> Example:
+        if not room_in(draft.examples, present):
+            raise SplitFaceError(FULL_SIDE)
         if (detected := largest_face(self._pipeline, image)) is None:
             raise SplitFaceError("No face is in view.")
         return Example.of(detected, present, take, from_file=False)
 
     def add_frame(self, image: np.ndarray, present: bool, take: int) -> None:
-        def prepare() -> Work:
-            room = self.draft.room(present)
-            return lambda _: self._example(image, present, take, room)
-
         def done(example: Example) -> None:
             self.noted.emit("")
             self._edit([*self.draft.examples, example])
 
-        self._run("", prepare, done)
+        self._run("", lambda draft, _: self._example(draft, image, present, take), done)
 
     def remove(self, examples: Sequence[Example]) -> None:
         self._edit([example for example in self.draft.examples if example not in examples])
         self._catch_up()
 
-    def _model_of(self, draft: Draft, chosen: str) -> ModelFolder:
-        """An attribute stays with its own weights while the user has them."""
-        return model_for(draft.head.record, chosen) if draft.head else open_model(chosen)
-
     def teach(self, name: str) -> None:
-        def prepare() -> Work:
-            draft = Draft(self.draft.examples, self.draft.head)
-            chosen = self._model()
+        model = self._model()
 
-            def work(progress: ProgressCallback) -> TaughtHead:
-                model = self._model_of(draft, chosen)
-                own_name = draft.name or shelf.checked_name(name, model.attributes)
-                if not draft.name:
-                    shelf.check_free(own_name)
-                return teach(own_name, draft.examples, model, progress)
+        def done(outcome: tuple[Draft, Draft]) -> None:
+            before, after = outcome
+            # The user may have removed faces while it was learning.
+            self._show_stored(replace(after, examples=merged(before.examples, self.draft.examples, after.examples)))
+            if not after.name:
+                self.noted.emit(f"“{before.name}” was forgotten or renamed elsewhere. Name these faces to teach them.")
 
-            return work
-
-        self._run("Teaching", prepare, self._learnt)
-
-    def _learnt(self, head: TaughtHead) -> None:
-        self.draft.head = head
-        self.draft.updates = True
-        self.changed.emit()
-        self.taught_changed.emit()
+        self._run("Teaching", lambda draft, progress: (draft, draft.taught(name, model, progress)), done)
 
     def correct(self, name: str, image: np.ndarray, present: bool) -> None:
-        """Add one frame to any taught attribute and teach it again. The page is not on show, so it logs."""
+        """Add one frame to any taught attribute and teach it again. The page is not on show, so this logs."""
+        model = self._model()
 
-        def prepare() -> Work:
-            on_show = Draft(self.draft.examples, self.draft.head) if self.draft.name == name else None
-            chosen = self._model()
+        def work(shown: Draft, progress: ProgressCallback) -> Draft:
+            draft = shown if shown.name == name and shown.saved else Draft.of(name)
+            if not draft.saved:
+                raise SplitFaceError(draft.damage or f"“{name}” came without its examples, so none can be added")
+            example = self._example(draft, image, present, self._corrections)
+            return replace(draft, examples=[*draft.examples, example]).taught(name, model, progress)
 
-            def work(progress: ProgressCallback) -> tuple[Example, TaughtHead]:
-                if not shelf.has_examples(name):
-                    raise SplitFaceError(f"“{name}” came without its examples, so none can be added to them")
-                draft = on_show or Draft.of(name)
-                example = self._example(image, present, self._corrections, draft.room(present))
-                return example, teach(name, [*draft.examples, example], self._model_of(draft, chosen), progress)
+        def done(draft: Draft) -> None:
+            if draft.head:
+                log.info("“%s” is taught again: %s.", name, accuracy_in_words(draft.head.record))
+            self._show_stored(draft if self.draft.name == name else self.draft)
 
-            return work
-
-        def done(outcome: tuple[Example, TaughtHead]) -> None:
-            example, head = outcome
-            log.info("“%s” is taught again: %s.", name, accuracy_in_words(head.record))
-            if self.draft.name == name:
-                self.draft.examples = [*self.draft.examples, example]
-                self._learnt(head)
-            else:
-                self.taught_changed.emit()
-
-        self.errands.add(Errand("Teaching", prepare, done, lambda cause: log.warning("%s", cause)))
+        self.errands.add(Errand("Teaching", work, done, lambda cause: log.warning("%s", cause)))
 
     def rename(self, new_name: str) -> None:
-        def prepare() -> Work:
-            name = self.draft.name
-            return lambda _: shelf.rename(name, new_name)
+        def done(head: TaughtHead) -> None:
+            self._show_stored(replace(self.draft, name=head.name, head=head))
 
-        self._run("", prepare, self._learnt_name)
-
-    def _learnt_name(self, head: TaughtHead) -> None:
-        self.draft.head = head
-        self.changed.emit()
-        self.taught_changed.emit()
+        self._run("", lambda draft, _: store.rename(draft.name, new_name), done)
 
     def share(self, target: Path, with_examples: bool) -> None:
-        name = self.draft.name
-        self._run("", lambda: lambda _: shelf.share(name, target, with_examples), lambda _: None)
+        self._run("", lambda draft, _: store.share(draft.name, target, with_examples), lambda _: None)
 
     def import_file(self, source: Path) -> None:
-        self._run("", lambda: lambda _: Draft.of(shelf.import_file(source).name), self._stored)
+        self._run("", lambda *_: Draft.of(store.import_file(source).name), self._show_stored)
 
     def forget(self) -> None:
-        name = self.draft.name
-        self._run("", lambda: lambda _: shelf.forget(name), lambda _: self._stored(Draft()))
+        self._run("", lambda draft, _: store.forget(draft.name), lambda _: self._show_stored(Draft()))
+
+    def shut_down(self) -> None:
+        self.errands.shut_down()
+        self.draft = Draft()

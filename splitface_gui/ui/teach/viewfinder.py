@@ -1,108 +1,105 @@
-"""The camera's picture on the Teach page. It is on only while the user wants it and the page is on show."""
+"""What Teach records from: whatever is open in Explore, be it a camera, a stream, a video or a photo."""
 
 import functools
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 
-from PySide6.QtCore import QRectF, QSizeF, Qt, Signal
-from PySide6.QtGui import QHideEvent, QPainter, QPaintEvent, QPen
+from PySide6.QtCore import QRectF, QSizeF, Qt, QTimer
+from PySide6.QtGui import QPainter, QPaintEvent, QPen, QShowEvent
 from PySide6.QtWidgets import QMenu, QWidget
 
-from splitface_gui.sources.frame import Frame
-from splitface_gui.sources.live import Camera, cameras
+from splitface_gui.sources.feeds import LiveFeed
+from splitface_gui.sources.live import cameras
 from splitface_gui.ui.actions import push_button
 from splitface_gui.ui.explore.player import Player
+from splitface_gui.ui.explore.transport import Transport
+from splitface_gui.ui.layout import column
 from splitface_gui.ui.pictures import to_qimage
 from splitface_gui.ui.theme import colour
 
 
-class Viewfinder(QWidget):
-    frame_changed = Signal()
-    troubled = Signal(str)
-
-    def __init__(self, camera_wanted: Callable[[], None]) -> None:
+class _Picture(QWidget):
+    def __init__(self, player: Player) -> None:
         super().__init__()
-        self._camera_wanted = camera_wanted
-        self._player: Player | None = None
-        self._chosen: Camera | None = None
-        self._recording: bool | None = None
-        self.switch = push_button("Turn the camera on", self._switch)
+        self._player = player
+        self.recording: bool | None = None  # the side that is being recorded
         self.setMinimumSize(160, 120)
-
-    @property
-    def frame(self) -> Frame | None:
-        return self._player.frame if self._player else None
-
-    def open(self, source: Sequence[str] | Camera) -> None:
-        self.turn_off()
-        self._camera_wanted()
-        self._chosen = source if isinstance(source, Camera) else None
-        self._player = Player(self)
-        self._player.frame_changed.connect(self.update)
-        self._player.frame_changed.connect(self.frame_changed)
-        self._player.troubled.connect(self._report)
-        self._player.recovered.connect(lambda _: self.troubled.emit(""))
-        self._player.open(source)
-        self.switch.setText("Turn the camera off")
-        self.update()
-
-    def turn_on(self) -> None:
-        """With the camera that was last chosen, or else the first."""
-        if self._player:
-            return
-        if found := cameras():
-            self.open(self._chosen if self._chosen and self._chosen in found else found[0])
-        else:
-            self.troubled.emit("No camera is connected. Drop photos or a video instead.")
-
-    def turn_off(self) -> None:
-        if self._player:
-            self._player.shut_down()
-            self._player.deleteLater()
-            self._player = None
-        self.switch.setText("Turn the camera on")
-        self.update()
-
-    def show_recording(self, present: bool | None) -> None:
-        self._recording = present
-        self.update()
-
-    def _switch(self) -> None:
-        if self._player:
-            self.turn_off()
-        elif len(found := cameras()) > 1:
-            menu = QMenu(self)
-            menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-            for camera in found:
-                menu.addAction(camera.name.replace("&", "&&"), functools.partial(self.open, camera))
-            menu.popup(self.switch.mapToGlobal(self.switch.rect().bottomLeft()))
-        else:
-            self.turn_on()
-
-    def _report(self, trouble: str) -> None:
-        if self.frame is None:  # it never opened, and so will not reconnect
-            self.turn_off()
-        self.troubled.emit(trouble)
-
-    def hideEvent(self, event: QHideEvent) -> None:
-        self.turn_off()
+        player.frame_changed.connect(self.update)
 
     def paintEvent(self, event: QPaintEvent) -> None:
+        feed, frame = self._player.feed, self._player.frame
         with QPainter(self) as painter:
             painter.fillRect(self.rect(), colour("stage"))
-            if (frame := self.frame) is None:
+            if feed is None or frame is None:
                 painter.setPen(colour("muted"))
-                words = "Opening the camera…" if self._player else "The camera is off"
-                painter.drawText(self.rect(), Qt.AlignmentFlag.AlignCenter, words)
+                words = "Turn the camera on, or open a video or a stream in Explore."
+                flags = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
+                painter.drawText(self.rect().adjusted(16, 0, -16, 0), flags, words)
                 return
             image = to_qimage(frame.image)
             target = QRectF()
             target.setSize(QSizeF(image.size()).scaled(QSizeF(self.size()), Qt.AspectRatioMode.KeepAspectRatio))
             target.moveCenter(QRectF(self.rect()).center())
             painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
-            if self._chosen:  # a camera is shown as in a mirror
+            if feed.camera:  # A camera is shown as in a mirror.
                 painter.translate(self.width(), 0)
                 painter.scale(-1, 1)
             painter.drawImage(target, image)
-            if self._recording is not None:
-                painter.setPen(QPen(colour("yes" if self._recording else "no"), 6))
+            if self.recording is not None:
+                painter.setPen(QPen(colour("yes" if self.recording else "no"), 6))
                 painter.drawRect(target.adjusted(3, 3, -3, -3))
+
+
+class Viewfinder(QWidget):
+    def __init__(self, player: Player, say: Callable[[str], None]) -> None:
+        super().__init__()
+        self._player = player
+        self._say = say
+        self._picture = _Picture(player)
+        self._was_playing = False
+        self.switch = push_button("", self._switch)
+        self.setLayout(column(self._picture, Transport(self, player), self.switch, grows=self._picture))
+        player.opened.connect(self._label_switch)
+        self._label_switch()
+
+    def start_recording(self, present: bool) -> None:
+        """A video plays for as long as it is recorded. With nothing open, the camera is turned on."""
+        self._picture.recording = present
+        self._picture.update()
+        self._was_playing = self._player.playing
+        self._player.play(True)
+        if not self._player.feed and not self._player.opening.busy:
+            self._turn_on(ask=False)
+
+    def stop_recording(self) -> None:
+        self._picture.recording = None
+        self._picture.update()
+        self._player.play(self._was_playing or isinstance(self._player.feed, LiveFeed))
+
+    def _has_camera(self) -> bool:
+        return bool(self._player.feed and self._player.feed.camera)
+
+    def _label_switch(self) -> None:
+        self.switch.setText("Turn the camera off" if self._has_camera() else "Turn the camera on")
+
+    def _switch(self) -> None:
+        if self._has_camera():
+            self._player.release_camera()
+        else:
+            self._turn_on(ask=True)
+
+    def _turn_on(self, ask: bool) -> None:
+        if not (found := cameras()):
+            self._say("No camera is connected. Drop photos or a video instead.")
+        elif ask and len(found) > 1:
+            menu = QMenu(self)
+            menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+            for camera in found:
+                menu.addAction(camera.name.replace("&", "&&"), functools.partial(self._player.open, camera))
+            menu.popup(self.switch.mapToGlobal(self.switch.rect().bottomLeft()))
+        else:
+            self._player.open(found[0])
+
+    def showEvent(self, event: QShowEvent) -> None:
+        """The window freezes the picture when Explore is left. A live one must run again once it has done so."""
+        if isinstance(self._player.feed, LiveFeed):
+            QTimer.singleShot(0, self, lambda: self._player.play(self.isVisible()))
