@@ -1,47 +1,71 @@
-"""One face's answers beside those without paint, and beside the ordinary network's: the rows, and the score."""
+"""The fair score: what became of each network's answers when the face was painted."""
 
 import functools
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from enum import StrEnum
 from typing import NamedTuple
 
 from splitface_gui.analysis.evidence import Evidence
-from splitface_gui.analysis.sweep import head_fraction
-from splitface_gui.analysis.view import AttributeView
+from splitface_gui.analysis.topics import Claim, TopicAnswer, answer_about, title_of, topics_of
 from splitface_gui.face.alignment import INNER_FACE
-from splitface_gui.zoo.models import DEFAULT_MODEL
+from splitface_gui.face.segments import FACE_BOX
+from splitface_gui.zoo.models import DEFAULT_MODEL, RIVAL
 
-_CUT = 0.1  # of the inner face
+_TITLES = {DEFAULT_MODEL: "SplitFace", RIVAL: "Ordinary network"}
+_CUT = 0.1  # with more of the inner face beyond the picture's edge, the edge counts as hiding the head
+
+
+def title_of_model(name: str) -> str:
+    return _TITLES.get(name, name)
+
+
+class Change(StrEnum):
+    KEPT = "kept"
+    LOST = "lost"  # to "can't tell"
+    FLIPPED = "flipped"
+
+
+def change(before: Claim, after: Claim) -> Change | None:
+    """What became of an answer, or None if there was none to lose. Every view takes these words from here."""
+    if before is None:
+        return None
+    if after is None:
+        return Change.LOST
+    return Change.KEPT if before == after or before & after else Change.FLIPPED
+
+
+def claim_of(score: float, reliable: bool) -> Claim:
+    """One attribute's answer, in the form that `change` takes."""
+    return frozenset(["present"] if score >= 0.5 else []) if reliable else None
 
 
 class NetworkAnswer(NamedTuple):
-    """One network's answer, and what it was without paint."""
+    """One network's answer about a topic, and what it was without paint."""
 
-    now: AttributeView
-    was: AttributeView | None
-
-    @property
-    def flipped(self) -> bool:
-        return bool(self.was and self.now.flips(self.was))
+    now: TopicAnswer
+    was: TopicAnswer | None
 
     @property
-    def lost(self) -> bool:
-        """It was clear, and now the network cannot tell."""
-        return bool(self.was and self.was.reliable and not self.now.reliable)
+    def change(self) -> Change | None:
+        return change(self.was.claim, self.now.claim) if self.was else None
 
 
 class Row(NamedTuple):
+    topic: tuple[str, ...]
     ours: NetworkAnswer
     rival: NetworkAnswer | None
 
     @property
-    def flipped(self) -> bool:
-        return self.ours.flipped or bool(self.rival and self.rival.flipped)
+    def disputed(self) -> bool:
+        """Both networks answer, and they disagree."""
+        return bool(self.rival and change(self.ours.now.claim, self.rival.now.claim) == Change.FLIPPED)
 
     @property
-    def disputed(self) -> bool:
-        """Both networks are clear, and disagree."""
-        return bool(self.rival and self.rival.now.flips(self.ours.now))
+    def changed(self) -> bool:
+        """The paint cost either network this answer."""
+        return any(each and each.change in (Change.LOST, Change.FLIPPED) for each in (self.ours, self.rival))
 
 
 def _answers(count: int) -> str:
@@ -50,77 +74,79 @@ def _answers(count: int) -> str:
 
 @dataclass(frozen=True)
 class Comparison:
-    names: Sequence[str]  # the attributes on show, which are all that is counted
+    names: Sequence[str]  # the attributes on show; no others are counted
     face: Evidence
     unpainted: Evidence | None = None
     rival: Evidence | None = None
     rival_unpainted: Evidence | None = None
 
     @property
+    def is_default(self) -> bool:
+        return self.face.model.name == DEFAULT_MODEL
+
+    @property
     def title(self) -> str:
         """What our side is called."""
-        return "SplitFace" if self.face.model.name == DEFAULT_MODEL else self.face.model.name
+        return title_of_model(self.face.model.name)
+
+    @property
+    def rival_in_words(self) -> str:
+        """What the other side is called inside a sentence."""
+        name = self.rival.model.name if self.rival else RIVAL
+        return "an ordinary network" if name == RIVAL else title_of_model(name)
+
+    def row(self, topic: tuple[str, ...]) -> Row:
+        def answer(now: Evidence, was: Evidence | None) -> NetworkAnswer:
+            return NetworkAnswer(answer_about(topic, now), answer_about(topic, was) if was else None)
+
+        shared = self.rival and all(name in self.rival.records for name in topic)
+        rival = answer(self.rival, self.rival_unpainted) if self.rival and shared else None
+        return Row(topic, answer(self.face, self.unpainted), rival)
 
     @functools.cached_property
-    def rows(self) -> dict[str, Row]:
-        def answer(name: str, now: Evidence, was: Evidence | None) -> NetworkAnswer:
-            return NetworkAnswer(AttributeView(now, name), AttributeView(was, name) if was else None)
+    def rows(self) -> list[Row]:
+        return [self.row(topic) for topic in topics_of(self.names)]
 
-        rival = self.rival
-        return {
-            name: Row(
-                answer(name, self.face, self.unpainted),
-                answer(name, rival, self.rival_unpainted) if rival and name in rival.attributes else None,
-            )
-            for name in self.names
-        }
+    def search(self, query: str) -> list[Row]:
+        """A row for each single attribute that has all the query's words in its name, label, group or topic."""
+
+        def text(name: str) -> str:
+            record = self.face.records[name]
+            return " ".join((name, record.label, record.group, title_of(name))).casefold().replace("_", " ")
+
+        words = query.casefold().replace("_", " ").split()
+        return [self.row((name,)) for name in self.names if all(word in text(name) for word in words)]
+
+    @functools.cached_property
+    def scores(self) -> dict[str, Counter[Change]]:
+        """By each network's title, and empty without paint. With a rival, only topics that both read are counted."""
+        if not self.unpainted:
+            return {}
+        sides = {self.title: [row.ours for row in self.rows if row.rival or not self.rival]}
+        if self.rival:
+            sides[title_of_model(self.rival.model.name)] = [row.rival for row in self.rows if row.rival]
+        return {title: Counter(each.change for each in answers if each.change) for title, answers in sides.items()}
 
     @property
-    def flips(self) -> tuple[int, int]:
-        """Ours and the rival's."""
-        rows = self.rows.values()
-        return sum(row.ours.flipped for row in rows), sum(row.rival.flipped for row in rows if row.rival)
-
-    @property
-    def _opening(self) -> str:
-        """What lies beyond the picture's edge counts once that cuts the face, and not for hair alone."""
+    def hidden_fraction(self) -> float:
+        """Of the head. Hair beyond the picture's edge counts only once the edge cuts the face too."""
         outside = self.face.detected.aligned.outside
-        cut = outside[INNER_FACE].mean() > _CUT
-        fraction = head_fraction(self.face.hidden if cut else self.face.hidden & ~outside)
-        lost = "out of view" if cut else "hidden"
-        return f"With {max(fraction, 0.01):.0%} of the head {lost}" if fraction else "With nothing hidden"
+        hidden = self.face.hidden if outside[INNER_FACE].mean() > _CUT else self.face.hidden & ~outside
+        left, top, right, bottom = FACE_BOX
+        return float(hidden[top:bottom, left:right].mean())
 
     @property
     def headline(self) -> str:
-        opening = self._opening
-        ours, theirs = self.flips
-        if self.unpainted and self.rival:
-            return f"{opening}, the ordinary network changed {_answers(theirs)} and {self.title} {ours}."
-        if self.unpainted:
-            return f"{opening}, {self.title} changed {_answers(ours)} of {len(self.rows)}."
-        if self.rival:
-            count = sum(row.disputed for row in self.rows.values())
-            verdict = f"disagree on {_answers(count)}" if count else "agree wherever both can tell"
-            return f"{opening}, {self.title} and the ordinary network {verdict}."
-        clear = sum(row.ours.now.reliable for row in self.rows.values())
-        return f"{opening}, {self.title} can tell {_answers(clear)} of {len(self.rows)}."
-
-    @property
-    def footnote(self) -> str:
-        """What the paint cost short of a flip, which the headline would otherwise hide."""
-        if not self.unpainted:
-            return ""
-        ours = sum(row.ours.lost for row in self.rows.values())
-        theirs = sum(row.rival.lost for row in self.rows.values() if row.rival)
-        return f"Turned to “can't tell”: {f'ordinary {theirs}, {self.title} ' if self.rival else ''}{ours}."
-
-    def highlights(self, first: Sequence[str], count: int = 6) -> list[str]:
-        """A few attributes worth showing large: those asked for, then the flipped, then what the face plainly has."""
-
-        def interest(name: str) -> tuple[bool, ...]:
-            ours = self.rows[name].ours
-            before = ours.was or ours.now
-            return self.rows[name].flipped or self.rows[name].disputed, before.reliable and before.present
-
-        names = [*(name for name in first if name in self.rows), *sorted(self.rows, key=interest, reverse=True)]
-        return list(dict.fromkeys(names))[:count]
+        """The score in a sentence, or nothing if nothing is hidden."""
+        opening = f"With {max(self.hidden_fraction, 0.01):.0%} of the head hidden"
+        if not self.hidden_fraction:
+            opening = "With parts switched off"
+        if self.scores:
+            ours, *theirs = self.scores.values()
+            sentence = f"{opening}, {self.title} kept {ours[Change.KEPT]} of its {_answers(ours.total())}"
+            rest = [f"{self.rival_in_words} {each[Change.KEPT]} of {each.total()}" for each in theirs]
+            return ", and ".join([sentence, *rest]) + "."
+        if self.rival and self.face.detected.sensed.any():  # a real cover has no "before" to count from
+            count = sum(row.disputed for row in self.rows)
+            return f"{opening}, {self.title} and {self.rival_in_words} disagree on {_answers(count)}."
+        return ""

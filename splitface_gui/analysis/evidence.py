@@ -1,7 +1,7 @@
 """Everything behind a face's answers, as arrays."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -44,7 +44,6 @@ class Evidence:
     seen: np.ndarray  # whether the attribute's part of the face is in view
     taught: tuple[TaughtHead, ...] = ()  # the heads of the last few attributes
     taught_votes: tuple[TaughtVote, ...] = ()
-    maps: dict[tuple[int, str, str], np.ndarray | None] = field(default_factory=dict)  # a cache for `heatmap`
 
     @property
     def reliable(self) -> np.ndarray:

@@ -1,11 +1,12 @@
 """Testing an answer by hiding parts of the face and reading it again."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 import numpy as np
 
+from splitface_gui.analysis.comparison import Change, change, claim_of
 from splitface_gui.analysis.evidence import Evidence
 from splitface_gui.analysis.visibility import masked_face
 from splitface_gui.face.alignment import ALIGNED_SIZE
@@ -36,14 +37,14 @@ def box_mask(*boxes: Box) -> np.ndarray:
 
 
 def hottest(heat: np.ndarray, present: bool, fraction: float = 0.1) -> np.ndarray:
-    """The share of the face box that argues most for the answer given."""
+    """A mask of the fraction of the face box that argues most for the answer given."""
     support, face = heat if present else -heat, box_mask(FACE_BOX)
     return face & (support > np.quantile(support[face], 1 - fraction))
 
 
 @dataclass(frozen=True)
 class Experiment:
-    """On one attribute of one face. What already hides the face goes on hiding it."""
+    """Experiments on one attribute of one face. What already hides the face goes on hiding it."""
 
     classifier: "AttributeClassifier"
     evidence: Evidence
@@ -54,18 +55,21 @@ class Experiment:
     def present(self) -> bool:
         return bool(self.evidence.scores[self.attribute] >= 0.5)
 
-    def read(self, mask: np.ndarray | None = None, drop: Collection[str] = ()) -> Evidence:
+    def read(self, mask: np.ndarray | None = None) -> Evidence:
+        """The face with this mask added to what hides it already."""
         before = self.evidence
-        dropped = [name for name, visible in zip(SEGMENTS, before.visible, strict=True) if not visible or name in drop]
-        hidden = before.masked if mask is None else before.masked | mask
-        face = masked_face(before.detected, hidden, dropped)
+        dropped = [name for name, visible in zip(SEGMENTS, before.visible, strict=True) if not visible]
+        face = masked_face(before.detected, before.masked if mask is None else before.masked | mask, dropped)
         return self.classifier.answer([face], before.committee, self._crops).faces[0].evidence
 
-    def score(self, mask: np.ndarray | None = None, drop: Collection[str] = ()) -> float:
-        return float(self.read(mask, drop).scores[self.attribute])
+    def score(self, mask: np.ndarray | None = None) -> float:
+        return float(self.read(mask).scores[self.attribute])
 
-    def _flips(self, score: float) -> bool:
-        return (score >= 0.5) != self.present
+    def _changes(self, patches: list[Box]) -> bool:
+        """Whether hiding these patches flips the answer, or loses it to "can't tell"."""
+        faces = self.evidence, self.read(box_mask(*patches))
+        claims = (claim_of(face.scores[self.attribute], face.reliable[self.attribute]) for face in faces)
+        return change(*claims) in (Change.LOST, Change.FLIPPED)
 
     def _falls(self, progress: ProgressCallback) -> np.ndarray:
         """How far the committee's logit falls when each patch is hidden."""
@@ -76,40 +80,27 @@ class Experiment:
         return logit(np.array(self.score())) - logit(np.array(scores))
 
     def sensitivity(self, progress: ProgressCallback) -> np.ndarray:
-        """For each aligned pixel, the mean fall over the patches that cover it."""
+        """Occlusion sensitivity: for each aligned pixel, the mean fall over the patches that cover it."""
         covers = np.array([box_mask(patch) for patch in _PATCHES])
         return (np.tensordot(self._falls(progress), covers, 1) / covers.sum(axis=0).clip(1)).astype(np.float32)
 
     def least_paint(self, progress: ProgressCallback) -> np.ndarray | None:
-        """A small mask that flips the answer: the most telling patches, less those it can spare. Greedy."""
+        """A small mask that changes the answer, by a greedy search, so a smaller one may exist.
+
+        It hides the most telling patches until the answer changes, and then takes off each one that it can spare.
+        """
         falls = self._falls(lambda fraction: progress(0.6 * fraction))
         chosen: list[Box] = []
         for index in np.argsort(-falls if self.present else falls):
             progress(0.6 + 0.3 * len(chosen) / len(_PATCHES))
             chosen.append(_PATCHES[index])
-            if self._flips(self.score(box_mask(*chosen))):
+            if self._changes(chosen):
                 break
         else:
             return None
         for patch in reversed(chosen.copy()):
             progress(0.95)
             rest = [other for other in chosen if other != patch]
-            if rest and self._flips(self.score(box_mask(*rest))):
+            if rest and self._changes(rest):
                 chosen = rest
         return box_mask(*chosen)
-
-    def fewest_segments(self, progress: ProgressCallback) -> Sequence[str] | None:
-        """A few segments whose dropping flips the answer. Greedy: each time, the one that moves it most."""
-        left = [name for name, visible in zip(SEGMENTS, self.evidence.visible, strict=True) if visible]
-        dropped: list[str] = []
-        while left:
-            scores = {}
-            for name in left:
-                progress(len(dropped) / (len(dropped) + len(left)))
-                scores[name] = self.score(drop=[*dropped, name])
-            best = (min if self.present else max)(scores, key=scores.__getitem__)
-            dropped.append(best)
-            left.remove(best)
-            if self._flips(scores[best]):
-                return dropped
-        return None

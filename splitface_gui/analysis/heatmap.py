@@ -26,8 +26,6 @@ def heatmap(evidence: Evidence, attribute: int, source: str = ALL_VOTERS, kind: 
         raise SplitFaceError(f"no kind of heatmap named {kind!r}; choose from {', '.join(MAP_KINDS)}")
     if source not in (ALL_VOTERS, *PREDICTORS):
         raise SplitFaceError(f"no predictor named {source!r}; choose from {', '.join((ALL_VOTERS, *PREDICTORS))}")
-    if (attribute, source, kind) in evidence.maps:
-        return evidence.maps[attribute, source, kind]
     if evidence.model.imported:
         heat = occlusion_map(evidence, attribute, source)
     elif kind == "cam":

@@ -1,20 +1,29 @@
-"""What people call each predictor."""
+"""What people call each predictor. The paper's codes are the keys."""
 
-REGIONS = {  # each predictor's plain name
+PLAIN_NAMES = {
     "FULL": "whole face",
-    "GP": "all parts together",
-    "UL12": "upper left",
-    "U12": "upper half",
-    "UR12": "upper right",
-    "UL34": "upper left, wide",
-    "U34": "all but the chin",
-    "UR34": "upper right, wide",
+    "GP": "all combined",
+    "UL12": "top left",
+    "U12": "top half",
+    "UR12": "top right",
+    "UL34": "top left ¾",
+    "U34": "top ¾",
+    "UR34": "top right ¾",
     "L12": "left half",
-    "L34": "left side, wide",
+    "L34": "left ¾",
     "EP": "eyes",
     "NS": "nose",
     "R12": "right half",
-    "R34": "right side, wide",
-    "B34": "below the eyes",
-    "B12": "mouth and chin",
+    "R34": "right ¾",
+    "B34": "bottom ¾",
+    "B12": "bottom half",
 }
+
+
+def as_seen(predictor: str, mirrored: bool) -> str:
+    """The predictor whose place this one takes on screen. A mirror swaps left and right."""
+    return predictor.translate(str.maketrans("LR", "RL")) if mirrored and predictor != "FULL" else predictor
+
+
+def plain_name(predictor: str, mirrored: bool = False) -> str:
+    return PLAIN_NAMES[as_seen(predictor, mirrored)]

@@ -9,9 +9,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from splitface_gui.analysis.detected_face import DetectedFace
-from splitface_gui.analysis.evidence import Evidence
 from splitface_gui.analysis.face_pipeline import FacePipeline, Sensing
-from splitface_gui.analysis.heatmap import heatmap
 from splitface_gui.analysis.hysteresis import held
 from splitface_gui.analysis.masks import Mask
 from splitface_gui.analysis.reading import FaceReading, Reading
@@ -149,16 +147,6 @@ class FrameSequence:
         reading = steadied(classifier, reading, before)
         self._results[key] = self._time or 0, reading
         return reading.faces[0]
-
-    def smoothed_map(self, face: Evidence, attribute: int, source: str, kind: str) -> np.ndarray | None:
-        """A heatmap, blended with its last one. Maps lie in the aligned frame, so a moving face leaves no trail."""
-        key = face.detected.id, attribute, source, kind
-        memory, before = self._recall(key)
-        heat = heatmap(face, attribute, source, kind)
-        if heat is not None and before is not None:
-            heat = heat + np.float32(memory) * (before - heat)
-        self._results[key] = self._time or 0, heat
-        return heat
 
     def _recall(self, key: tuple[object, ...]) -> tuple[float, Any]:
         """The fraction of an earlier result to carry over, and that result."""

@@ -1,21 +1,23 @@
-"""One attribute of one face, as widgets and exports ask for it: its answer, voters, reasons and maps."""
+"""One attribute of one face, as widgets and exports ask for it: its answer, its voters and how their votes add up."""
 
 import functools
 from typing import NamedTuple
 
 import numpy as np
 
-from splitface_gui.analysis.cam import predictor_box
+from splitface_gui.analysis.cam import activation_map, predictor_box
 from splitface_gui.analysis.evidence import Evidence
 from splitface_gui.analysis.heatmap import strengths
 from splitface_gui.analysis.visibility import FACE_TO_EARS
 from splitface_gui.choices import ALL_VOTERS
-from splitface_gui.model.calibration import sigmoid
-from splitface_gui.model.committees import active, normalised, thresholds_of
-from splitface_gui.model.inputs import PREDICTORS
+from splitface_gui.model.calibration import logit, sigmoid
+from splitface_gui.model.committees import active, normalised
+from splitface_gui.model.inputs import FIRST_SEGMENT, PREDICTORS
 
 CANT_TELL = "can't tell"
-STANDINGS = ("voted", "unused", "pruned", "dropped")
+OFFSET = "offset"  # the piece of the weighted vote that no predictor gives
+# Attributes whose name is a denial, with the label of their opposite. Nobody should have to read "No beard: no".
+OPPOSITES = {"No_Beard": "Beard"}
 
 
 def verdict(present: bool, reliable: bool, seen: bool) -> str:
@@ -27,26 +29,38 @@ class Voter(NamedTuple):
     """One predictor's part in one answer."""
 
     name: str
-    standing: str  # one of STANDINGS
-    score: float
-    lean: float  # from -1 (no) through 0 (its threshold) to 1 (yes)
-    weight: float  # of the vote
+    visible: bool
+    kept: bool  # false if training pruned it from this attribute
+    odds: float  # its vote as log odds: above zero for yes
+    weight: float  # its fraction of the committee's vote
     rank: int  # 1 for the attribute's best predictor
     accuracy: float  # on validation faces
     box: tuple[int, ...]  # what it sees of the aligned frame
 
 
 class AttributeView:
-    def __init__(self, evidence: Evidence, name: str) -> None:
+    def __init__(self, evidence: Evidence, name: str, opposite: bool = False) -> None:
+        """With `opposite`, it is a view of the attribute's opposite: scores, votes and maps all change sides."""
         self.evidence = evidence
         self.name = name
-        self.label = evidence.records[name].label
         self.index = evidence.attributes.index(name)
-        self.score = float(evidence.scores[self.index])
+        self.label = OPPOSITES[name] if opposite else evidence.records[name].label
+        self.sign = -1 if opposite else 1
+        self.score = float(self.oriented(evidence.scores[self.index]))
         self.present = self.score >= 0.5
-        self.reliable = not evidence.doubts[self.index]
+        self.reliable = bool(evidence.reliable[self.index])
         self.seen = bool(evidence.seen[self.index])
+        self.has_segments = bool(evidence.architecture.segment_side)
         self.verdict = verdict(self.present, self.reliable, self.seen)
+
+    @classmethod
+    def for_people(cls, evidence: Evidence, name: str) -> "AttributeView":
+        """The view that the window shows, in which a denial is turned into its opposite."""
+        return cls(evidence, name, name in OPPOSITES)
+
+    def oriented(self, scores: np.ndarray) -> np.ndarray:
+        """Scores of the attribute, as scores of what this view's label says."""
+        return scores if self.sign > 0 else 1 - scores
 
     @property
     def reason(self) -> str:
@@ -61,48 +75,62 @@ class AttributeView:
 
     @functools.cached_property
     def voters(self) -> dict[str, Voter]:
-        """All 16 by name: those that voted first, and within each standing the best ranked."""
-        face = self.evidence
-        fitted = face.calibration
-        weights, kept, ranks, accuracy = (
-            a[:, self.index] for a in (face.weights, fitted.kept, fitted.ranks, fitted.accuracy)
-        )
-        scores = sigmoid(face.prediction.logits[:, self.index])
-        leans = 2 * normalised(scores, thresholds_of(face.committee, fitted)[:, self.index]) - 1
-        places = np.select([~active(face.visible), weights > 0, kept], [3, 0, 1], 2)
+        """All 16 by name, the best ranked first."""
+        face, fitted, column = self.evidence, self.evidence.calibration, self.index
+        odds = face.prediction.logits[:, column]
+        if face.committee != "weighted":  # the paper's committees first move each threshold to 0.5 (eq. 11)
+            odds = logit(normalised(sigmoid(odds), fitted.thresholds[:, column]))
+        visible = active(face.visible)
         return {
             PREDICTORS[row]: Voter(
-                PREDICTORS[row],
-                STANDINGS[places[row]],
-                float(scores[row]),
-                float(leans[row]),
-                float(weights[row]),
-                int(ranks[row]) + 1,
-                float(accuracy[row]),
-                tuple(predictor_box(face, row).tolist()),
+                name=PREDICTORS[row],
+                visible=bool(visible[row]),
+                kept=bool(fitted.kept[row, column]),
+                odds=self.sign * float(odds[row]),
+                weight=float(face.weights[row, column]),
+                rank=rank,
+                accuracy=float(fitted.accuracy[row, column]),
+                box=tuple(predictor_box(face, row).tolist()),
             )
-            for row in np.lexsort((ranks, places)).tolist()
+            for rank, row in enumerate(fitted.ranks[:, column].argsort().tolist(), 1)
         }
 
-    def loss_of(self, voter: Voter) -> str:
-        """What hides most of a dropped segment's box, in words."""
-        left, top, right, bottom = voter.box
+    @functools.cached_property
+    def pieces(self) -> dict[str, float]:
+        """What each voter adds to the answer's log odds. The pieces sum to logit(score) under every committee."""
+        voted = [voter for voter in self.voters.values() if voter.weight]
+        if self.evidence.committee == "weighted":
+            fitted = self.evidence.calibration
+            pieces = {voter.name: float(fitted.gains[self.index]) * voter.weight * voter.odds for voter in voted}
+            return {OFFSET: self.sign * float(fitted.offsets[self.index])} | pieces
+        if self.evidence.committee == "nsa-median":  # the middle voter decides alone, or the middle two
+            ordered = sorted(voted, key=lambda voter: voter.odds)
+            middle = ordered[(len(voted) - 1) // 2 : len(voted) // 2 + 1]
+            return {voter.name: float(logit(np.array(self.score))) / len(middle) for voter in middle}
+        return {voter.name: voter.weight * voter.odds for voter in voted}
+
+    def why_dropped(self, voter: Voter) -> str:
+        """Why a segment is not visible, in a word or two."""
         detected = self.evidence.detected
+        if detected.turned_away[PREDICTORS.index(voter.name) - FIRST_SEGMENT]:
+            return "turned away"
+        left, top, right, bottom = voter.box
         hidden, sensed, outside, face = (
             part[top:bottom, left:right]
             for part in (self.evidence.hidden, detected.sensed, detected.aligned.outside, FACE_TO_EARS)
         )
         if not hidden.any():
-            return "its points are unsure"
-        # Hair and background beyond the edge drop no segment.
-        causes = {"outside the picture": outside & face, "painted": hidden & ~sensed & ~outside, "covered": sensed}
-        cause = max(causes, key=lambda name: causes[name].sum())
-        return cause if cause == "outside the picture" else f"{hidden[~outside].mean():.0%} {cause}"
+            return "hard to place"
+        # Hair and background beyond the picture's edge drop no segment, so only the face counts there.
+        causes = {"out of frame": outside & face, "painted": hidden & ~sensed & ~outside, "covered": sensed}
+        return max(causes, key=lambda cause: causes[cause].sum())
 
-    def flips(self, before: "AttributeView") -> bool:
-        """Whether a clear yes has become a clear no, or the reverse."""
-        return before.reliable and self.reliable and before.present != self.present
+    def cam(self, predictor: str) -> np.ndarray | None:
+        """One predictor's class activation map, in logits on its own grid."""
+        grid = activation_map(self.evidence, self.index, PREDICTORS.index(predictor))
+        return None if grid is None else self.sign * grid
 
     def heatmap(self, source: str = ALL_VOTERS, kind: str = "detail") -> np.ndarray | None:
-        """Over the aligned frame, from -1 (against) to 1 (for)."""
-        return strengths(self.evidence, self.index, source, kind)
+        """Over the aligned frame, from -1 (against) to 1 (for). A detail map runs a backward pass."""
+        heat = strengths(self.evidence, self.index, source, kind)
+        return None if heat is None else self.sign * heat

@@ -23,7 +23,6 @@ from splitface_gui.sources.photo import read_photo
 from splitface_gui.sources.samples import MOVING_SAMPLE, SMILING_SAMPLE, STILL_SAMPLE
 from splitface_gui.ui.application import application
 from splitface_gui.ui.main_window import MainWindow
-from splitface_gui.workspace.lesson import WHO_VOTED
 from splitface_gui.workspace.requests import Response, Setup
 from splitface_gui.workspace.settings import Settings
 from splitface_gui.zoo.models import RIVAL, open_model
@@ -33,7 +32,7 @@ from splitface_gui.zoo.taught import SUFFIX, write_taught
 class _Watched(QObject):
     """A window at 1280×720 with the default settings."""
 
-    shown = Signal(object)  # a response, once its heatmap and bars are on screen
+    shown = Signal(object)  # a response, once it is on screen
 
     def __init__(self, setup: Setup, source: str) -> None:
         application()
@@ -115,7 +114,7 @@ def launch(setup: Setup, _seconds: float) -> Figures:
 
 
 def stream(setup: Setup, seconds: float) -> Figures:
-    """A 640×480 MJPEG stream at 30 frames a second, with the detail map, Compare and a taught attribute on."""
+    """A 640×480 MJPEG stream at 30 frames a second, with the split live and a taught attribute."""
     return _streamed(_with_taught(setup), seconds, lambda image: image)
 
 
@@ -183,13 +182,12 @@ def _streamed(setup: Setup, seconds: float, picture: Callable[[np.ndarray], np.n
 
 
 def stroke(setup: Setup, _seconds: float) -> Figures:
-    """From each movement of the brush over a 12-megapixel photo to the bars that answer it."""
+    """From each movement of the brush over a 12-megapixel photo to the tiles and rows that answer it."""
     with tempfile.TemporaryDirectory() as folder:
         photo = Path(folder) / "large.jpg"
         Image.fromarray(cv2.resize(read_photo(SMILING_SAMPLE)[:384], (4000, 3000))).save(photo, quality=90)
         watched = _Watched(setup, str(photo))
     canvas, times, random = watched.window.explore.canvas, [], np.random.default_rng(0)
-    watched.window.explore.drawer.open(WHO_VOTED)
 
     def send(kind: QEvent.Type, point: np.ndarray) -> None:
         place, left = QPointF(*point), Qt.MouseButton.LeftButton

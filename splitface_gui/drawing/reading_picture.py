@@ -1,120 +1,96 @@
 """A reading as one picture, for notebooks and scripts: each face beside its answers."""
 
 import io
-import math
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
-from PIL import Image, ImageDraw, ImageFont
+from PIL import Image, ImageDraw
 
 from splitface_gui.analysis.attributes import shown
+from splitface_gui.analysis.comparison import Comparison
 from splitface_gui.analysis.evidence import Evidence
 from splitface_gui.analysis.view import AttributeView
-from splitface_gui.drawing.colours import RAMP, blended, greyed
-from splitface_gui.drawing.heat_picture import GROUND, INK, overlay
+from splitface_gui.drawing.answer_rows import Layout, Section, lay_out_rows, section_of
+from splitface_gui.drawing.colours import THEMES
+from splitface_gui.drawing.overlay import with_overlays
 from splitface_gui.face import affine
 from splitface_gui.face.alignment import ALIGNED_SIZE
 
 _MAX_FACES = 8
-_MARGIN = 14
-_LINE = 21
-_LABEL = 128  # the widths of a row's three parts
-_BAR = 84
-_WORDS = 92
-_COLUMN = _LABEL + _BAR + _WORDS
-_HEIGHT = 2 * ALIGNED_SIZE[1]  # of a face's picture
-_WIDEST = 720  # of a frame
-_MUTED = (152, 162, 179)
-_TRACK = (52, 58, 70)
-_YES = tuple(RAMP[185, :3].tolist())
-_NO = tuple(RAMP[60, :3].tolist())
+_UNIT, _TYPE, _MARGIN = 14, 13, 14  # pixels
+_COLUMN = 19  # units
+_HEIGHT, _WIDEST = 2 * ALIGNED_SIZE[1], 720  # of a face's picture, and of a frame's
+_INKS = THEMES["dark"]
 
 
-def _with_overlay(picture: np.ndarray, face: Evidence, matrix: np.ndarray, heatmap: str | None) -> np.ndarray:
-    heat = AttributeView(face, heatmap).heatmap() if heatmap else None
-    return blended(picture, affine.resample(overlay(face, heat), matrix, affine.size_of(picture)))
-
-
-def _aligned(face: Evidence, heatmap: str | None) -> Image.Image:
-    doubling = affine.scaling(2, 2)
-    picture = affine.warp(face.detected.aligned.image, doubling, (2 * ALIGNED_SIZE[0], _HEIGHT))
-    return Image.fromarray(_with_overlay(greyed(picture) if heatmap else picture, face, doubling, heatmap))
-
-
-def _frame(frame: np.ndarray, faces: Sequence[Evidence], heatmap: str | None) -> Image.Image:
-    factor = min(_HEIGHT / frame.shape[0], _WIDEST / frame.shape[1])
-    width, height = (max(1, round(factor * side)) for side in affine.size_of(frame))
-    resizing = affine.scaling(factor, factor)
-    picture = affine.warp(frame, resizing, (width, height))
-    picture = greyed(picture) if heatmap else picture
-    for face in faces:
-        matrix = affine.compose(resizing, affine.invert(face.detected.aligned.matrix))
-        picture = _with_overlay(picture, face, matrix, heatmap)
-    image = Image.fromarray(picture)
-    draw = ImageDraw.Draw(image)
+def _picture(image: np.ndarray, faces: Sequence[Evidence], heatmap: str | None) -> Image.Image:
+    """The faces in this frame, numbered if there are several."""
+    factor = min(_HEIGHT / image.shape[0], _WIDEST / image.shape[1])
+    heats = [(face, AttributeView(face, heatmap).heatmap() if heatmap else None) for face in faces]
+    picture = Image.fromarray(with_overlays(image, factor, heats, grey=bool(heatmap)))
+    draw = ImageDraw.Draw(picture)
     for face in faces if len(faces) > 1 else ():
         box = (factor * face.detected.landmarks.box).tolist()
-        draw.rectangle(box, outline=INK)
-        draw.text((box[0] + 3, box[1]), str(face.detected.id), INK, font_size=14, stroke_width=2, stroke_fill=GROUND)
-    return image
+        draw.rectangle(box, outline="white")
+        draw.text((box[0] + 3, box[1]), str(face.detected.id), font_size=14, stroke_width=2, stroke_fill="black")
+    return picture
 
 
-def _row(draw: ImageDraw.ImageDraw, left: int, y: int, view: AttributeView, font: ImageFont.FreeTypeFont) -> None:
-    """As in the window, a solid bar is seen and a striped one inferred, and “can't tell” has none."""
-    label = view.label
-    while font.getlength(label) > _LABEL - 6:
-        label = label[:-2] + "…"
-    ink = INK if view.reliable else _MUTED
-    draw.text((left, y), label, ink, font, "lm")
-    middle = left + _LABEL + _BAR // 2
-    draw.line((middle - _BAR // 2, y, middle + _BAR // 2, y), _TRACK)
-    draw.line((middle, y - 7, middle, y + 7), _TRACK)
-    if view.reliable:
-        start, end = sorted((middle, middle + round((view.score - 0.5) * _BAR)))
-        draw.rectangle((start, y - 5, end, y + 5), _YES if view.present else _NO)
-        for x in () if view.seen else range(start + 1, end - 3, 7):
-            draw.line((x, y + 5, x + 4, y - 5), GROUND, 2)
-    draw.text((left + _LABEL + _BAR + 8, y), view.verdict, ink, font, "lm")
+def _close_up(face: Evidence, heatmap: str | None) -> Image.Image:
+    """The aligned face, drawn as if it were the frame."""
+    aligned = replace(face.detected.aligned, matrix=affine.scaling(1, 1))
+    return _picture(aligned.image, [replace(face, detected=replace(face.detected, aligned=aligned))], heatmap)
 
 
-def _card(picture: Image.Image, title: str, views: Sequence[AttributeView]) -> Image.Image:
-    font = ImageFont.load_default(13)
-    assert isinstance(font, ImageFont.FreeTypeFont)
-    rows = math.ceil(len(views) / 2)
-    left = picture.width + 2 * _MARGIN
-    height = max(picture.height, (rows + 2) * _LINE) + 2 * _MARGIN
-    card = Image.new("RGB", (left + 2 * _COLUMN + _MARGIN, height), GROUND)
+def _paint(draw: ImageDraw.ImageDraw, layout: Layout, left: int, top: int) -> None:
+    for shape in layout.shapes:
+        x, y, width, height = (_UNIT * length for length in shape.box)
+        x, y, text, size = left + x, top + y, shape.text, _TYPE * shape.size
+        if text is None:
+            draw.rounded_rectangle((x, y, x + width, y + height), 5, _INKS[shape.ink])
+            continue
+        while len(text) > 1 and draw.textlength(text, font_size=size) > width:
+            text = text[:-2] + "…"
+        place, anchor = (x + width, "rm") if shape.align == "right" else (x, "lm")
+        draw.text((place, y + height / 2), text, _INKS[shape.ink], anchor=anchor, font_size=size)
+
+
+def _card(picture: Image.Image, title: str, layouts: Sequence[Layout]) -> Image.Image:
+    left, pitch = picture.width + 2 * _MARGIN, _COLUMN * _UNIT + _MARGIN
+    height = max([picture.height, *(round(_UNIT * (layout.height + 2)) for layout in layouts)]) + 2 * _MARGIN
+    card = Image.new("RGB", (left + 2 * pitch, height), _INKS["window"])
     card.paste(picture, (_MARGIN, _MARGIN))
     draw = ImageDraw.Draw(card)
-    draw.text((left, _MARGIN), title, INK, font_size=16)
-    for place, view in enumerate(views):
-        column, line = divmod(place, rows)
-        _row(draw, left + column * _COLUMN, _MARGIN + (line + 2) * _LINE, view, font)
+    draw.text((left, _MARGIN), title, _INKS["text"], font_size=15)
+    for column, layout in enumerate(layouts):
+        _paint(draw, layout, left + column * pitch, _MARGIN + 2 * _UNIT)
     return card
+
+
+def _columns(face: Evidence, judgemental: bool) -> list[Layout]:
+    """What it sees or cannot tell, and then what it does not see."""
+    rows = Comparison(shown(face.records.values(), judgemental), face).rows
+    sides = ([row for row in rows if (section_of(row) == Section.ABSENT) == absent] for absent in (False, True))
+    return [lay_out_rows(side, _COLUMN) for side in sides]
 
 
 def reading_picture(
     faces: Sequence[Evidence], frame: np.ndarray | None, heatmap: str | None, judgemental: bool
 ) -> np.ndarray:
     """RGB, with a card for each of the largest few faces. The first shows the whole `frame`, if there is one."""
-    pictures = [_aligned(face, heatmap) for face in faces[:_MAX_FACES]] or [Image.new("RGB", (0, 0))]
+    pictures = [_close_up(face, heatmap) for face in faces[:_MAX_FACES]] or [Image.new("RGB", (0, 0))]
     if frame is not None:
-        pictures[0] = _frame(frame, faces, heatmap)
+        pictures[0] = _picture(frame, faces, heatmap)
     cards = [] if faces else [_card(pictures[0], "No face", [])]
     for face, picture in zip(faces, pictures, strict=False):
         title = f"Face {face.detected.id}" + (f", one of {len(faces)}" if len(faces) > 1 else "")
         if heatmap:
-            title += f". Orange is evidence for “{AttributeView(face, heatmap).label}”, and blue against."
-        cards.append(
-            _card(picture, title, [AttributeView(face, name) for name in shown(face.records.values(), judgemental)])
-        )
+            title += f". Orange is evidence for “{face.records[heatmap].label}”, and blue against."
+        cards.append(_card(picture, title, _columns(face, judgemental)))
     width = max(card.width for card in cards)
-    sheet = Image.new("RGB", (width, sum(card.height for card in cards)), GROUND)
-    top = 0
-    for card in cards:
-        sheet.paste(card, (width - card.width, top))
-        top += card.height
-    return np.array(sheet)
+    padded = (np.pad(np.asarray(card), ((0, 0), (width - card.width, 0), (0, 0)), "edge") for card in cards)
+    return np.vstack(list(padded))
 
 
 def as_png(picture: np.ndarray) -> bytes:

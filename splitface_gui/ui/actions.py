@@ -36,6 +36,7 @@ def action(
 def tool_button(shown: QAction, text: bool = True) -> QToolButton:
     button = QToolButton()
     button.setDefaultAction(shown)
+    button.setAccessibleName(shown.text().removesuffix(" ▾"))
     button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
     button.setToolButtonStyle(
         Qt.ToolButtonStyle.ToolButtonTextBesideIcon if text else Qt.ToolButtonStyle.ToolButtonIconOnly

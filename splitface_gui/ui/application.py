@@ -43,16 +43,21 @@ def _show_error(_kind: type[BaseException], error: BaseException, _trace: Traceb
     log.error("Something went wrong: %s", describe(error), exc_info=error)
 
 
-def run_window(source: str | None, camera: int | None, setup: Setup, committee: str) -> int:
+def run_window(source: str | None, camera: int | None, setup: Setup, committee: str, presenting: bool) -> int:
     running = application()
     window = MainWindow(load_settings(), setup, committee)
     window.show()
     if camera is not None:
         window.explore.player.open(Camera(camera, f"Camera {camera}"))
-    elif source or window.session.settings.lesson_done:
-        window.explore.player.open([source or str(SMILING_SAMPLE)])
+    elif source:
+        window.explore.player.open([source])
+    elif presenting:
+        pass  # the stand plays its demonstration
+    elif window.session.settings.lesson_done:
+        window.explore.player.open([str(SMILING_SAMPLE)])
     else:
         window.explore.start_lesson()
+    window.present(presenting)
 
     sys.excepthook = _show_error
     for number in (signal.SIGINT, signal.SIGTERM):

@@ -30,6 +30,6 @@ def slider(title: str, limits: tuple[int, int], value: int, changed: Callable[[i
     made.setAccessibleName(title)
     made.setToolTip(title)
     made.setFixedWidth(56)
-    made.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
     made.valueChanged.connect(changed)
     return made

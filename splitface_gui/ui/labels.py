@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QLabel
 
 
 def label(text: str = "", role: str = "", wrap: bool = False) -> QLabel:
-    """`role` is muted, heading, task or warning."""
+    """`role` names a style in resources/style.qss, such as muted or heading."""
     widget = QLabel(text)
     widget.setTextFormat(Qt.TextFormat.PlainText)
     widget.setProperty("role", role)

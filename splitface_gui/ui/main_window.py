@@ -1,18 +1,21 @@
-"""The window: four tabs, the View menu, and dropping files."""
+"""The window: four tabs, the buttons beside them, and dropping files."""
 
 import functools
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QAction, QActionGroup, QCloseEvent, QDragEnterEvent, QDropEvent, QKeySequence
-from PySide6.QtWidgets import QApplication, QMainWindow, QMessageBox, QTabWidget
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QResizeEvent
+from PySide6.QtWidgets import QApplication, QMainWindow, QStackedWidget, QTabBar, QWidget
 
 from splitface_gui.sources.live import is_url
-from splitface_gui.ui.actions import action, menu_button
+from splitface_gui.ui.actions import action
 from splitface_gui.ui.explore.tab import ExploreTab
 from splitface_gui.ui.icons import icon, recolour_icons
+from splitface_gui.ui.labels import label
+from splitface_gui.ui.layout import column, holding, row
 from splitface_gui.ui.lazy import LazyPage
-from splitface_gui.ui.theme import apply_theme
+from splitface_gui.ui.settings_menu import settings_button
+from splitface_gui.ui.theme import apply_theme, type_sheet
 from splitface_gui.workspace.requests import Setup
 from splitface_gui.workspace.settings import Settings
 
@@ -20,8 +23,6 @@ if TYPE_CHECKING:
     from splitface_gui.ui.lineup.tab import LineupTab
     from splitface_gui.ui.teach.page import TeachPage
     from splitface_gui.ui.train.tab import TrainTab
-
-_THEMES = {"system": "System colours", "light": "Light", "dark": "Dark"}
 
 
 def _dropped(event: QDropEvent) -> list[str]:
@@ -37,53 +38,42 @@ class MainWindow(QMainWindow):
     def __init__(self, settings: Settings, setup: Setup, committee: str) -> None:
         super().__init__()
         apply_theme(settings.theme)
+        self._saved = self._applied = settings
         self.explore = ExploreTab(settings, setup, committee)
         self.session = self.explore.session
         self.teach = LazyPage(self._teach)
         self.train = LazyPage(self._train)
         self.lineup = LazyPage(self._lineup)
-        self.tabs = QTabWidget(documentMode=True)
-        self.tabs.tabBar().setDrawBase(False)
+        self.pages = QStackedWidget()
+        self.tabs = QTabBar(drawBase=False, expanding=False)
+        self.tabs.setAccessibleName("Pages")
         self.tabs.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         for number, (title, page) in enumerate(
             {"Explore": self.explore, "Teach": self.teach, "Train": self.train, "Line-up": self.lineup}.items()
         ):
-            self.tabs.addTab(page, title)
+            self.tabs.addTab(title)
+            self.pages.addWidget(page)
             action(self, title, functools.partial(self.tabs.setCurrentIndex, number), f"Ctrl+{number + 1}")
-        self.tabs.setCornerWidget(menu_button(self, "View", "view", self._view_actions()))
-        self.setCentralWidget(self.tabs)
+        brand = label("SplitFace", "brand")
+        self.settings = settings_button(self, self.explore, self.session)
+        self._header = holding(row(brand, self.tabs, None, self.explore.buttons, self.settings, spacing=2))
+        self._header.setContentsMargins(0, 0, 8, 0)
+        self.setCentralWidget(holding(column(self._header, self.pages, grows=self.pages, spacing=0)))
         self.setAcceptDrops(True)
         self.setWindowIcon(icon("splitface", "accent"))
         self.setWindowTitle("SplitFace")
         # The title bar and the frame come on top of this.
         self.resize((self.screen().availableSize() - QSize(20, 60)).boundedTo(QSize(1440, 900)))
-        self.explore.setFocus()
 
         self.explore.player.opened.connect(self._retitle)
-        self.explore.panel.judgemental_toggled.connect(self._show_judgemental)
-        self.explore.presenting_wanted.connect(lambda: self._present(not self.explore.presenter.isVisible()))
+        self.explore.presenting_wanted.connect(lambda: self.present(not self.session.presenting))
+        self.session.changed.connect(self._apply_settings)
         self.session.corrected.connect(lambda *example: self.teach.content().teacher.correct(*example))
         self.tabs.currentChanged.connect(self._turned)
         QApplication.styleHints().colorSchemeChanged.connect(self._restyle)
-
-    def _view_actions(self) -> list[QAction | None]:
-        settings, themes = self.session.settings, QActionGroup(self)
-        for theme, text in _THEMES.items():
-            themes.addAction(
-                action(self, text, functools.partial(self.set_theme, theme), checked=theme == settings.theme)
-            )
-        self._projector = action(self, "Full screen with large type", self._project, "F11", checked=False)
-        self._judgemental = action(
-            self,
-            "Show judgemental attributes",
-            lambda: self._show_judgemental(not self.session.settings.show_judgemental),
-            checked=settings.show_judgemental,
-        )
-        self._leave = action(self, "Leave full screen", self._leave_full_screen, "Esc")
-        self._leave.setEnabled(False)
+        action(self, "Full screen", self._toggle_full_screen, "F11")
+        action(self, "Close the close-up, or leave full screen", self._back_out, "Esc")
         action(self, "Quit", self.close, "Ctrl+Q")
-        keys = action(self, "Keyboard shortcuts", self._list_shortcuts, "F1")
-        return [*themes.actions(), None, self._projector, self._judgemental, None, keys]
 
     def _teach(self) -> "TeachPage":
         from splitface_gui.ui.teach.page import TeachPage
@@ -102,7 +92,7 @@ class MainWindow(QMainWindow):
 
     def _explore_attribute(self, name: str) -> None:
         self.explore.panel.reveal(name)
-        self.tabs.setCurrentWidget(self.explore)
+        self.turn_to(self.explore)
 
     def _lineup(self) -> "LineupTab":
         from splitface_gui.ui.lineup.tab import LineupTab
@@ -113,99 +103,92 @@ class MainWindow(QMainWindow):
 
     def _explore_with(self, model: str) -> None:
         self.session.set_up(model=model)
-        self.tabs.setCurrentWidget(self.explore)
+        self.turn_to(self.explore)
 
-    def _turned(self) -> None:
-        if self.tabs.currentWidget() is not self.explore:  # nobody is watching, and the other tabs need the cores
+    def turn_to(self, page: QWidget) -> None:
+        self.tabs.setCurrentIndex(self.pages.indexOf(page))
+
+    def _turned(self, number: int) -> None:
+        self.pages.setCurrentIndex(number)
+        exploring = self.pages.currentWidget() is self.explore
+        self.explore.buttons.setEnabled(exploring)
+        if not exploring:  # nobody is watching, and the other tabs need the cores
             self.explore.player.play(False)
-            if self.explore.presenter.isVisible():
-                self._present(False)
+            self.present(False)
 
     def _retitle(self) -> None:
         if feed := self.explore.player.feed:
             self.setWindowTitle(f"{feed.title.replace('[*]', '[*][*]')} – SplitFace")
 
-    def _show_judgemental(self, shown: bool) -> None:
-        self.session.prefer(show_judgemental=shown)
-        self.session.settings.save()
-        self._judgemental.setChecked(shown)
-        if self.lineup.built:
-            self.lineup.built.set_show_judgemental(shown)
-
-    def set_theme(self, theme: str) -> None:
-        self.session.prefer(theme=theme)
-        self._restyle()
+    def _apply_settings(self) -> None:
+        before, self._applied = self._applied, self.session.settings
+        if self._applied.theme != before.theme:
+            self._restyle()
+        if self._applied.show_judgemental != before.show_judgemental:
+            self._applied.save_changes(self._saved)
+            self._saved = self._applied
+            if self.lineup.built:
+                self.lineup.built.set_show_judgemental(self._applied.show_judgemental)
 
     def _restyle(self) -> None:
-        apply_theme(self.session.settings.theme, large=self._projector.isChecked())
+        apply_theme(self.session.settings.theme)
         recolour_icons(self)
         self.session.changed.emit()
 
-    def _fill_screen(self) -> None:
-        full = self._projector.isChecked() or self.explore.presenter.isVisible()
-        self._leave.setEnabled(full)
-        state = self.windowState()
-        self.setWindowState(
-            state | Qt.WindowState.WindowFullScreen if full else state & ~Qt.WindowState.WindowFullScreen
-        )
-        self.explore.fit_to_type()
+    def _fill_screen(self, full: bool) -> None:
+        state, flag = self.windowState(), Qt.WindowState.WindowFullScreen
+        self.setWindowState(state | flag if full else state & ~flag)
 
-    def _project(self) -> None:
-        self._restyle()
-        self._fill_screen()
+    def _toggle_full_screen(self) -> None:
+        self._fill_screen(not self.isFullScreen())
 
-    def _present(self, presenting: bool) -> None:
-        self.tabs.setCurrentWidget(self.explore)
-        self.tabs.tabBar().setVisible(not presenting)
-        self.tabs.cornerWidget().setVisible(not presenting)
-        self.explore.present(presenting)
-        self._fill_screen()
+    def present(self, presenting: bool) -> None:
+        if presenting != self.session.presenting:
+            self._header.setVisible(not presenting)
+            self.explore.present(presenting)
+            self._fill_screen(presenting)
+            self._fit_type()
 
-    def _leave_full_screen(self) -> None:
-        if self.explore.presenter.isVisible():
-            self._present(False)
+    def _fit_type(self) -> None:
+        """Explore's type grows with the window, so that a large screen shows the same picture, not an emptier one."""
+        height = min(self.height(), 9 / 16 * self.width())
+        sheet = type_sheet(round(height / 42 if self.session.presenting else max(12, 4 + height / 80)))
+        if sheet != self.explore.styleSheet():
+            for widget in (self.explore, self._header):
+                widget.setStyleSheet(sheet)
+            self.session.changed.emit()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit_type()
+
+    def _back_out(self) -> None:
+        if self.session.enlarged:
+            self.session.enlarge(None)
         else:
-            self._projector.trigger()
-
-    def _list_shortcuts(self) -> None:
-        native = QKeySequence.SequenceFormat.NativeText
-        cells = [
-            f"<td><b>{each.shortcut().toString(native)}</b> &nbsp;</td><td>{each.text().rstrip('…')} &nbsp; &nbsp;</td>"
-            for each in (*self.explore.actions(), *self.actions())
-            if each.shortcuts()
-        ]
-        half = (len(cells) + 1) // 2
-        rows = "".join(f"<tr>{''.join(cells[number::half])}</tr>" for number in range(half))
-        box = QMessageBox(
-            QMessageBox.Icon.NoIcon,
-            "Keyboard shortcuts",
-            f'<table style="white-space: pre">{rows}</table>',
-            parent=self,
-        )
-        box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        box.open()
+            self.present(False)
+            self._fill_screen(False)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         event.setAccepted(bool(_dropped(event)))
 
     def dropEvent(self, event: QDropEvent) -> None:
-        self.tabs.setCurrentWidget(self.explore)
+        self.turn_to(self.explore)
         self.explore.player.open(_dropped(event))
 
     def end(self) -> None:
         """Close with no question, as when the system asks."""
-        self.explore.exports.job.cancel()
-        if self.teach.built:
-            self.teach.built.shut_down()
-        self.close()
-        QApplication.quit()
+        self._shut_down()
+        QApplication.exit()
 
     def closeEvent(self, event: QCloseEvent) -> None:
         if not self.explore.exports.may_close() or (self.teach.built and not self.teach.built.may_close()):
             event.ignore()
-            return
+        else:
+            self._shut_down()
+
+    def _shut_down(self) -> None:
         self.hide()  # at once, though a thread may take a moment to end
-        self.session.settings.save()
+        self.session.settings.save_changes(self._saved)
         for tab in (self.explore, self.teach.built, self.train.built, self.lineup.built):
             if tab:
                 tab.shut_down()

@@ -1,15 +1,14 @@
-"""Light and dark colours, and the size of type."""
+"""Light and dark colours."""
 
-import json
 from string import Template
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor, QFont, QFontDatabase, QPalette
+from PySide6.QtGui import QColor, QPalette
 from PySide6.QtWidgets import QApplication
 
+from splitface_gui.drawing.colours import THEMES
 from splitface_gui.places import RESOURCES
 
-_THEMES: dict[str, dict[str, str]] = json.loads((RESOURCES / "themes.json").read_bytes())
 _ROLES = {
     "window": ["Window", "AlternateBase"],
     "panel": ["Base", "Button", "ToolTipBase"],
@@ -19,8 +18,7 @@ _ROLES = {
     "on_accent": ["HighlightedText"],
     "line": ["Mid", "Dark", "Light", "Midlight"],
 }
-_LARGE = 1.45
-_colours = dict(_THEMES["light"])
+_colours = dict(THEMES["light"])
 
 
 def colour(name: str, alpha: int = 255) -> QColor:
@@ -28,22 +26,26 @@ def colour(name: str, alpha: int = 255) -> QColor:
     return QColor.fromRgba(alpha << 24 | int(_colours[name][1:], 16))
 
 
-def apply_theme(theme: str, large: bool = False) -> None:
-    """`theme` is light, dark or system; `large` is for a projector."""
+def type_sheet(pixels: int) -> str:
+    """A style sheet that sets a widget and all inside it in type of this size."""
+    scales = {"*": 1, '[role="title"], [role="task"]': 1.15, '[role="brand"]': 1.3, '[role="prompt"]': 2}
+    fonts = (f"{selector} {{ font-size: {round(scale * pixels)}px; }}" for selector, scale in scales.items())
+    return f"{' '.join(fonts)} QToolButton {{ icon-size: {round(1.25 * pixels)}px; }}"
+
+
+def apply_theme(theme: str) -> None:
+    """`theme` is light, dark or system."""
     application = QApplication.instance()
     assert isinstance(application, QApplication)
-    if theme not in _THEMES:
+    if theme not in THEMES:
         theme = "dark" if application.styleHints().colorScheme() == Qt.ColorScheme.Dark else "light"
-    _colours.update(_THEMES[theme])
+    _colours.update(THEMES[theme])
     palette = QPalette(colour("panel"), colour("window"))
     for name, roles in _ROLES.items():
         for role in roles:
             palette.setColor(QPalette.ColorRole[role], colour(name))
     for role in _ROLES["text"]:
         palette.setColor(QPalette.ColorGroup.Disabled, QPalette.ColorRole[role], colour("absent"))
-    font = QFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.GeneralFont))
-    font.setPointSizeF(font.pointSizeF() * (_LARGE if large else 1))
     application.setPalette(palette)
-    application.setFont(font)
     sheet = Template((RESOURCES / "style.qss").read_text(encoding="utf-8"))
-    application.setStyleSheet(sheet.substitute(_colours, large=round(1.25 * font.pointSizeF())))
+    application.setStyleSheet(sheet.substitute(_colours, large=round(1.25 * application.font().pointSizeF())))

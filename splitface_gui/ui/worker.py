@@ -53,3 +53,4 @@ class Worker(QObject):
             unfinished = request if isinstance(answer, Response) and answer.draft else None
             if self._answers.put(answer):
                 self._ready.emit()
+        responder.close()

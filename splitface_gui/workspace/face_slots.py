@@ -1,12 +1,14 @@
-"""Seats: which face the paint and the selection belong to.
+"""Slots: which face the paint and the selection belong to.
 
-A seat waits for its face. A face that is lost for long comes back with a new id, so a new face takes an empty seat
-if it appears where that seat's face was last seen; elsewhere it gets a seat of its own.
-Each source counts its seats from 0.
+A face that is lost for long comes back with a new id, but it should get its paint back. So a new face takes an empty
+slot if it appears where that slot's face was last seen, and otherwise a new one. Each source counts its slots from 0.
 """
 
 import itertools
+import math
 from collections.abc import Sequence
+
+import numpy as np
 
 from splitface_gui.analysis.detected_face import DetectedFace
 from splitface_gui.face import affine
@@ -15,19 +17,20 @@ from splitface_gui.workspace.paint import Placements
 
 
 class FaceSlots:
-    """For one source."""
+    def __init__(self, free_after: float = math.inf) -> None:
+        """A slot that has been empty for `free_after` seconds goes to a new face anywhere."""
+        self._free_after = free_after
+        self._last_seen: dict[int, tuple[np.ndarray, int, float]] = {}  # by slot: its face's box and id, and when
 
-    def __init__(self) -> None:
-        self._sitters: dict[int, DetectedFace] = {}  # each seat's face, as it was last seen
-
-    def assign(self, detected_faces: Sequence[DetectedFace]) -> Placements:
-        """One entry for each sighting, in their order."""
-        here = {face.id for face in detected_faces}
-        slots = {face.id: slot for slot, face in self._sitters.items() if face.id in here}
-        for face in detected_faces:
+    def assign(self, faces: Sequence[DetectedFace], time: float = 0) -> Placements:
+        """One entry for each face of a frame, in their order."""
+        ids = {face.id for face in faces}
+        slots = {track: slot for slot, (_, track, _) in self._last_seen.items() if track in ids}
+        for face in faces:
             if face.id not in slots:
-                empty = [slot for slot in self._sitters if slot not in slots.values()]
-                nearby = (slot for slot in empty if overlap(self._sitters[slot].landmarks.box, face.landmarks.box) > 0)
-                slots[face.id] = next(itertools.chain(nearby, [len(self._sitters)]))
-            self._sitters[slots[face.id]] = face
-        return {slots[face.id]: affine.invert(face.aligned.matrix) for face in detected_faces}
+                empty = {slot: last for slot, last in self._last_seen.items() if slot not in slots.values()}
+                nearby = (slot for slot, (box, _, _) in empty.items() if overlap(box, face.landmarks.box) > 0)
+                free = (slot for slot, (_, _, then) in empty.items() if time - then > self._free_after)
+                slots[face.id] = next(itertools.chain(nearby, free, [len(self._last_seen)]))
+            self._last_seen[slots[face.id]] = face.landmarks.box, face.id, time
+        return {slots[face.id]: affine.invert(face.aligned.matrix) for face in faces}

@@ -1,16 +1,16 @@
-"""Sharing out a frame's time. On playing video, work that may lag is done while time lasts, and otherwise in turns."""
+"""A time budget for each frame of playing video. Work that may lag is done while time lasts, and otherwise in turns."""
 
 import time
 from collections.abc import Callable, Hashable
 from typing import Any, TypeVar
 
-Made = TypeVar("Made")
-_BUDGET = 0.016  # seconds of a frame after which no more optional work starts; drawing needs the rest
-_STARVED = 3  # times its patience
+Result = TypeVar("Result")
+_BUDGET = 0.016  # seconds into a frame after which no more optional work starts; drawing needs the rest
+_STARVED = 3  # work that has waited this many times its lag is done whatever it costs
 
 
 class FrameBudget:
-    """A result is kept for as long as each frame asks for it by the same key."""
+    """It is also a cache: a result is kept for as long as each frame asks for it by the same key."""
 
     def __init__(self, clock: Callable[[], float] = time.perf_counter) -> None:
         self._clock = clock
@@ -18,29 +18,32 @@ class FrameBudget:
         self.begin(playing=False)
 
     def begin(self, playing: bool) -> None:
-        """For each request."""
+        """Call this at the start of each request."""
         self._earlier = self._results
         self._results = {}
         self._playing = playing
         self._start = self._clock()
-        self._overran = False
-        self.deferred = False  # whether work has waited for want of time
+        self._overran = False  # whether one overdue job has already run past the budget
+        self.deferred = False  # whether any work has waited for want of time
 
     @property
     def elapsed(self) -> float:
         return self._clock() - self._start
 
-    def take(self, key: Hashable, work: Callable[[], Made], patience: float, eager: bool = True) -> Made:
-        """On a still picture, the earlier result for this key. On video, that is used for about `patience` seconds
-        if there is no time to spare; and even if there is, unless the work is `eager`."""
+    def result(self, key: Hashable, work: Callable[[], Result], lag: float, eager: bool = True) -> Result:
+        """The result of `work`, or the earlier one for this key.
+
+        A still picture always reuses the earlier one. Playing video reuses it for about `lag` seconds, except that
+        `eager` work is redone whenever there is time to spare.
+        """
         if key in self._earlier:
             age = self._start - self._earlier[key][0]
             spare = self.elapsed < _BUDGET
-            due = age >= patience and (spare or not self._overran or age >= _STARVED * patience)
+            due = age >= lag and (spare or not self._overran or age >= _STARVED * lag)
             if not (self._playing and (due or (eager and spare))):
                 self.deferred |= self._playing and eager
                 self._results[key] = self._earlier[key]
                 return self._results[key][1]
-            self._overran |= not spare and patience > 0
+            self._overran |= not spare and lag > 0
         self._results[key] = self._start, work()
         return self._results[key][1]

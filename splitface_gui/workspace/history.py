@@ -1,4 +1,4 @@
-"""One seat's recent scores on video."""
+"""One face's recent scores on video."""
 
 from collections import deque
 from typing import NamedTuple

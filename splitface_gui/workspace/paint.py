@@ -8,7 +8,7 @@ import numpy as np
 
 from splitface_gui.face import affine
 
-# For each seat that has a face in it, the map from that face's aligned frame to the source frame.
+# For each slot that has a face in it, the map from that face's aligned frame to the source frame.
 Placements = Mapping[int, np.ndarray]
 _SUBPIXEL = 3  # bits
 _FAR = 2**26  # OpenCV's drawing overflows beyond this
@@ -19,7 +19,7 @@ class Stroke:
     points: np.ndarray  # (N, 2)
     width: float  # of the brush; zero fills the polygon
     erases: bool = False
-    slot: int | None = None  # in the aligned frame of the face in this seat; with none, in the source frame
+    slot: int | None = None  # in the aligned frame of the face in this slot; with none, in the source frame
     cover: str = ""  # the name of a thing that can be dragged and resized, whose outline this is
 
     def moved(self, matrix: np.ndarray, slot: int | None) -> "Stroke":
@@ -28,7 +28,7 @@ class Stroke:
         )
 
     def in_frame(self, placements: Placements) -> "Stroke | None":
-        """None while its face is away."""
+        """The stroke in the source frame, or None while its face is away."""
         if self.slot is None:
             return self
         return self.moved(placements[self.slot], None) if self.slot in placements else None

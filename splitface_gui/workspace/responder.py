@@ -1,7 +1,9 @@
 """Answering the window's requests, without repeating work that the last request already did."""
 
 import functools
-from concurrent.futures import ThreadPoolExecutor
+import logging
+import math
+from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
@@ -9,160 +11,182 @@ import numpy as np
 
 from splitface_gui.analysis.evidence import Evidence
 from splitface_gui.analysis.reading import FaceReading
+from splitface_gui.analysis.view import AttributeView
 from splitface_gui.analysis.visibility import MaskedFace, masked_face
 from splitface_gui.choices import DEFAULT_COMMITTEE
+from splitface_gui.errors import SplitFaceError
 from splitface_gui.workspace.face_slots import FaceSlots
 from splitface_gui.workspace.frame_budget import FrameBudget
-from splitface_gui.workspace.requests import Request, Response, Setup
-from splitface_gui.zoo.models import RIVAL
+from splitface_gui.workspace.paint_expiry import LINGER
+from splitface_gui.workspace.requests import MapKey, Request, Response, Setup
 
 if TYPE_CHECKING:
     from splitface_gui.analysis.classifier import AttributeClassifier
     from splitface_gui.analysis.face_pipeline import FacePipeline
-    from splitface_gui.analysis.sequence import FrameSequence
 
-# On playing video with no time to spare, the seconds that each may lag.
-_MAP, _RIVAL, _OTHER_FACE, _UNPAINTED = 0.15, 0.2, 0.4, 0.4
-# The seconds to the chosen face's answers above which segments and other faces take turns, and below which they stop.
+log = logging.getLogger(__name__)
+# How many seconds each kind of result may lag behind playing video, when there is no time to spare.
+_MAP_LAG, _RIVAL_LAG, _OTHER_FACE_LAG, _UNPAINTED_LAG = 0.15, 0.2, 0.4, 0.4
+# Once the chosen face takes _SLOW seconds a frame, segments and other faces are read in turns, until it takes _FAST.
 _SLOW, _FAST = 0.02, 0.008
+_MAP_MEMORY = 0.6  # on playing video, this fraction of the last map is kept, which takes out flicker
+
+
+def _load_rival(setup: Setup) -> "AttributeClassifier | None":
+    """Explore works without the rival, so a damaged one costs only the comparison."""
+    try:
+        return setup.rival_classifier()
+    except SplitFaceError as error:
+        log.warning("There is no network to compare with: %s.", error)
+        return None
 
 
 class Responder:
-    """The analysis thread alone calls it."""
+    """Only the analysis thread calls it."""
 
     def __init__(self) -> None:
         self._classifiers: dict[Setup, AttributeClassifier] = {}
+        self._rivals: dict[tuple[str, str], Future[AttributeClassifier | None]] = {}  # the last, by its name and device
         self._pipeline: tuple[object, FacePipeline] | None = None  # with the choices that it was loaded for
-        self._last: Request | None = None
-        self._heat: tuple[object, np.ndarray | None] = None, None  # the last map, with what it was of
-        self._pace = 0.0
+        self._last: Response | None = None
+        self._seconds = 0.0  # a moving average of the time to the chosen face's answers
         self._hurry = False
-        self._chosen: int | None = None  # the id of the last response's face
+        self._beside = ThreadPoolExecutor(1, "analysis")
+
+    def close(self) -> None:
+        self._beside.shutdown(wait=False)
 
     def load(self, setup: Setup) -> tuple["AttributeClassifier", "FacePipeline"]:
-        """Only the parts that have changed."""
+        """Load those parts of a setup that have changed. The last classifier is kept too, for going back to."""
         if not self._pipeline or self._pipeline[0] != (setup.landmarks, setup.sensor):
             self._pipeline = (setup.landmarks, setup.sensor), setup.pipeline()
-        return self._classifier(setup), self._pipeline[1]
-
-    def _classifier(self, setup: Setup) -> "AttributeClassifier":
-        key = replace(setup, landmarks="", sensor="", sense_occlusion=False)
+        key = replace(setup, landmarks="", sensor="", rival="", sense_occlusion=False)
         if key not in self._classifiers:
-            self._classifiers = dict(list(self._classifiers.items())[-2:]) | {key: setup.classifier()}
-        return self._classifiers[key]
-
-    def _start_source(self, setup: Setup, pipeline: "FacePipeline") -> None:
-        self._sequence: FrameSequence = setup.sequences(pipeline)()
-        self._slots = FaceSlots()
-        self._budget = FrameBudget()
+            self._classifiers = dict(list(self._classifiers.items())[-1:]) | {key: setup.classifier()}
+        return self._classifiers[key], self._pipeline[1]
 
     def respond(self, request: Request, draft: bool = False) -> Response:
-        """A `draft` of a still picture may keep the last heatmap, so that the bars need not wait for a new one."""
+        """A `draft` of a still picture keeps the last heatmaps, so that the answers need not wait for new ones."""
         classifier, pipeline = self.load(request.setup)
-        last = self._last
-        self._last = None  # a failure below must leave nothing to build on
-        if last is None or (last.source, last.setup, last.face_box) != (
-            request.source,
-            request.setup,
-            request.face_box,
-        ):
+        last, self._last = self._last, None  # a failure below must leave nothing to build on
+        if last is None or not request.continues(last.request):
             last = None
-            self._start_source(request.setup, pipeline)
-        sequence = self._sequence
-        sequence.face_box = request.face_box
+            self._sequence = request.setup.sequences(pipeline)()
+            self._sequence.face_box = request.face_box
+            self._slots = FaceSlots(2 * LINGER if request.live else math.inf)
+            self._budget = FrameBudget()
         self._budget.begin(request.playing)
-        if last is None or last.frame is not request.frame or (sequence.lags and not request.playing):
-            focus = self._chosen if self._hurry and request.playing else None
-            sequence.detect(request.frame.image, request.frame.time, focus)
-        if not (last and request.playing and last.paint == request.paint):
-            sequence.break_off()
-        placements = self._slots.assign(sequence.detected_faces)
-        masked = dict(
-            zip(placements, sequence.masked(request.paint.placed(placements), request.paint.dropped), strict=True)
-        )
+        self._detect(request, last)
+        placements = self._slots.assign(self._sequence.detected_faces, request.frame.time or 0)
+        painted = self._sequence.masked(request.paint.placed(placements), request.paint.dropped)
+        masked = dict(zip(placements, painted, strict=True))
         slot = request.slot if request.slot in masked else next(iter(masked), None)
 
-        faces: dict[int, FaceReading] = {}
-        extras: list[Evidence | None] = [None] * 3
+        response = Response(request, classifier, pipeline.landmarks, placements, slot)
         if slot is not None:
-            self._chosen = masked[slot].detected.id
-            more = functools.partial(self._extras, request, classifier, masked[slot])
-            with ThreadPoolExecutor(1, "beside") as beside:
-                # A still picture leaves the core that decodes and draws video idle.
-                finish = more if request.playing else beside.submit(more).result
-                faces[slot] = self._read(request, classifier, masked[slot], 0)
-                self._pace += 0.1 * (min(self._budget.elapsed, 2 * _SLOW) - self._pace) * request.playing
-                self._hurry = self._pace > (_FAST if self._hurry else _SLOW)
-                faces[slot], draft = self._map(request, faces[slot], draft)
-                extras = finish()
+            response = self._with_chosen_face(response, slot, masked[slot])
+            response = self._with_maps(response, last, draft and not request.playing)
         faces = {
-            each: faces.get(each) or self._read(request, classifier, face, _OTHER_FACE) for each, face in masked.items()
+            each: response.faces.get(each) or self._read(request, classifier, face, _OTHER_FACE_LAG)
+            for each, face in masked.items()
         }
-        self._last = request
-        unpainted, rival, rival_unpainted = extras
         in_turns = self._budget.deferred or (self._hurry and request.playing)
-        return Response(
-            request,
-            faces,
-            placements,
-            slot,
-            unpainted,
-            rival,
-            rival_unpainted,
-            classifier,
-            pipeline.landmarks,
-            self._budget.elapsed,
-            in_turns,
-            draft and slot is not None,
+        self._last = replace(response, faces=faces, seconds=self._budget.elapsed, in_turns=in_turns)
+        self._rival(request)  # it starts loading now, to be ready for the first stroke
+        return self._last
+
+    def _detect(self, request: Request, last: Response | None) -> None:
+        """A new stroke on the same frame needs no new search for faces."""
+        sequence = self._sequence
+        if last is None or last.request.frame is not request.frame or (sequence.lags and not request.playing):
+            chosen = last.evidence if last and self._hurry and request.playing else None
+            sequence.detect(request.frame.image, request.frame.time, chosen.detected.id if chosen else None)
+        if not (last and request.playing and last.request.paint == request.paint):
+            sequence.break_off()
+
+    def _rival(self, request: Request) -> "Future[AttributeClassifier | None] | None":
+        setup = request.setup
+        if not (request.compare or any(key.rival for key in request.maps)) or setup.model == setup.rival:
+            return None
+        if (setup.rival, setup.device) not in self._rivals:
+            self._rivals = {(setup.rival, setup.device): self._beside.submit(_load_rival, setup)}
+        return self._rivals[setup.rival, setup.device]
+
+    def _with_chosen_face(self, response: Response, slot: int, face: MaskedFace) -> Response:
+        """Its answers, and those that they are compared with."""
+        request = response.request
+        painted = bool(request.paint.dropped or (face.masked & ~face.detected.aligned.outside).any())
+        wanted = painted or face.detected.sensed.any() or any(key.rival for key in request.maps)
+        loading = self._rival(request) if wanted else None
+        # Playing video does not wait for the rival to load.
+        rival = loading.result() if loading and (loading.done() or not request.playing) else None
+
+        def compare() -> list[Evidence | None]:
+            return [
+                self._unpainted(request, response.classifier, face) if painted else None,
+                self._read(request, rival, face, _RIVAL_LAG).evidence if rival else None,
+                self._unpainted(request, rival, face) if rival and painted else None,
+            ]
+
+        # A still picture leaves a core idle, which would otherwise decode and draw video.
+        finish = compare if request.playing else self._beside.submit(compare).result
+        reading = self._read(request, response.classifier, face, 0)
+        if request.playing:
+            self._seconds += 0.1 * (min(self._budget.elapsed, 2 * _SLOW) - self._seconds)
+            self._hurry = self._seconds > (_FAST if self._hurry else _SLOW)
+        unpainted, theirs, theirs_unpainted = finish()
+        return replace(
+            response, faces={slot: reading}, unpainted=unpainted, rival=theirs, rival_unpainted=theirs_unpainted
         )
 
-    def _read(
-        self, request: Request, classifier: "AttributeClassifier", face: MaskedFace, patience: float
-    ) -> FaceReading:
-        """Under the request's paint. A reading from an earlier frame is moved to where the face is now."""
-        committee = request.committee if classifier.architecture.segment_side else DEFAULT_COMMITTEE
+    def _committee(self, request: Request, classifier: "AttributeClassifier") -> str:
+        return request.committee if classifier.architecture.segment_side else DEFAULT_COMMITTEE
+
+    def _read(self, request: Request, classifier: "AttributeClassifier", face: MaskedFace, lag: float) -> FaceReading:
+        """A face under the request's paint. A reading from an earlier frame is moved to where the face is now."""
+        committee = self._committee(request, classifier)
 
         def read() -> FaceReading:
             if request.playing:
-                return self._sequence.smoothed(classifier, face, committee, self._hurry and not patience)
+                return self._sequence.smoothed(classifier, face, committee, self._hurry and not lag)
             return self._sequence.answer(classifier, [face], committee).faces[0]
 
-        moment = face.detected.id if request.playing else face.detected
-        reading = self._budget.take((classifier, moment, request.paint, committee), read, patience)
+        moment = face.detected.id, None if request.playing else request.frame
+        reading = self._budget.result((classifier, moment, request.paint, committee), read, lag)
         if reading.evidence.detected is face.detected:
             return reading
         return replace(reading, evidence=replace(reading.evidence, detected=face.detected))
 
-    def _map(self, request: Request, reading: FaceReading, draft: bool) -> tuple[FaceReading, bool]:
-        """The reading with the map in its evidence, where drawing finds it, and whether that is only a draft."""
-        face = reading.evidence
-        if not request.heatmap or request.heatmap[0] not in face.attributes:
-            return reading, False
-        wanted = face.attributes.index(request.heatmap[0]), *request.heatmap[1:]
-        subject = wanted, face.detected
-        draft &= not request.playing and self._heat[0] == subject and wanted not in face.maps
-        if draft:
-            face = replace(face, maps={})  # the reading that is kept must not hold an old map
-        else:
-            moment = (face.detected.id, request.paint) if request.playing else face
-            work = functools.partial(self._sequence.smoothed_map, face, *wanted)
-            self._heat = subject, self._budget.take((wanted, moment), work, _MAP)
-        heat = self._heat[1]
-        face.maps[wanted] = None if heat is None else np.where(face.hidden_from(wanted[0]), np.float32(0), heat)
-        return replace(reading, evidence=face), draft
+    def _unpainted(self, request: Request, classifier: "AttributeClassifier", face: MaskedFace) -> Evidence:
+        committee = self._committee(request, classifier)
 
-    def _extras(self, request: Request, classifier: "AttributeClassifier", face: MaskedFace) -> list[Evidence | None]:
-        """The face without paint, as the rival reads it, and both."""
+        def read() -> Evidence:
+            return self._sequence.answer(classifier, [masked_face(face.detected, None)], committee).faces[0].evidence
 
-        def unpainted(by: "AttributeClassifier", committee: str) -> Evidence | None:
-            def read() -> Evidence:
-                return self._sequence.answer(by, [masked_face(face.detected, None)], committee).faces[0].evidence
+        moment = face.detected.id if request.playing else face.detected
+        return self._budget.result((classifier, moment, committee), read, _UNPAINTED_LAG, eager=False)
 
-            moment = face.detected.id if request.playing else face.detected
-            return self._budget.take((by, moment, committee), read, _UNPAINTED, eager=False) if request.paint else None
+    def _with_maps(self, response: Response, last: Response | None, draft: bool) -> Response:
+        """The heatmaps that the request asks for. They are made here, so that drawing never runs a network."""
+        request = response.request
+        same_face = last and last.slot == response.slot and (request.playing or last.request.frame is request.frame)
+        earlier = last.maps if last and same_face else {}
 
-        if not request.compare or classifier.model.name == RIVAL:
-            return [unpainted(classifier, request.committee), None, None]
-        rival = self._classifier(Setup(RIVAL, request.setup.device, taught=()))
-        theirs = self._read(request, rival, face, _RIVAL).evidence
-        return [unpainted(classifier, request.committee), theirs, unpainted(rival, DEFAULT_COMMITTEE)]
+        def make(key: MapKey, face: Evidence) -> np.ndarray | None:
+            heat = AttributeView.for_people(face, key.attribute).heatmap(key.predictor, key.kind)
+            before = earlier.get(key) if request.playing else None
+            return heat if heat is None or before is None else heat + np.float32(_MAP_MEMORY) * (before - heat)
+
+        maps = {}
+        for key in request.maps:
+            face = response.rival if key.rival else response.evidence
+            if face is None or key.attribute not in face.records:
+                continue
+            if draft and key in earlier:
+                heat = earlier[key]
+            else:
+                moment = face.detected.id, request.paint, request.committee, None if request.playing else request.frame
+                heat = self._budget.result((key, moment), functools.partial(make, key, face), _MAP_LAG)
+            hidden = face.hidden_from(face.attributes.index(key.attribute))
+            maps[key] = None if heat is None else np.where(hidden, np.float32(0), heat)
+        return replace(response, maps=maps, draft=draft and any(key in earlier for key in maps))

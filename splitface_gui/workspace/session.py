@@ -1,5 +1,6 @@
 """What Explore decides: what is chosen, what to read again, and which result is stale. Widgets show and forward."""
 
+import time
 from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
@@ -10,21 +11,28 @@ from splitface_gui.analysis.attributes import shown
 from splitface_gui.analysis.comparison import Comparison
 from splitface_gui.analysis.evidence import Evidence
 from splitface_gui.analysis.view import AttributeView
+from splitface_gui.choices import ALL_VOTERS
+from splitface_gui.sources.feeds import LiveFeed
 from splitface_gui.sources.frame import Frame
 from splitface_gui.workspace.history import History
 from splitface_gui.workspace.opening import Opened
 from splitface_gui.workspace.paint import Paint, Placements
-from splitface_gui.workspace.requests import Failure, Request, Response, Setup
+from splitface_gui.workspace.paint_expiry import PaintExpiry
+from splitface_gui.workspace.requests import Failure, MapKey, Request, Response, Setup
 from splitface_gui.workspace.settings import Settings
+from splitface_gui.workspace.snapshot import Snapshot
 from splitface_gui.workspace.workspace import Selection, Workspace
+
+# The tools under the tiles, by their titles.
+VOTE, SWEEP, MAPS, OVER_TIME, TEST = "The vote", "As more is hidden", "Both maps", "Over time", "Test the map"
 
 
 class Session:
-    """The window's thread alone calls it. `submit` hands a request on, and its outcome comes back to `answered`."""
+    """Only the window's thread calls it. It hands requests to `submit`, and their outcomes come to `answered`."""
 
     changed = Signal()  # the response, the workspace or the settings
     responded = Signal()
-    pointed = Signal()  # the highlighted segment changed
+    pointed = Signal()  # the highlight changed
     noticed = Signal(str)  # a message for the user
     corrected = Signal(str, object, bool)  # a taught attribute's name, a picture of a face, and whether it has it
     freeze_wanted = Signal()  # an experiment needs a picture that stands still
@@ -39,17 +47,21 @@ class Session:
         self.playing = False
         self.response: Response | None = None
         self.failure: Failure | None = None
-        self.highlight: str | None = None  # a segment under the pointer
+        self.highlight: str | None = None  # the predictor under the pointer
         self.preview: Paint | None = None
-        self.picked: str | None = None  # the attribute that the user last clicked or stepped to
-        self.tool: str | None = None  # the open one's title
+        self.tool = VOTE  # the title of the one under the tiles
+        self.live = False  # the source is a camera or a stream
         self.mirrored = False  # a camera is shown as in a mirror
-        self._compared: tuple[Response, Comparison] | None = None
+        self.presenting = False  # as a stand, or on a projector
+        self.demo: Snapshot | None = None  # shown in place of the source while nobody is at the stand
+        self.clock = time.monotonic
+        self._expiry = PaintExpiry()
+        self._snapshot: Snapshot | None = None
         self._submit = submit
         self._source = 0  # counts up with each feed
         self._request: Request | None = None
         self._working: Setup | None = None  # the last setup that loaded
-        self._plotted: int | None = None  # the seat that the history is of
+        self._plotted: int | None = None  # the slot that the history is of
         self.workspace.changed.connect(self._edited)
 
     @property
@@ -63,22 +75,11 @@ class Session:
 
     @property
     def evidence(self) -> Evidence | None:
-        return self.response.faces[self.slot].evidence if self.response and self.slot is not None else None
+        return self.response.evidence if self.response else None
 
     @property
-    def comparison(self) -> Comparison | None:
-        if not (self.response and self.evidence):
-            return None
-        if not (self._compared and self._compared[0] is self.response and self._compared[1].names == self.attributes):
-            extras = self.response.unpainted, self.response.rival, self.response.rival_unpainted
-            self._compared = self.response, Comparison(self.attributes, self.evidence, *extras)
-        return self._compared[1]
-
-    @property
-    def featured(self) -> list[str]:
-        """The chosen attribute, then the pinned ones."""
-        shown = self.attributes
-        return [name for name in dict.fromkeys([self.attribute, *self.selection.pinned]) if name and name in shown]
+    def placements(self) -> Placements:
+        return self.response.placements if self.response else {}
 
     @property
     def paint(self) -> Paint:
@@ -86,24 +87,69 @@ class Session:
         return self.workspace.paint if self.preview is None else self.preview
 
     @property
-    def view(self) -> AttributeView | None:
-        """The chosen attribute of the chosen face."""
-        return AttributeView(self.evidence, self.attribute) if self.evidence and self.attribute else None
-
-    @property
-    def placements(self) -> Placements:
-        return self.response.placements if self.response else {}
-
-    @property
     def attributes(self) -> list[str]:
-        """Those that the user wants to see, in their groups."""
-        return shown(self.response.classifier.records.values(), self.settings.show_judgemental) if self.response else []
+        """Those that the user wants to see, in their groups. A stand never shows the judgemental ones."""
+        judgemental = self.settings.show_judgemental and not self.presenting
+        return shown(self.response.classifier.records.values(), judgemental) if self.response else []
 
     @property
     def attribute(self) -> str | None:
         """The chosen one, unless the model lacks it or it is hidden."""
-        shown = self.attributes
-        return self.selection.attribute if self.selection.attribute in shown else next(iter(shown), None)
+        names = self.attributes
+        return self.selection.attribute if self.selection.attribute in names else next(iter(names), None)
+
+    @property
+    def featured(self) -> list[str]:
+        """The chosen attribute, then the pinned ones."""
+        names = self.attributes
+        return [name for name in dict.fromkeys([self.attribute, *self.selection.pinned]) if name and name in names]
+
+    @property
+    def enlarged(self) -> str | None:
+        """The predictor whose tile is shown up close."""
+        return None if self.selection.heatmap in (ALL_VOTERS, "GP") else self.selection.heatmap
+
+    @property
+    def snapshot(self) -> Snapshot | None:
+        """The last response as it is shown, with the frame and the paint that it answers."""
+        if self.demo:
+            return self.demo
+        if self._snapshot is None and (response := self.response):
+            extras = response.unpainted, response.rival, response.rival_unpainted
+            self._snapshot = Snapshot(
+                image=response.request.frame.image,
+                faces={slot: face.evidence for slot, face in response.faces.items()},
+                slot=response.slot,
+                paint=response.request.paint.placed(response.placements),
+                comparison=Comparison(self.attributes, response.evidence, *extras) if response.evidence else None,
+                attribute=self.attribute,
+                pinned=self.selection.pinned,
+                switched_off=response.request.paint.dropped,
+                heat=response.maps.get(self.map_key()) if self.settings.show_heatmap else None,
+                heat_opacity=self.settings.show_heatmap * self.settings.heatmap_opacity / 100,
+                mirrored=self.mirrored,
+                live=self.live,
+            )
+        return self._snapshot
+
+    @property
+    def comparison(self) -> Comparison | None:
+        return self.snapshot.comparison if self.snapshot else None
+
+    @property
+    def view(self) -> AttributeView | None:
+        """The chosen attribute of the chosen face."""
+        return self.snapshot.view if self.snapshot else None
+
+    def map_key(self, predictor: str = ALL_VOTERS) -> MapKey:
+        """Which map shows the chosen attribute."""
+        return MapKey(self.attribute or self.selection.attribute, self.selection.map_kind, predictor)
+
+    @property
+    def side_by_side(self) -> list[MapKey]:
+        """The maps of the tool that compares them: ours, the rival's, and ours of the first pinned attributes."""
+        ours = self.map_key()
+        return [ours, ours._replace(rival=True), *(ours._replace(attribute=name) for name in self.featured[1:3])]
 
     @property
     def settled(self) -> bool:
@@ -127,9 +173,25 @@ class Session:
             self._forget()
         self._edited()
 
-    def point_at(self, segment: str | None = None) -> None:
-        if segment != self.highlight:
-            self.highlight = segment
+    def present(self, presenting: bool) -> None:
+        self.presenting = presenting
+        self.demo = None
+        self.tool = VOTE
+        self.enlarge(None)
+
+    def play_demo(self, snapshot: Snapshot | None) -> None:
+        if snapshot is not self.demo:
+            self.demo = snapshot
+            self.changed.emit()
+
+    def start_afresh(self) -> None:
+        """Drop all that is left of the person at the stand: their paint and its undo, plot and close-up."""
+        self.history = History()
+        self.workspace.reset(Selection(committee=self.selection.committee, pinned=self.selection.pinned))
+
+    def point_at(self, predictor: str | None = None) -> None:
+        if predictor != self.highlight:
+            self.highlight = predictor
             self.pointed.emit()
 
     def try_out(self, preview: Paint | None) -> None:
@@ -138,9 +200,8 @@ class Session:
             self.preview = preview
             self._edited()
 
-    def pick(self, attribute: str) -> None:
-        self.picked = attribute
-        self.select(attribute=attribute)
+    def enlarge(self, predictor: str | None) -> None:
+        self.select(heatmap=predictor or ALL_VOTERS)
 
     def correct(self, attribute: str, present: bool) -> None:
         """Offer the chosen face as a further example of a taught attribute."""
@@ -152,9 +213,9 @@ class Session:
             )
             self.corrected.emit(attribute, self.response.request.frame.image[rows, columns].copy(), present)
 
-    def open_tool(self, tool: str | None) -> None:
+    def open_tool(self, tool: str) -> None:
         self.tool = tool
-        self.changed.emit()
+        self._edited()
 
     def opened(self, opened: Opened, stepped: bool) -> None:
         """`stepped` is for the next of the same files, which keeps the paint. The first frame follows, in `show`."""
@@ -162,6 +223,7 @@ class Session:
             self._source += 1
             self.frame = self.preview = None
             self.mirrored = opened.feed.camera is not None
+            self.live = isinstance(opened.feed, LiveFeed)
             self._forget()
         if opened.workspace:
             self.workspace.restore(opened.workspace)
@@ -181,6 +243,7 @@ class Session:
         request = answer.request
         if (request.source, request.setup) != (self._source, self.setup):
             return
+        self._snapshot = None
         if isinstance(answer, Failure):
             self.response = None
             self.failure = answer
@@ -192,22 +255,33 @@ class Session:
             self.failure = None
             self._working = self.setup
             self._plot(request.frame.time)
+            self._expire_paint(answer)
+            self._ask()  # the model may lack the chosen attribute, and then the maps must be of another
             self.responded.emit()
         self.changed.emit()
 
-    def _plot(self, time: float | None) -> None:
-        """One line is one person: another face starts another history."""
+    def _expire_paint(self, response: Response) -> None:
+        """It is one step of undo. Time spent on a frozen picture does not count."""
+        if self.live and response.request.playing:
+            tracks = {slot: face.id for slot, face in response.faces.items()}
+            self.workspace.commit(self._expiry.remaining(self.workspace.paint, tracks, self.clock()))
+        else:
+            self._expiry = PaintExpiry()
+
+    def _plot(self, moment: float | None) -> None:
+        """Add to the history. Another face starts another one, so that no line joins two people."""
         if self.slot not in (None, self._plotted):
             self._plotted = self.slot
             self.history = History()
-        if time is not None and self.preview is None:
-            self.history.add(time, self.evidence)
+        if moment is not None and self.preview is None:
+            self.history.add(moment, self.evidence)
 
     def _forget(self) -> None:
-        self.response = self.failure = None
+        self.response = self.failure = self._snapshot = None
         self.history = History()
 
     def _edited(self) -> None:
+        self._snapshot = None
         self._ask()
         self.changed.emit()
 
@@ -215,17 +289,20 @@ class Session:
         if self.frame is None or (self.failure and self.failure.in_setup):
             return
         chosen = self.selection
-        wanted = self.attribute or chosen.attribute, chosen.heatmap, chosen.map_kind
+        maps = [self.map_key()] if self.settings.show_heatmap else []
+        maps += [self.map_key(self.enlarged)] if self.enlarged else []
+        maps += self.side_by_side if self.tool == MAPS else []
         request = Request(
             source=self._source,
             frame=self.frame,
             playing=self.playing,
+            live=self.live,
             paint=self.paint,
             committee=chosen.committee,
             setup=self.setup,
             slot=chosen.slot,
             compare=self.settings.compare,
-            heatmap=wanted if self.settings.show_heatmap else None,
+            maps=tuple(dict.fromkeys(maps)),
             face_box=chosen.face_box,
         )
         if request != self._request:

@@ -22,16 +22,19 @@ def _path() -> Path:
 class Settings:
     theme: str = "system"
     show_judgemental: bool = False
-    show_segments: bool = False
-    show_heatmap: bool = True
+    show_heatmap: bool = False
     heatmap_opacity: int = 75  # percent
     brush: int = 48  # its width on screen
     compare: bool = True
     lesson_done: bool = False  # or skipped
 
-    def save(self) -> None:
+    def save_changes(self, since: "Settings") -> None:
+        """Only what differs from `since` is written, so that one window does not revert another's settings."""
+        changes = {name: value for name, value in asdict(self).items() if value != getattr(since, name)}
         try:
-            atomic.write_text(_path(), json.dumps({"format": FORMAT, **asdict(self)}, indent=2) + "\n")
+            if changes:
+                merged = asdict(load_settings()) | changes
+                atomic.write_text(_path(), json.dumps({"format": FORMAT, **merged}, indent=2) + "\n")
         except OSError as error:
             log.warning("The settings could not be saved (%s).", describe(error))
 

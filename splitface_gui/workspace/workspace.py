@@ -26,7 +26,7 @@ class Selection:
     slot: int = 0  # of the chosen face
     attribute: str = "Smiling"
     pinned: tuple[str, ...] = ()
-    heatmap: str = ALL_VOTERS  # or a predictor's name
+    heatmap: str = ALL_VOTERS  # or the predictor whose tile is enlarged
     committee: str = DEFAULT_COMMITTEE
     map_kind: str = MAP_KINDS[0]
     face_box: tuple[float, ...] | None = None  # in the frame, drawn by the user around a face that was not found
@@ -55,15 +55,20 @@ class Workspace:
         self.changed.emit()
 
     def commit(self, paint: Paint) -> None:
-        """One step of undo."""
+        """Replace the paint, as one step of undo."""
         if paint != self.paint:
             self._future = []
             self._shift([paint], self._past)
 
     def restore(self, saved: "Workspace") -> None:
-        """Undo brings the old paint back."""
+        """Take a saved workspace's paint and selection. Undo brings the old paint back."""
         self.commit(saved.paint)
         self.select(**vars(saved.selection))
+
+    def reset(self, selection: Selection) -> None:
+        """No paint, and nothing to undo."""
+        self.paint, self._past, self._future, self._growing = Paint(), [], [], None
+        self.select(**vars(selection))
 
     def undo(self) -> None:
         self._shift(self._past, self._future)
@@ -72,7 +77,7 @@ class Workspace:
         self._shift(self._future, self._past)
 
     def _shift(self, source: list[Paint], target: list[Paint]) -> None:
-        """Any step of the history ends a drag, which would otherwise go on with an earlier stroke."""
+        """Take the paint from one stack, and put the old on the other. This ends any drag."""
         if source:
             target.append(self.paint)
             self.paint = source.pop()
@@ -95,7 +100,7 @@ class Workspace:
         self._growing = stroke
 
     def extend_stroke(self, point: np.ndarray, placements: Placements) -> None:
-        """Part of the same step of undo."""
+        """Add a point to the stroke that is being made, within the same step of undo."""
         if not (last := self._growing) or last.slot not in (None, *placements):
             return
         if last.slot is not None:
@@ -108,7 +113,7 @@ class Workspace:
         self.changed.emit()
 
     def put_on(self, name: str, slot: int, placements: Placements) -> None:
-        """One of the COVERS, in its usual place on a face. It takes the place of the last such on that face."""
+        """Put one of the COVERS in its usual place on a face, in place of any cover that the face has."""
         others = tuple(each for each in self.paint.strokes if not each.cover or each.slot not in (slot, None))
         stroke = self._anchored(Stroke(cover(name).outline, 0, slot=slot, cover=name), placements)
         self.commit(replace(self.paint, strokes=(*others, stroke)))
@@ -135,7 +140,7 @@ class Workspace:
         self.commit((Paint() if afresh else self.paint).plus(*strokes))
 
     def set_follows(self, follows: bool, placements: Placements) -> None:
-        """Paint stays where it is now, in the history too."""
+        """Attach all paint to its face, or to the frame, without moving it. The steps of undo change with it."""
         self.selection = replace(self.selection, follows=follows)
         self._growing = None
 
@@ -148,6 +153,7 @@ class Workspace:
         self.changed.emit()
 
     def _anchored(self, stroke: Stroke, placements: Placements) -> Stroke:
+        """The stroke attached to the nearest face if paint follows faces, and otherwise to the frame."""
         if not self.selection.follows:
             return stroke.in_frame(placements) or stroke
         if stroke.slot is None and (slot := nearest_slot(stroke.points.mean(axis=0), placements)) is not None:

@@ -3,28 +3,75 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from splitface_gui import Analyzer
 from splitface_gui.analysis.classifier import AttributeClassifier
 from splitface_gui.analysis.comparison import Comparison
 from splitface_gui.analysis.face_pipeline import FacePipeline
 from splitface_gui.analysis.sequence import FrameSequence
 from splitface_gui.analysis.view import AttributeView
+from splitface_gui.choices import COMMITTEES
+from splitface_gui.drawing.vote_rows import vote_rows
+from splitface_gui.model.calibration import sigmoid
 from splitface_gui.model.reliability import Doubt
+from splitface_gui.ui.explore.tools.sweep_plot import first_change
+from splitface_gui.zoo.models import open_model
 
 
 @pytest.fixture(scope="module")
-def scoring(analyzer, portrait):
-    face = analyzer.read(portrait).faces[0].evidence
-    return lambda score: replace(face, scores=np.full(40, score), doubts=np.full(40, Doubt(abs(score - 0.5) < 0.2)))
+def face(analyzer, portrait):
+    return analyzer.read(portrait).faces[0].evidence
+
+
+def scoring(face, usual, **named):
+    scores = np.array([named.get(name, usual) for name in face.attributes])
+    return replace(face, scores=scores, doubts=np.where(abs(scores - 0.5) < 0.2, Doubt.CLOSE_CALL, Doubt.NONE))
 
 
 @pytest.mark.parametrize(
-    ("was", "now", "flips"), [(0.45, 0.54, 0), (0.9, 0.6, 0), (0.9, 0.4, 0), (0.9, 0.2, 1), (0.1, 0.95, 1)]
+    ("was", "now", "outcome"),
+    [
+        (0.45, 0.9, None),
+        (0.9, 0.8, "kept"),
+        (0.9, 0.6, "lost"),
+        (0.9, 0.4, "lost"),
+        (0.9, 0.2, "flipped"),
+        (0.1, 0.95, "flipped"),
+    ],
 )
-def test_a_flip_is_from_clear_to_clear_and_both_networks_are_judged_alike(scoring, was, now, flips):
-    scores = Comparison(["Smiling"], scoring(now), scoring(was), scoring(now), scoring(was))
-    assert scores.flips == (flips, flips) and scores.headline.endswith(f"and SplitFace {flips}.")
-    lost = int(was == 0.9 and not flips)
-    assert scores.footnote.endswith(f"ordinary {lost}, SplitFace {lost}.")
+def test_silence_counts_against_a_network_and_both_are_judged_alike(face, was, now, outcome):
+    rival = replace(face, model=open_model("ordinary"))
+    comparison = Comparison(["Smiling"], *(scoring(each, score) for each in (face, rival) for score in (now, was)))
+    expected = {outcome: 1} if outcome else {}
+    assert comparison.scores == {"SplitFace": expected, "Ordinary network": expected}
+    assert f"SplitFace kept {int(outcome == 'kept')} of its {len(expected)} answer" in comparison.headline
+    sweep = first_change(np.array([was, now]), abs(np.array([was, now]) - 0.5) >= 0.2)
+    words = {None: "can't tell from", "kept": "keeps", "lost": "can't tell at", "flipped": "flips at"}
+    assert sweep.startswith(words[outcome])
+
+
+@pytest.mark.parametrize(
+    ("scores", "said"),
+    [
+        ({}, ["Hair colour: no", "Facial hair: no"]),
+        ({"Blond_Hair": 0.9, "No_Beard": 0.1, "Goatee": 0.8}, ["Blond hair: yes", "Beard, goatee: yes"]),
+        ({"Brown_Hair": 0.4, "No_Beard": 0.6}, ["Hair colour: can't tell", "Facial hair: can't tell"]),
+    ],
+)
+def test_hair_colour_is_one_row_and_so_is_facial_hair(face, scores, said):
+    names = ["Black_Hair", "Blond_Hair", "Brown_Hair", "No_Beard", "Goatee"]
+    rows = Comparison(names, scoring(face, 0.05, **{"No_Beard": 0.95} | scores)).rows
+    assert [f"{row.ours.now.label}: {row.ours.now.verdict}" for row in rows] == said
+
+
+@pytest.mark.parametrize("committee", COMMITTEES)
+def test_the_pieces_of_every_vote_add_up_to_its_score(portrait, committee):
+    mask = np.zeros(portrait.shape[:2], bool)
+    mask[135:175, 180:270] = True
+    face = Analyzer(device="cpu", committee=committee).read(portrait, mask).faces[0].evidence
+    for name in face.attributes:
+        view = AttributeView.for_people(face, name)
+        assert sigmoid(np.array(sum(view.pieces.values()))) == pytest.approx(view.score, abs=1e-3)
+        assert {piece.name for row in vote_rows(view)[:-1] for piece in row.pieces if piece.counts} == {*view.pieces}
 
 
 def test_in_a_hurry_resting_segments_keep_their_votes(analyzer, portrait):
@@ -40,12 +87,12 @@ def test_the_picture_s_edge_is_blamed_for_lost_face_but_not_for_lost_hair(analyz
     def told(image, mask=None):
         face = analyzer.read(image, mask).faces[0].evidence
         view = AttributeView(face, "Smiling")
-        return Comparison(["Smiling"], face).headline, view.loss_of(view.voters["L12"])
+        return Comparison(["Smiling"], face).hidden_fraction, view.why_dropped(view.voters["L12"])
 
-    headline, loss = told(portrait[:, 226:])
-    assert "of the head out of view" in headline and loss == "outside the picture"
+    hidden, cause = told(portrait[:, 226:])
+    assert hidden > 0.3 and cause == "out of frame"
     hairless = portrait[70:]
-    assert told(hairless)[0].startswith("With nothing hidden")
+    assert told(hairless)[0] == 0
     mask = np.zeros(hairless.shape[:2], bool)
     mask[60:110, 180:270] = True
-    assert told(hairless, mask)[1].endswith("% painted")
+    assert told(hairless, mask)[1] == "painted"

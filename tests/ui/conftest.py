@@ -62,10 +62,34 @@ class User:
         action.trigger()
 
     def tool(self, title):
-        tool = self.tab.drawer.open(title)
-        self.wait(lambda: tool.width() > 400)
+        self.session.open_tool(title)
+        tool = self.tab.tools.pages[title]
+        self.wait(lambda: tool.isVisible() and (self.player.playing or self.session.settled))
         tool.refresh()
         return tool
+
+    def choose(self, *texts):
+        """Go down the Settings menu."""
+        menu = self.window.settings.menu()
+        for text in texts:
+            menu.aboutToShow.emit()
+            item = next(each for each in menu.actions() if each.text() == text)
+            menu = item.menu() or item.trigger()
+
+    def click_tile(self, name):
+        self.click(self.tab.split, self.tab.split.cells()[name].center().toPoint())
+
+    def click_row(self, target):
+        self.click(self.tab.panel.answers, QPoint(40, self.tab.panel.answers.place_of(target)))
+
+    @property
+    def words(self):
+        """All that the list of answers shows."""
+        return [shape.text for shape in self.tab.panel.answers.shown.shapes if shape.text]
+
+    @property
+    def listed(self):
+        return [name for row in self.tab.panel.answers.rows for name in row.topic]
 
     def drag(self, *places):
         self.qtbot.mousePress(self.canvas, Qt.MouseButton.LeftButton, pos=places[0])

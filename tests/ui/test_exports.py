@@ -1,3 +1,4 @@
+import csv
 import json
 import time
 
@@ -21,8 +22,8 @@ def clip(tmp_path, portrait):
     return tmp_path / "clip.mp4"
 
 
-def test_saving_and_copying_a_figure(user, tmp_path):
-    user.save(user.tab.exports.figure, tmp_path / "figure.png")
+def test_saving_and_copying_a_slide(user, tmp_path):
+    user.save(user.tab.exports.slide, tmp_path / "figure.png")
     user.press("Ctrl+Shift+C")
     figure = Image.open(tmp_path / "figure.png")
     assert figure.size == QApplication.clipboard().image().size().toTuple() and len(figure.getcolors(10**7)) > 10_000
@@ -38,6 +39,17 @@ def test_exporting_results_gives_predicts_numbers_with_the_saved_mask(user, spli
     )[1]
     assert (tmp_path / "results.jsonl").read_text() == output
     assert json.loads(output)["faces"][0]["segments"] == user.face.segments
+
+
+def test_results_can_hold_the_rivals_and_the_unpainted_scores(user, tmp_path):
+    user.paint()
+    user.save(user.tab.exports.compared, tmp_path / "results.csv")
+    user.wait(lambda: "Saved" in user.notice)
+    (row,) = csv.DictReader((tmp_path / "results.csv").read_text().splitlines())
+    answers = user.session.comparison.row(("Smiling",))
+    shown = [each.lead.score for each in (*answers.ours, *answers.rival)]
+    saved = [float(row[f"{label}Smiling"]) for label in ("", "unpainted:", "ordinary:", "ordinary unpainted:")]
+    assert saved == pytest.approx(shown, abs=0.05)
 
 
 def test_exporting_annotated_video_keeps_its_timing(user, clip, tmp_path):
@@ -108,7 +120,7 @@ def test_closing_the_window_during_an_export_asks_first(user, monkeypatch, answe
 
 def test_getting_more_samples_downloads_them_and_opens_the_first(user, tmp_path, monkeypatch):
     with serving([SMILING_SAMPLE.read_bytes(), STILL_SAMPLE.read_bytes()], [1, 2], tmp_path, monkeypatch):
-        next(each for each in user.tab.actions() if each.text().startswith("Get more")).trigger()
+        next(each for each in user.tab.actions() if each.text().startswith("24 synthetic")).trigger()
         user.wait(lambda: "Synthetic portrait" in user.window.windowTitle())
     assert len(user.player.files) == 2
 

@@ -4,6 +4,7 @@ import pytest
 from PIL import Image
 from PySide6.QtCore import QPoint
 
+from splitface_gui.drawing.colours import PAINT
 from splitface_gui.face import affine
 
 
@@ -13,11 +14,17 @@ def on_screen(user, point):
 
 def test_painting_the_mouth_drops_the_lower_segments(user):
     before = user.score()
-    user.press("H")
     user.paint()
     assert not user.face.segments["B12"] and user.face.segments["EP"] and user.score() < before
-    assert on_screen(user, (80, 165)) == (128, 128, 128)
-    assert user.session.comparison.rows["Smiling"].ours.was.score == before
+    assert on_screen(user, (80, 165)) == PAINT
+    assert user.session.comparison.row(("Smiling",)).ours.was.lead.score == before
+
+
+def test_the_picture_is_in_colour_until_the_heatmap_is_asked_for(user):
+    assert np.ptp(on_screen(user, (40, 70))) > 20
+    user.press("H")
+    user.settle()
+    assert user.session.snapshot.heat.any() and np.ptp(on_screen(user, (30, 20))) == 0
 
 
 def test_undoing_redoing_erasing_and_clearing(user):

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QPushButton
 
 from splitface_gui.choices import COMMITTEES
 from splitface_gui.sources.samples import MOVING_SAMPLE, STILL_SAMPLE
-from splitface_gui.ui.explore.tools.drawer import TOOLS
+from splitface_gui.ui.explore.tools.panel import TOOLS
 
 KEYS = [
     *"BEOCLSHPFT0123456789[],.",
@@ -51,7 +51,8 @@ def test_doing_anything_in_any_order_while_a_stream_plays(user, stream, tmp_path
         qtbot.mouseRelease(user.canvas, button)
 
     def use_a_tool():
-        tool = user.tab.drawer.open(chance.choice(list(TOOLS)))
+        session.open_tool(chance.choice(list(TOOLS)))
+        tool = user.tab.tools.pages.get(session.tool, user.tab.split)
         if buttons := tool.findChildren(QPushButton):
             user.click(chance.choice(buttons))
         elif target := tool.childAt(somewhere(tool)):
@@ -78,8 +79,9 @@ def test_doing_anything_in_any_order_while_a_stream_plays(user, stream, tmp_path
         lambda: user.player.open([str(chance.choice(sources))]): 2,
         lambda: session.select(committee=chance.choice(list(COMMITTEES))): 1,
         lambda: session.set_up(sense_occlusion=chance.random() < 0.5): 0.5,
-        lambda: user.click(user.tab.panel.bars, somewhere(user.tab.panel.bars)): 2,
-        lambda: user.click(user.tab.panel.judgemental, QPoint(8, 8)): 1,
+        lambda: user.click(user.tab.panel.answers, somewhere(user.tab.panel.answers)): 2,
+        lambda: user.click(user.tab.split, somewhere(user.tab.split)): 2,
+        lambda: user.choose("Show judgemental attributes"): 1,
         lambda: user.window.resize(chance.randint(700, 1400), chance.randint(500, 900)): 1,
     }
     user.open(stream.url)

@@ -2,13 +2,10 @@ import numpy as np
 import pytest
 from PIL import Image
 from PySide6.QtCore import QEvent, QPointF
-from PySide6.QtWidgets import QApplication, QScrollArea, QSplitter
+from PySide6.QtWidgets import QApplication
 
-from splitface_gui.analysis.experiments import Experiment
-from splitface_gui.analysis.view import AttributeView
-from splitface_gui.face.segments import SEGMENTS
-from splitface_gui.model.inputs import PREDICTORS
-from splitface_gui.ui.explore.tools.drawer import TOOLS
+from splitface_gui.ui.explore.tools.panel import TOOLS
+from splitface_gui.workspace.session import MAPS, OVER_TIME, SWEEP, TEST
 
 
 def run(user, tool, button):
@@ -18,35 +15,14 @@ def run(user, tool, button):
     tool.refresh()
 
 
-def test_who_voted_shows_each_vote_its_weight_and_why_a_region_dropped(user):
-    user.paint()
-    picture = user.tool("Who voted").picture
-    words = {voter.name: picture.words(voter) for voter in picture.voters}
-    assert {name for name in words if words[name].startswith(("yes", "no,"))} == {
-        *user.face.attributes["Smiling"].predictors
-    }
-    assert words["B12"].endswith("% painted") and sum(voter.weight for voter in picture.voters) == pytest.approx(1)
-    assert f"{sum(user.face.segments.values())} of 14 regions voted" in user.tool("Who voted").title.text()
-    user.click(picture, picture.dot("EP").toPoint())
-    user.settle()
-    assert not user.face.segments["EP"] and picture.words(user.session.view.voters["EP"]) == "switched off"
-
-
-def test_choosing_how_the_votes_are_counted(user):
-    committee = user.tool("Who voted").committee
-    committee.activated.emit(committee.findData("full"))
-    user.settle()
-    assert list(user.face.attributes["Smiling"].predictors) == ["FULL"]
-
-
-def test_pointing_at_the_sweep_shows_that_cover_in_the_bars_until_the_pointer_leaves(user):
-    whole, tool = user.score(), user.tool("How it degrades")
+def test_pointing_at_the_sweep_shows_that_cover_in_the_answers_until_the_pointer_leaves(user):
+    whole, tool = user.score(), user.tool(SWEEP)
     user.wait(lambda: tool.result)
-    assert all(len(curve.getData()[0]) == 21 for curve in tool.curves.values())
+    assert all(len(curve.getData()[0]) == 21 for curve in tool.curves)
     tool.plot.scene().sigMouseMoved.emit(tool.plot.getViewBox().mapViewToScene(QPointF(50, 0.5)))
     user.settle()
-    assert user.score() == pytest.approx(tool.curves["committee"].getData()[1][10], abs=0.1)
-    assert "With 50% of the head" in user.tab.panel.headline.text().replace("51%", "50%")
+    assert user.score() == pytest.approx(tool.curves[0].getData()[1][10], abs=0.1)
+    assert "With 50% of the head" in user.session.comparison.headline.replace("51%", "50%")
     QApplication.sendEvent(tool.plot, QEvent(QEvent.Type.Leave))
     user.settle()
     assert user.score() == whole and not user.session.workspace.can_undo
@@ -54,31 +30,32 @@ def test_pointing_at_the_sweep_shows_that_cover_in_the_bars_until_the_pointer_le
 
 def test_sweeping_on_a_stream_freezes_it_first(user, stream):
     user.open(stream.url)
-    tool = user.tool("How it degrades")
+    tool = user.tool(SWEEP)
     user.click(tool.freeze)
     user.wait(lambda: tool.result)
     assert not user.player.playing
 
 
-def test_where_it_looked_sets_both_networks_and_the_pinned_maps_side_by_side(user, tmp_path):
-    user.session.select(pinned=("Bangs", "Eyeglasses"))
-    tool = user.tool("Where it looked")
-    cards = [(scene.mapped.name, scene.chosen.model.name) for _, scene in tool.sheet.cards]
-    assert cards == [("Smiling", "live"), ("Smiling", "ordinary"), ("Bangs", "live"), ("Eyeglasses", "live")]
-    detail = user.canvas.grab().toImage()
-    tool.kind.activated.emit(tool.kind.findData("cam"))
-    user.settle()
-    assert user.canvas.grab().toImage() != detail
+def test_both_maps_sets_the_networks_and_the_pinned_answers_side_by_side(user):
+    user.session.select(pinned=("Bangs",))
+    cards = user.tool(MAPS).sheet.cards
+    captions = [(title, verdict) for title, verdict, _ in cards]
+    assert captions == [
+        ("SplitFace", "Smiling: yes"),
+        ("Ordinary network", "Smiling: yes"),
+        ("SplitFace", "Bangs: yes"),
+    ]
+    user.session.select(map_kind="cam")
+    assert not np.allclose(user.tool(MAPS).sheet.cards[0][2].heat, cards[0][2].heat, atol=0.05)
 
 
-@pytest.mark.parametrize("title", ["Who voted", "How it degrades", "Where it looked"])
-def test_saving_and_copying_a_tools_picture(user, tmp_path, title):
-    tool = user.tool(title)
-    save, copy = (each for each in user.tab.drawer.actions() if "as a picture" in each.text())
-    user.save(save, tmp_path / "plot.png")
+def test_saving_and_copying_the_vote_as_a_picture(user, tmp_path):
+    vote = user.tab.tools.vote
+    save, copy = (each for each in vote.actions() if "as a picture" in each.text())
+    user.save(save, tmp_path / "vote.png")
     copy.trigger()
-    picture = Image.open(tmp_path / "plot.png")
-    assert picture.size == (tool.content.size() * 2).toTuple() == QApplication.clipboard().image().size().toTuple()
+    picture = Image.open(tmp_path / "vote.png")
+    assert picture.size == (vote.size() * 2).toTuple() == QApplication.clipboard().image().size().toTuple()
     assert len(picture.getcolors(10**7)) > 100
 
 
@@ -87,7 +64,7 @@ def test_over_time_shades_paint_but_not_a_close_up_and_stays_when_the_face_leave
     user.open(stream.url)
     user.press("P")
     user.press("Down")
-    plot, moments = user.tool("Over time"), lambda: user.session.history.moments
+    plot, moments = user.tool(OVER_TIME), lambda: user.session.history.moments
     user.wait(lambda: len(moments()) > 2)
     assert user.session.evidence.detected.aligned.outside.any() and not user.session.history.occluded_spans()
     user.paint()
@@ -99,14 +76,8 @@ def test_over_time_shades_paint_but_not_a_close_up_and_stays_when_the_face_leave
     assert plot.content.isVisible() and np.isnan(plot.curves[0].getData()[1][-1])
 
 
-def test_clicking_a_cell_of_the_matrix_shows_that_map(user):
-    cells = user.tool("Every vote").cells
-    user.click(cells, cells.cell(PREDICTORS.index("NS"), cells.names.index("Bangs")).center().toPoint())
-    assert (user.session.attribute, user.session.selection.heatmap) == ("Bangs", "NS")
-
-
 def test_measuring_sensitivity_after_cancelling_once(user):
-    tool = user.tool("What flips it")
+    tool = user.tool(TEST)
     user.click(tool.buttons["sensitivity"])
     user.click(tool.progress.cancel)
     assert not tool.job.busy and tool.sensitivity.heat is None
@@ -116,60 +87,24 @@ def test_measuring_sensitivity_after_cancelling_once(user):
 
 
 def test_hiding_the_evidence(user):
-    before, tool = user.score(), user.tool("What flips it")
+    before, tool = user.score(), user.tool(TEST)
     run(user, tool, "hide")
     assert user.score() < before and f"from {before:.2f} to {user.score():.2f}" in tool.outcome.text()
 
 
-def test_searching_for_the_least_paint_that_flips_the_answer(user):
+def test_searching_for_the_least_paint_that_changes_the_answer(user):
     user.session.select(attribute="Mouth_Slightly_Open")
     user.settle()
-    tool = user.tool("What flips it")
+    tool = user.tool(TEST)
     run(user, tool, "paint")
-    assert user.score("Mouth_Slightly_Open") < 0.5 and "flipped the answer" in tool.outcome.text()
+    change = user.session.comparison.row(("Mouth_Slightly_Open",)).ours.change
+    assert change in ("lost", "flipped") and change in tool.outcome.text()
 
 
-def test_searching_for_the_fewest_regions_flips_an_answer_that_they_dispute(user):
-    user.session.prefer(show_judgemental=True)
-
-    def rests_on_the_regions(view):
-        alone = Experiment(user.session.response.classifier, view.evidence, view.index).score(drop=SEGMENTS)
-        return alone < 0.45 if view.present else alone > 0.55
-
-    def answers():
-        for key in "C123456":
-            user.press(key)
-            user.settle()
-            yield from (AttributeView(user.session.evidence, name) for name in user.session.attributes)
-
-    view = next(filter(rests_on_the_regions, answers()))
-    user.session.select(attribute=view.name)
-    user.settle()
-    tool = user.tool("What flips it")
-    run(user, tool, "segments")
-    assert user.session.workspace.paint.dropped and user.session.view.present != view.present
-
-
-def test_searching_for_the_fewest_regions_says_so_when_there_are_none(user):
-    tool = user.tool("What flips it")
-    run(user, tool, "segments")
-    assert "does not flip" in tool.outcome.text() and not user.session.workspace.paint
-
-
-@pytest.mark.parametrize("size", [(1280, 720), (800, 550)])
-def test_no_tool_grows_the_window_or_outgrows_the_face(user, size):
+@pytest.mark.parametrize("size", [(1280, 720), (1000, 600)])
+def test_no_tool_grows_the_window_or_pushes_the_split_out(user, size):
     user.window.resize(*size)
     for title in TOOLS:
         user.tool(title)
         user.window.grab()
-        assert (
-            user.window.size().toTuple() == size and user.canvas.height() > (0.45 if size[1] > 700 else 0.3) * size[1]
-        )
-        if size == (1280, 720) and title != "Every vote":
-            (area,) = (area for area in user.tab.drawer.findChildren(QScrollArea) if area.isVisible())
-            user.wait(lambda area=area: not area.verticalScrollBar().maximum(), 5)
-    splitter, height = user.tab.drawer.parentWidget(), user.tab.drawer.height()
-    QSplitter.moveSplitter(splitter, splitter.sizes()[0] + 60, 1)
-    assert user.tab.drawer.height() == height - 60
-    user.press("T")
-    user.wait(lambda: user.canvas.height() > size[1] - 180)
+        assert user.window.size().toTuple() == size and user.tab.split.height() > 0.38 * size[1]

@@ -33,7 +33,7 @@ def test_training_stopping_resuming_and_exploring_with_the_new_model(user, tab, 
     assert tab.notes.text().count("will lose 39") == 1 and tab.form.start_from.findText("mine") > 0
     user.click(tab.use)
     user.wait(lambda: user.session.response)
-    assert user.window.tabs.currentWidget() is user.tab and user.tab.panel.bars.names == ["Smiling", "<b>Cap</b>"]
+    assert user.tab.isVisible() and {*user.listed} == {"Smiling", "<b>Cap</b>"}
 
 
 def test_keeping_attributes_needs_a_model_and_no_preset(tab):

@@ -3,26 +3,30 @@ import shutil
 import signal
 import subprocess
 import sys
+from dataclasses import replace
 
 import pytest
 from PIL import Image
 from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QAbstractButton, QApplication
 
 from splitface_gui.analysis.classifier import AttributeClassifier
+from splitface_gui.errors import SplitFaceError
 from splitface_gui.places import PACKAGE_PARENT
 from splitface_gui.sources.samples import MOVING_SAMPLE, SMILING_SAMPLE, STILL_SAMPLE
-from splitface_gui.ui.explore.tools.drawer import TOOLS
+from splitface_gui.ui.explore.tools.panel import TOOLS
+from splitface_gui.workspace.requests import Setup
+from splitface_gui.workspace.session import SWEEP
 from splitface_gui.workspace.settings import load_settings
 
 
 def test_opening_a_picture_with_no_face(user, tmp_path):
     Image.new("RGB", (64, 64)).save(tmp_path / "blank.png")
     user.open(tmp_path / "blank.png")
-    assert user.canvas.message().startswith("No face") and user.session.evidence is None
-    assert user.tool("Who voted").absence.text() == "No face"
+    assert user.canvas.message().startswith("No face found. The picture is too dark.") and user.session.evidence is None
+    assert user.tool(SWEEP).absence.text() == "No face"
 
 
 def test_opening_a_bad_file_keeps_the_picture_and_its_paint(user, tmp_path):
@@ -76,36 +80,55 @@ def test_pausing_seeking_and_stepping_a_video(user):
     user.wait(lambda: player.frame.time == pytest.approx(player.feed.duration / 4, abs=0.1))
 
 
-def test_searching_sorting_and_choosing_attributes(user, qtbot):
-    panel = user.tab.panel
-    qtbot.keyClicks(panel.search, "BLOND hair")
-    assert panel.bars.names == ["Blond_Hair"]
-    user.click(panel.bars, panel.bars.place_of("Blond_Hair"))
-    assert user.session.attribute == "Blond_Hair"
-    panel.search.clear()
-    panel.orders.actions()[1].trigger()
-    scores = [user.score(name) for name in panel.bars.names]
-    assert scores == sorted(scores, reverse=True)
+def test_showing_judgemental_attributes_is_remembered_at_once(user):
+    assert not {"Attractive", "Male", "Young"} & {*user.listed}
+    user.choose("Show judgemental attributes")
+    assert len(user.listed) == 40 and load_settings().show_judgemental
 
 
-def test_showing_judgemental_attributes_is_one_click_and_remembered(user):
-    assert not {"Attractive", "Male", "Young"} & {*user.tab.panel.bars.names, *user.tool("Every vote").cells.names}
-    user.click(user.tab.panel.judgemental, QPoint(8, 8))
-    assert len(user.tab.panel.bars.names) == 40 and load_settings().show_judgemental
+def test_closing_a_window_does_not_revert_what_another_one_saved(user):
+    user.press("H")
+    before = load_settings()
+    replace(before, theme="dark").save_changes(before)
+    user.window.close()
+    assert load_settings() == replace(before, theme="dark", show_heatmap=True)
 
 
-def test_pointing_at_an_unreliable_answer_gives_the_reason(user):
-    user.open(STILL_SAMPLE)  # a broad smile can be told from the eyes and cheeks alone
-    user.press("1")
+def test_a_damaged_rival_costs_only_the_comparison(user, monkeypatch):
+    def damaged(_setup):
+        raise SplitFaceError("ordinary: the weights are damaged")
+
+    monkeypatch.setattr(Setup, "rival_classifier", damaged)
+    user.session.set_up(rival="other")
     user.settle()
-    words = " ".join(user.tab.panel.bars.explanation("Mouth_Slightly_Open"))
-    assert "can't tell" in words and "are hidden" in words and "guessing" in words
+    user.paint()
+    user.wait(lambda: "the weights are damaged" in user.notice)
+    assert list(user.session.comparison.scores) == ["SplitFace"] and "Smiling" in user.words
+
+
+def test_choosing_the_rival(user):
+    user.choose("Model", "ordinary")
+    user.choose("Compare with", "live")
+    user.settle()
+    user.paint()
+    assert list(user.session.comparison.scores) == ["Ordinary network", "SplitFace"]
+
+
+def test_every_control_can_be_reached_by_keyboard_and_has_a_name(user):
+    user.open(MOVING_SAMPLE)
+    user.press("Space")
+    user.paint()
+    reached = set()
+    for _ in range(60):
+        QTest.keyClick(user.window.focusWidget(), Qt.Key.Key_Tab)
+        reached.add(user.window.focusWidget())
+    buttons = {each for each in user.window.findChildren(QAbstractButton) if each.isVisible() and each.isEnabled()}
+    assert reached >= buttons | {user.canvas, user.tab.split, user.tab.panel.answers, user.tab.panel.search}
+    assert all(each.accessibleName() or each.text() for each in reached)
 
 
 def test_choosing_the_ordinary_model_and_then_one_that_does_not_load(user):
-    menu = user.tab.status.choosers["model"]
-    menu.aboutToShow.emit()
-    next(item for item in menu.actions() if item.text() == "ordinary").trigger()
+    user.choose("Model", "ordinary")
     user.settle()
     assert list(user.face.attributes["Smiling"].predictors) == ["FULL"] and user.session.response.rival is None
     for title in TOOLS:
@@ -124,12 +147,14 @@ def test_an_exception_in_the_worker_is_shown_and_the_next_frame_is_read(user, st
     user.wait(lambda: user.session.evidence)
 
 
-def test_going_full_screen_enlarges_the_type(user):
+def test_the_type_grows_with_the_window(user):
     height = user.tab.panel.fontMetrics().height()
+    user.window.resize(1920, 1080)
+    user.wait(lambda: user.tab.panel.fontMetrics().height() > 1.25 * height)
     user.press("F11")
-    assert user.window.isFullScreen() and user.tab.panel.fontMetrics().height() > 1.3 * height
+    assert user.window.isFullScreen()
     user.press("Esc")
-    assert not user.window.isFullScreen() and user.tab.panel.fontMetrics().height() == height
+    assert not user.window.isFullScreen()
 
 
 @pytest.mark.skipif(os.name == "nt", reason="Windows cannot send Ctrl+C to one process")

@@ -3,34 +3,13 @@
 import numpy as np
 import pytest
 
-from splitface_gui.sources.feeds import Feed
 from splitface_gui.sources.frame import Frame
 from splitface_gui.workspace import responder
-from splitface_gui.workspace.opening import Opened
-from splitface_gui.workspace.requests import Setup
-from splitface_gui.workspace.responder import Responder
-from splitface_gui.workspace.session import Session
-from splitface_gui.workspace.settings import Settings
-
-
-class Desk:
-    def __init__(self, image):
-        self.requests, self.responder = [], Responder()
-        self.session = Session(self.requests.append, Settings(), Setup(device="cpu"), "weighted")
-        self.open(image)
-
-    def open(self, image):
-        frame = Frame(image)
-        self.session.opened(Opened(Feed("photo", frame), []), False)
-        self.session.show(frame, False)
-
-    def answer(self):
-        self.session.answered(self.responder.respond(self.requests[-1]))
 
 
 @pytest.fixture
-def desk(portrait):
-    return Desk(portrait)
+def desk(new_desk, portrait):
+    return new_desk(portrait)
 
 
 def test_a_change_asks_for_a_reading_and_tells_the_listeners(desk):
@@ -39,7 +18,7 @@ def test_a_change_asks_for_a_reading_and_tells_the_listeners(desk):
     desk.session.changed.connect(lambda: told.append(desk.session.settled))
     desk.session.workspace.toggle_segment("EP")
     desk.answer()
-    assert told == [False, True] and desk.session.view.voters["EP"].standing == "dropped"
+    assert told == [False, True] and desk.session.snapshot.absences == {"EP": "switched off"}
 
 
 def test_an_answer_about_the_last_source_is_ignored(desk, portrait):
@@ -65,18 +44,56 @@ def test_over_time_never_joins_two_people(desk, portrait):
     assert [moment.time for moment in desk.session.history.moments] == [2, 3]
 
 
-def test_a_draft_keeps_the_last_heatmap_and_the_finished_answer_is_exact(desk, portrait):
+def test_a_draft_keeps_the_last_heatmap_and_the_finished_answer_is_exact(desk, new_desk, portrait):
+    fresh = new_desk(portrait)
+    for each in (desk, fresh):
+        each.session.prefer(show_heatmap=True)
     desk.answer()
-    before = desk.session.view.heatmap()
-    fresh = Desk(portrait)
+    before = desk.session.snapshot.heat
     for each in (desk, fresh):
         each.session.workspace.toggle_segment("B12")
     desk.session.answered(desk.responder.respond(desk.requests[-1], draft=True))
-    assert np.array_equal(desk.session.view.heatmap(), before) and not desk.session.settled
+    assert np.array_equal(desk.session.snapshot.heat, before) and not desk.session.settled
     desk.answer()
     fresh.answer()
-    assert desk.session.settled and np.allclose(desk.session.view.heatmap(), fresh.session.view.heatmap(), atol=1e-3)
-    assert not np.allclose(desk.session.view.heatmap(), before, atol=1e-3)
+    assert desk.session.settled and np.allclose(desk.session.snapshot.heat, fresh.session.snapshot.heat, atol=1e-3)
+    assert not np.allclose(desk.session.snapshot.heat, before, atol=1e-3)
+
+
+def test_a_detail_map_is_made_only_for_what_is_enlarged(desk):
+    desk.answer()
+    assert not desk.session.response.maps
+    desk.session.enlarge("EP")
+    desk.answer()
+    assert [key.predictor for key in desk.session.response.maps] == ["EP"]
+
+
+def test_the_eraser_removes_a_wrong_hatch(desk, portrait):
+    covered = portrait.copy()
+    covered[125:175, 185:265] = 40, 150, 220
+    desk.open(covered)
+    desk.answer()
+    assert desk.session.evidence.detected.sensed.any()
+    desk.session.workspace.begin_stroke(np.array([225.0, 150]), 300, True, desk.session.placements)
+    desk.answer()
+    assert not desk.session.evidence.detected.sensed.any() and desk.session.evidence.visible.all()
+
+
+def test_on_a_stream_paint_goes_soon_after_its_face_and_undo_brings_it_back(desk, portrait):
+    person, nobody = portrait[:300, 80:370], np.full((300, 290, 3), 90, np.uint8)
+    session = desk.session
+    session.live = True
+    desk.play(np.hstack([person, nobody]), 1)
+    session.workspace.put_on("mask", session.slot, session.placements)
+    desk.play(np.hstack([person, nobody]), 5)
+    desk.play(np.hstack([nobody, nobody]), 2)
+    assert session.paint
+    desk.play(np.hstack([nobody, nobody]), 6)
+    desk.play(np.hstack([nobody, person]), 2)
+    assert not session.paint and session.evidence.visible.all()
+    session.workspace.undo()
+    desk.play(np.hstack([nobody, person]), 5)
+    assert not session.evidence.visible.all()
 
 
 def test_faces_that_took_turns_are_exact_once_the_video_is_frozen(desk, portrait, monkeypatch):

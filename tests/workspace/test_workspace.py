@@ -77,7 +77,7 @@ def test_a_bad_workspace_names_the_cause(tmp_path, text, cause):
 def test_settings_format_1_opens_whole_and_damage_gives_the_defaults():
     settings_folder().mkdir()
     path = shutil.copy(FIXTURES / "settings-1.json", settings_folder() / "settings.json")
-    assert load_settings() == Settings("dark", True, False, False, 40, 12)
+    assert load_settings() == Settings("dark", True, False, 40, 12)
     path.write_text("{")
     assert load_settings() == Settings()
 
@@ -100,7 +100,7 @@ def test_workspace_format_2_opens_whole():
 def test_settings_format_2_opens_whole():
     settings_folder().mkdir()
     shutil.copy(FIXTURES / "settings-2.json", settings_folder() / "settings.json")
-    assert load_settings() == Settings("light", False, True, True, 50, 20, compare=False, lesson_done=True)
+    assert load_settings() == Settings("light", False, True, 50, 20, compare=False, lesson_done=True)
 
 
 @pytest.mark.parametrize("number", [10**30, -5, 0])

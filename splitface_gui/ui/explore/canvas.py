@@ -1,6 +1,7 @@
 """The picture, which the user paints on, drags covers over, zooms and pans."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 import cv2
 import numpy as np
@@ -9,18 +10,20 @@ from PySide6.QtGui import QColor, QImage, QMouseEvent, QPainter, QPaintEvent, QP
 from PySide6.QtWidgets import QWidget
 
 from splitface_gui.face import affine
-from splitface_gui.ui.explore.overlays import backdrop, draw_overlays, draw_tag
+from splitface_gui.ui.explore.draw.picture import backdrop, draw_labels, draw_overlays, draw_picture, draw_spotlight
+from splitface_gui.ui.explore.draw.shapes import draw_banner, unit_of
 from splitface_gui.ui.explore.player import Player
-from splitface_gui.ui.explore.scene import scene_of
 from splitface_gui.ui.explore.viewport import Viewport
 from splitface_gui.ui.pictures import to_rect, to_transform
 from splitface_gui.ui.theme import colour
+from splitface_gui.workspace.advice import why_no_face
 from splitface_gui.workspace.paint import Stroke
 from splitface_gui.workspace.session import Session
+from splitface_gui.workspace.snapshot import Snapshot
 
 # A frame waits this many milliseconds for its reading, so that the two are drawn once and together.
 _WAIT_FOR_READING = 30
-_SMALL_FACE = 0.45  # of the canvas's height; a photo opens zoomed in on a face that is smaller
+_EASING = 0.1  # how much of the way to a moving face the view goes with each reading
 _HANDLE = 7  # the radius of the dot that resizes a cover
 _SMALLEST = 16  # pixels on screen, of a cover or a face box
 Drag = Callable[[np.ndarray], None]  # follows the pointer, in the frame
@@ -36,38 +39,41 @@ class Canvas(QWidget):
         self._viewport = Viewport()
         self.erases = False
         self.drag: Drag | None = None
-        self._frame_next_face = False
         self._pointer: QPointF | None = None
         self._box: np.ndarray | None = None  # a face box while it is drawn
         self._backdrop: tuple[object, tuple[QPointF, QImage]] | None = None
         self.setMouseTracking(True)
-        self.setMinimumSize(280, 150)
+        self.setMinimumSize(200, 150)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
-        self.setAccessibleName("Picture")
+        self.setAccessibleName("The picture, to paint on")
         self._overdue = QTimer(self, singleShot=True, interval=_WAIT_FOR_READING, timerType=Qt.TimerType.PreciseTimer)
-        for signal in (session.changed, session.pointed, player.opening.busy_changed, self._overdue.timeout):
+        for signal in (session.changed, session.pointed, self._overdue.timeout):
             signal.connect(self._redraw)
+        player.opening.busy_changed.connect(self._redraw)
         player.frame_changed.connect(self._frame_changed)
         player.opened.connect(self._opened)
-        session.responded.connect(self._responded)
+        session.responded.connect(self._follow)
 
     def view(self) -> np.ndarray:
-        """From the frame to this widget."""
-        frame = self._session.frame
-        self._viewport.frame_size = affine.size_of(frame.image) if frame else (1, 1)
-        self._viewport.room = self.width(), self.height()
-        self._viewport.mirrored = self._session.mirrored
-        return self._viewport.matrix()
+        """The map from the frame to this widget."""
+        return self._viewport.matrix(self._frame_size, (self.width(), self.height()), self._session.mirrored)
+
+    @property
+    def _frame_size(self) -> affine.Size:
+        return affine.size_of(self._session.frame.image) if self._session.frame else (1, 1)
 
     def fit(self) -> None:
-        self._viewport.fit()
+        self._viewport.reset(following=False)
         self.update()
 
     def zoom_to_face(self) -> None:
-        if face := self._session.evidence:
-            self._viewport.frame_face(face)
-            self.update()
+        self._viewport.reset(following=True)
+        self._follow()
+        self.update()
+
+    def _pan(self, pixels: np.ndarray) -> None:
+        self._viewport.pan(pixels / self._frame_size)
 
     def _redraw(self) -> None:
         self._overdue.stop()
@@ -82,17 +88,19 @@ class Canvas(QWidget):
             self._overdue.start()
 
     def _opened(self) -> None:
-        self._viewport.fit()
+        self._viewport.reset(following=True)
         self.drag = self._box = None
-        self._frame_next_face = True
 
-    def _responded(self) -> None:
-        response = self._session.response
-        if self._frame_next_face and response and len(response.faces) == 1 and response.request.frame.time is None:
-            (face,) = response.faces.values()
-            if face.evidence.detected.landmarks.length * affine.scale_of(self.view()) < _SMALL_FACE * self.height():
-                self.zoom_to_face()
-        self._frame_next_face = False
+    def _follow(self) -> None:
+        """Frame the faces, or only the chosen one at the stand. The view holds still under the brush."""
+        session = self._session
+        if session.response and not self.drag:
+            faces = [
+                face.evidence
+                for slot, face in session.response.faces.items()
+                if slot == session.slot or not session.presenting
+            ]
+            self._viewport.follow(faces, _EASING if session.playing else 1)
 
     def _in_frame(self, position: QPointF) -> np.ndarray:
         return affine.apply(affine.invert(self.view()), np.array(position.toTuple()))
@@ -167,7 +175,7 @@ class Canvas(QWidget):
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self._pointer = event.position()
         point = self._in_frame(event.position())
-        if event.button() != Qt.MouseButton.LeftButton or not self._session.frame:
+        if event.button() != Qt.MouseButton.LeftButton or not self._session.frame or self._session.demo:
             return
         if self._wants_box:
             self.drag = self._boxing(point)
@@ -182,7 +190,7 @@ class Canvas(QWidget):
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         point = self._in_frame(event.position())
         if event.buttons() & (Qt.MouseButton.RightButton | Qt.MouseButton.MiddleButton) and self._pointer:
-            self._viewport.pan(self._in_frame(self._pointer) - point)
+            self._pan(self._in_frame(self._pointer) - point)
         elif self.drag:
             self.drag(point)
         else:
@@ -206,7 +214,9 @@ class Canvas(QWidget):
         self.update()
 
     def wheelEvent(self, event: QWheelEvent) -> None:
-        self._viewport.zoom(1.0015 ** event.angleDelta().y(), (event.position().x(), event.position().y()))
+        before = self._in_frame(event.position())
+        self._viewport.zoom(1.0015 ** event.angleDelta().y())
+        self._pan(before - self._in_frame(event.position()))
         self.update()
 
     def message(self) -> str:
@@ -215,26 +225,39 @@ class Canvas(QWidget):
             return "Opening…" if self._player.opening.busy else "Open a photo, a video or a camera, or drop one here"
         if session.response is None:
             return "This picture could not be read" if session.failure else "Reading…"
-        if self._wants_box:
-            return "No face found. If there is one, drag a box from its brow to its chin."
-        return "" if session.response.faces else "No face"
+        if session.response.faces:
+            return ""
+        cause = why_no_face(session.response.request.frame.image, session.live)
+        return f"No face found. {cause}" + " If there is one, drag a box from its brow to its chin." * self._wants_box
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        area = QRectF(self.rect())
-        frame = self._session.frame
+        session, area, unit = self._session, QRectF(self.rect()), unit_of(self)
         with QPainter(self) as painter:
+            if session.demo:  # the camera's own picture stays off the screen until somebody steps up
+                draw_picture(painter, session.demo, area)
+                return
             painter.fillRect(area, colour("stage"))
-            if frame:
-                view = self.view()
-                scene = scene_of(self._session, frame.image)
-                key = frame, view.tobytes(), area, self.devicePixelRatioF(), not scene.opacity
-                if self._backdrop is None or self._backdrop[0] != key:
-                    self._backdrop = key, backdrop(scene, view, area, self.devicePixelRatioF())
-                painter.drawImage(*self._backdrop[1])
-                draw_overlays(painter, scene, view, area)
-                self._draw_pointer(painter, view)
+            if frame := session.frame:
+                # The newest frame and stroke show at once, under the overlays of the last reading.
+                paint = session.paint.placed(session.placements)
+                last = session.snapshot
+                self._draw_frame(
+                    painter, replace(last, image=frame.image, paint=paint) if last else Snapshot(frame.image, paint)
+                )
             if message := self.message():
-                draw_tag(painter, QPointF(area.center().x(), 28) if frame else area.center(), message, centred=True)
+                draw_banner(painter, area, message, unit)
+
+    def _draw_frame(self, painter: QPainter, snapshot: Snapshot) -> None:
+        session, area, view, ratio = self._session, QRectF(self.rect()), self.view(), self.devicePixelRatioF()
+        key = session.frame, view.tobytes(), area, ratio, not snapshot.heat_opacity
+        if self._backdrop is None or self._backdrop[0] != key:
+            self._backdrop = key, backdrop(snapshot, view, area, ratio)
+        painter.drawImage(*self._backdrop[1])
+        draw_overlays(painter, snapshot, view, area)
+        if session.view and (lit := session.highlight or session.enlarged):
+            draw_spotlight(painter, session.view.evidence, session.view.voters[lit].box, view, area)
+        draw_labels(painter, snapshot, view, area, unit_of(self))
+        self._draw_pointer(painter, view)
 
     def _draw_pointer(self, painter: QPainter, view: np.ndarray) -> None:
         brushes = self.cursor().shape() == Qt.CursorShape.CrossCursor and not self._wants_box

@@ -6,8 +6,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from PySide6.QtCore import QObject, Qt
-from PySide6.QtGui import QImage
-from PySide6.QtWidgets import QApplication, QMessageBox, QWidget
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QApplication, QMenu, QMessageBox, QWidget
 
 from splitface_gui.analysis.comparison import Comparison
 from splitface_gui.errors import SplitFaceError, WouldOverwriteError, describe
@@ -15,25 +15,24 @@ from splitface_gui.export.outputs import check_not_input
 from splitface_gui.sources.feeds import VideoFeed
 from splitface_gui.ui import dialogs
 from splitface_gui.ui.actions import action
-from splitface_gui.ui.explore.figure import draw_figure
+from splitface_gui.ui.explore.draw.board import SLIDE, VIDEO, draw_board
 from splitface_gui.ui.explore.painted_batch import painted_results, save_mask, save_results
 from splitface_gui.ui.explore.player import Player
-from splitface_gui.ui.explore.recorder import Drawing, Recorder
-from splitface_gui.ui.explore.scene import Scene, scene_as_read, scene_of
-from splitface_gui.ui.explore.slide import draw_slide
+from splitface_gui.ui.explore.recorder import Recorder
 from splitface_gui.ui.job import Job, ProgressCallback
 from splitface_gui.ui.notice import JobBar, Notice
 from splitface_gui.ui.pictures import to_array
 from splitface_gui.ui.saving import PICTURES, save_picture
 from splitface_gui.workspace.requests import Response
 from splitface_gui.workspace.session import Session
+from splitface_gui.workspace.snapshot import Snapshot
 from splitface_gui.workspace.workspace_file import SUFFIX, Saved, save_workspace
 
 _MP4 = {".mp4": "MP4 video"}
 
 
 def _write_video(
-    path: Path, source: Path, like: Response, style: Scene, names: list[str], progress: ProgressCallback
+    path: Path, source: Path, like: Response, style: Snapshot, names: list[str], progress: ProgressCallback
 ) -> None:
     from splitface_gui.export.video import VideoWriter
 
@@ -43,13 +42,18 @@ def _write_video(
                 raise SplitFaceError(result.error)
             faces = {slot: face.evidence for slot, face in zip(placements, result.reading.faces, strict=True)}
             slot = style.slot if style.slot in faces else next(iter(faces), None)
-            scene = replace(
-                style, image=result.frame.image, faces=faces, slot=slot, paint=like.request.paint.placed(placements)
+            snapshot = replace(
+                style,
+                image=result.frame.image,
+                paint=like.request.paint.placed(placements),
+                faces=faces,
+                slot=slot,
+                comparison=None if slot is None else Comparison(names, faces[slot]),
+                heat=None,
             )
-            video.write(
-                to_array(draw_figure(scene, Comparison(names, scene.chosen) if scene.chosen else None)),
-                result.frame.time or 0,
-            )
+            if style.heat_opacity and snapshot.view:
+                snapshot = replace(snapshot, heat=snapshot.view.heatmap())
+            video.write(to_array(draw_board(snapshot, VIDEO)), result.frame.time or 0)
 
 
 class Exports(QObject):
@@ -60,27 +64,22 @@ class Exports(QObject):
         self.job, self.recorder = Job(self), Recorder(self)
         self.bar = JobBar(self.job)
         self.bar.setContentsMargins(8, 4, 8, 4)
-        self.slide = action(tab, "Save slide…", self._save_slide, "Ctrl+Shift+S")
-        self.figure = action(tab, "Save figure…", self._save_figure, "Ctrl+E")
-        self.copy = action(tab, "Copy figure", self._copy_figure, "Ctrl+Shift+C")
-        self.record = action(tab, "Record…", self._record, "Ctrl+R")
-        self.video = action(tab, "Export annotated video…", self._save_video)
-        self.results = action(tab, "Export results as CSV or JSON Lines…", self._save_results)
-        self.mask = action(tab, "Save mask…", self._save_mask)
-        self.workspace = action(tab, "Save workspace…", self._save_workspace, "Ctrl+S")
+        self.slide = action(tab, "Slide…", self._save_slide, "Ctrl+Shift+S; Ctrl+E")
+        self.record = action(tab, "Recording…", self._record, "Ctrl+R")
+        self.results = action(tab, "Results…", functools.partial(self._save_results, compared=False))
+        self.workspace = action(tab, "Workspace…", self._save_workspace, "Ctrl+S")
+        self.copy = action(tab, "Copy the slide", self._copy_slide, "Ctrl+Shift+C")
+        self.compared = action(
+            tab,
+            "Results with the rival's and the unpainted scores…",
+            functools.partial(self._save_results, compared=True),
+        )
+        self.video = action(tab, "Annotated video…", self._save_video)
+        self.mask = action(tab, "Mask…", self._save_mask)
         self.stop = action(tab, "● Stop recording", self.recorder.stop)
-        self.menu = [
-            self.slide,
-            self.figure,
-            self.copy,
-            None,
-            self.record,
-            self.video,
-            self.results,
-            None,
-            self.mask,
-            self.workspace,
-        ]
+        more = QMenu("More", tab)
+        more.addActions([self.copy, self.compared, self.video, self.mask])
+        self.menu: list[QAction] = [self.slide, self.record, self.results, self.workspace, more.menuAction()]
 
         self.job.succeeded.connect(lambda outcome: notice.say(*outcome))
         self.recorder.job.succeeded.connect(lambda path: notice.say(f"Saved {path}", True))
@@ -107,22 +106,19 @@ class Exports(QObject):
         self.job.shut_down()
 
     def _refresh(self) -> None:
-        feed, read, recording = self._player.feed, self._session.response is not None, self.recorder.job.busy
-        for each in (self.figure, self.copy, self.mask):
+        """A stand writes nothing to disk."""
+        session, feed, recording = self._session, self._player.feed, self.recorder.job.busy
+        read = session.response is not None and not session.presenting
+        for each in (self.slide, self.copy, self.mask):
             each.setEnabled(read)
-        self.slide.setEnabled(self._session.evidence is not None)
+        for each in (self.results, self.compared):
+            each.setEnabled(read and bool(feed and feed.path) and not self.job.busy)
         self.video.setEnabled(read and isinstance(feed, VideoFeed) and not self.job.busy)
-        self.results.setEnabled(read and bool(feed and feed.path) and not self.job.busy)
+        self.workspace.setEnabled(not session.presenting)
         self.record.setEnabled(read or recording)
-        self.record.setText("Stop recording" if recording else "Record…")
-        self.stop.setVisible(recording)
-        if recording and (response := self._session.response):
-            self.recorder.add(self._drawing(response))
-
-    def _drawing(self, response: Response, ratio: int = 1) -> Drawing:
-        session = self._session
-        scene = scene_as_read(session, response)
-        return functools.partial(draw_figure, scene, session.comparison, ratio)
+        self.record.setText("Stop recording" if recording else "Recording…")
+        if recording and session.snapshot:
+            self.recorder.add(functools.partial(draw_board, session.snapshot, VIDEO))
 
     def _ask(self, title: str, ending: str, kinds: dict[str, str]) -> Path | None:
         player = self._player
@@ -144,23 +140,15 @@ class Exports(QObject):
             except (OSError, SplitFaceError) as error:
                 self._notice.say(describe(error))
 
-    def _save_picture(self, title: str, ending: str, picture: QImage) -> None:
-        self._write(self._ask(title, ending, PICTURES), functools.partial(save_picture, picture))
-
-    def _save_figure(self) -> None:
-        if response := self._session.response:
-            self._save_picture("Save figure", "-figure", self._drawing(response, 2)())
-
     def _save_slide(self) -> None:
-        session = self._session
-        if session.response and (scores := session.comparison):
-            scene = scene_as_read(session, session.response)
-            self._save_picture("Save slide", "-slide", draw_slide(scene, scores, scores.highlights(session.featured)))
+        if snapshot := self._session.snapshot:
+            slide = draw_board(snapshot, SLIDE)
+            self._write(self._ask("Save slide", "-slide", PICTURES), functools.partial(save_picture, slide))
 
-    def _copy_figure(self) -> None:
-        if response := self._session.response:
-            QApplication.clipboard().setImage(self._drawing(response, 2)())
-            self._notice.say("The figure is on the clipboard.", briefly=True)
+    def _copy_slide(self) -> None:
+        if snapshot := self._session.snapshot:
+            QApplication.clipboard().setImage(draw_board(snapshot, SLIDE))
+            self._notice.say("The slide is on the clipboard.", briefly=True)
 
     def _save_mask(self) -> None:
         if response := self._session.response:
@@ -193,18 +181,20 @@ class Exports(QObject):
         self.job.start(run)
 
     def _save_video(self) -> None:
-        session, response, feed = self._session, self._session.response, self._player.feed
-        if response and feed and feed.path:
-            style, names = (
-                replace(scene_of(session, feed.first.image), highlight=None),
-                session.attributes,
-            )
-            if path := self._ask("Export annotated video", "-annotated", _MP4):
-                self._start(path, functools.partial(_write_video, path, feed.path, response, style, names))
+        session, feed = self._session, self._player.feed
+        response, style, names = session.response, session.snapshot, session.attributes
+        if (
+            response
+            and style
+            and feed
+            and feed.path
+            and (path := self._ask("Save annotated video", "-annotated", _MP4))
+        ):
+            self._start(path, functools.partial(_write_video, path, feed.path, response, style, names))
 
-    def _save_results(self) -> None:
+    def _save_results(self, compared: bool) -> None:
         response, player = self._session.response, self._player
         if response and player.feed and player.feed.path:
             sources = player.files or [player.feed.path]
-            if path := self._ask("Export results", "-results", {".csv": "CSV table", ".jsonl": "JSON Lines"}):
-                self._start(path, functools.partial(save_results, path, response, sources))
+            if path := self._ask("Save results", "-results", {".csv": "CSV table", ".jsonl": "JSON Lines"}):
+                self._start(path, functools.partial(save_results, path, response, sources, compared))

@@ -1,16 +1,20 @@
 """Running whole files with the window's paint on them."""
 
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 from PIL import Image
 
 from splitface_gui.analysis.detected_face import DetectedFace
 from splitface_gui.analysis.masks import Mask, PictureMask
+from splitface_gui.analysis.reading import Reading
+from splitface_gui.analysis.visibility import masked_face
 from splitface_gui.atomic import replacing
 from splitface_gui.batch import Batch
+from splitface_gui.choices import DEFAULT_COMMITTEE
 from splitface_gui.errors import SplitFaceError
 from splitface_gui.export.records import Contents, Result, results_file
 from splitface_gui.face import affine
@@ -21,6 +25,7 @@ from splitface_gui.workspace.paint import Paint, Placements
 from splitface_gui.workspace.requests import Response
 
 if TYPE_CHECKING:
+    from splitface_gui.analysis.classifier import AttributeClassifier
     from splitface_gui.analysis.sequence import FrameSequence
 
 ProgressCallback = Callable[[float], None]
@@ -53,14 +58,15 @@ def painted_results(
     slots: dict[str, FaceSlots] = {}
 
     def slot(stage: str, frame: Frame | None, detected_faces: list[DetectedFace]) -> Placements:
-        """Masks are made a few frames ahead of the results, so each stage has seats of its own."""
+        """Masks are made a few frames ahead of the results, so each stage has slots of its own."""
         if not (frame and frame.index):
             slots[stage] = FaceSlots()
         return slots[stage].assign(detected_faces)
 
     def mask_for(frame: Frame, detected_faces: list[DetectedFace]) -> Mask | None:
         placements, size = slot("masks", frame, detected_faces), affine.size_of(frame.image)
-        return PictureMask(frame_mask(request.paint, placements, size), size) if request.paint.strokes else None
+        erased = request.paint.placed(placements).erased
+        return PictureMask(frame_mask(request.paint, placements, size), size, erased) if request.paint.strokes else None
 
     sequences = request.setup.sequences()
 
@@ -81,11 +87,43 @@ def painted_results(
         progress((places[result.source] + done) / len(places))
 
 
-def save_results(path: Path, like: Response, sources: Sequence[Path], progress: ProgressCallback) -> list[str]:
-    """Returns the errors of the files that failed."""
+class _Rereading(NamedTuple):
+    """A further reading of the same faces, for a table that compares them."""
+
+    classifier: "AttributeClassifier"
+    committee: str
+    painted: bool
+
+    def of(self, reading: Reading, paint: Paint) -> Reading:
+        faces = [
+            masked_face(face.evidence.detected, face.evidence.masked, paint.dropped)
+            if self.painted
+            else masked_face(face.evidence.detected, None)
+            for face in reading.faces
+        ]
+        return self.classifier.answer(faces, self.committee)
+
+
+def _rereadings(like: Response) -> dict[str, _Rereading]:
+    """By the labels of their columns."""
+    rival = like.request.setup.rival_classifier()
+    return {
+        "unpainted": _Rereading(like.classifier, like.request.committee, painted=False),
+        rival.model.name: _Rereading(rival, DEFAULT_COMMITTEE, painted=True),
+        f"{rival.model.name} unpainted": _Rereading(rival, DEFAULT_COMMITTEE, painted=False),
+    }
+
+
+def save_results(
+    path: Path, like: Response, sources: Sequence[Path], compared: bool, progress: ProgressCallback
+) -> list[str]:
+    """`compared` adds the rival's scores, and both networks' without paint. Returns the errors of files that failed."""
     errors = []
-    with results_file(path, Contents(like.classifier.model.name, like.classifier.attributes)) as write:
+    further = _rereadings(like) if compared else {}
+    columns = {label: each.classifier.attributes for label, each in further.items()}
+    with results_file(path, Contents(like.classifier.model.name, like.classifier.attributes, columns)) as write:
         for result, _ in painted_results(like, sources, progress):
-            write(result)
+            readings = {label: each.of(result.reading, like.request.paint) for label, each in further.items()}
+            write(replace(result, compared=readings))
             errors += [result.error] if result.error else []
     return errors

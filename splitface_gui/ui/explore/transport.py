@@ -35,8 +35,9 @@ class Transport(QWidget):
         action(tab, "Next frame", lambda: player.step_frame(True), ".")
         self._buttons = [tool_button(each, text=False) for each in (self._play, back, forward)]
         self.slider, self._text = _Timeline(Qt.Orientation.Horizontal), label(role="muted")
-        self.slider.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.slider.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.slider.setAccessibleName("Time")
+        self.slider.setSingleStep(500)
         self.slider.actionTriggered.connect(self._seek)
         self._row = row(*self._buttons, self.slider, self._text, None, margin=2, spacing=6)
         self.setLayout(self._row)

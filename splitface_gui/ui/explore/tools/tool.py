@@ -9,8 +9,8 @@ from splitface_gui.ui.labels import label
 from splitface_gui.ui.layout import holding
 from splitface_gui.workspace.session import Session
 
-# Plots cost more to draw than the picture and the bars, which must never wait for them. A tool refreshes once the
-# changes rest, and while they do not, at a slow beat. All in milliseconds.
+# Plots are slow to draw, and the picture must never wait for them. So a tool refreshes when the changes pause, and
+# only now and then while they go on. All are in milliseconds.
 _REST, _BEAT_PLAYING, _BEAT_PAINTING = 90, 250, 1000
 
 
@@ -18,8 +18,6 @@ class Tool(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self.session = session
-        self.setAutoFillBackground(True)
-        self.setBackgroundRole(self.palette().ColorRole.Base)
         self.absence = label(role="muted", wrap=True)
         self.absence.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self._pages = QStackedLayout(self)

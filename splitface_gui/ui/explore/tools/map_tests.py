@@ -1,7 +1,6 @@
-"""What flips it: the smallest change of an answer, and tests of its heatmap by hiding things."""
+"""Test the map: hide what a heatmap points at, and see whether the answer really depends on it."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import replace
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -9,11 +8,12 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
+from splitface_gui.analysis.comparison import Change, change, claim_of
 from splitface_gui.analysis.evidence import Evidence
 from splitface_gui.analysis.experiments import Experiment, box_mask, hottest
 from splitface_gui.analysis.heatmap import heatmap
-from splitface_gui.analysis.predictor_names import REGIONS
 from splitface_gui.analysis.view import AttributeView
+from splitface_gui.choices import ALL_VOTERS
 from splitface_gui.drawing.colours import tinted
 from splitface_gui.face.segments import FACE_BOX
 from splitface_gui.ui.actions import push_button
@@ -27,7 +27,13 @@ from splitface_gui.workspace.paint import Paint, outlines
 from splitface_gui.workspace.session import Session
 
 _PLAIN_FALL = 3.0  # logits; a smaller one looks weak
-_HINT = "Search for the least that changes this answer, or test its heatmap by hiding what it points at."
+_HINT = "A heatmap is only a claim. Test it by hiding what it points at, or search for what really changes this answer."
+_OUTCOMES = {
+    Change.KEPT: "The answer was kept.",
+    Change.LOST: "The answer was lost to “can't tell”.",
+    Change.FLIPPED: "The answer flipped.",
+    None: "It could not tell before, either.",
+}
 
 
 class MapView(QWidget):
@@ -40,7 +46,7 @@ class MapView(QWidget):
     def show_map(self, face: np.ndarray | None, heat: np.ndarray | None) -> None:
         self._face = face
         self.heat = heat
-        self.setFixedWidth(9 * self.fontMetrics().height())
+        self.setFixedWidth(7 * self.fontMetrics().height())
         self.setVisible(heat is not None)
         self.update()
 
@@ -97,37 +103,30 @@ class ExperimentTool(Tool):
         self.job.shut_down()
 
 
-class Flips(ExperimentTool):
+class MapTests(ExperimentTool):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.sensitivity = MapView()
         self.outcome = label(_HINT, wrap=True)
-        self._done: tuple[Paint, str, str, float] | None = None  # a test's paint, attribute, deed and score before
+        self._done: tuple[Paint, str, AttributeView] | None = None  # a test's paint, its name and the answer before it
         self.buttons = {
-            "paint": push_button(
-                "Flip with the least paint", lambda: self.run(Experiment.least_paint, self._flip_by_paint)
-            ),
-            "segments": push_button(
-                "Flip with the fewest regions", lambda: self.run(Experiment.fewest_segments, self._flip_by_segments)
-            ),
-            "hide": push_button(
-                "Hide the evidence", self._hide, "Paint the tenth of the face that argues most for the answer"
-            ),
+            "hide": push_button("Hide the evidence", self._hide, "Paint the tenth of the face that argues most"),
             "sensitivity": push_button("Hide each patch in turn", self._measure, "Map how far each moves the answer"),
+            "paint": push_button("Find the least paint", self._search, "Search for the least that changes the answer"),
         }
-        words = column(self.outcome, self.progress, None, margin=4)
-        self.set_content(row(column(*self.buttons.values(), None), self.sensitivity, words, grows=words, margin=8))
+        words = column(self.outcome, self.progress, None)
+        buttons = column(*self.buttons.values(), None)
+        self.set_content(row(buttons, self.sensitivity, words, grows=words, margin=6, spacing=12))
 
     def show_face(self, view: AttributeView) -> None:
         session = self.session
         self.sensitivity.show_map(view.evidence.image, self.sensitivity.heat)
-        self.buttons["hide"].setEnabled(view.heatmap(session.selection.heatmap) is not None)
-        if self._done and self._done[:2] == (session.workspace.paint, view.name) and session.settled:
-            what, before, now = *self._done[2:], view.score
-            ending = "flipped the answer" if (before >= 0.5) != (now >= 0.5) else "left the answer as it was"
-            self.outcome.setText(
-                f"{what} moved {view.label} from {before:.2f} to {now:.2f}, and {ending}. Undo takes it back."
-            )
+        if self._done and session.settled:
+            paint, what, before = self._done
+            if (paint, before.name) == (session.workspace.paint, view.name):
+                outcome = change(*(claim_of(each.score, each.reliable) for each in (before, view)))
+                moved = f"{what} moved “{view.label}” from {before.score:.2f} to {view.score:.2f}."
+                self.outcome.setText(f"{moved} {_OUTCOMES[outcome]} Undo takes the paint off.")
 
     def forget(self) -> None:
         self.sensitivity.show_map(None, None)
@@ -135,48 +134,34 @@ class Flips(ExperimentTool):
 
     def _measure(self) -> None:
         def show(heat: np.ndarray) -> None:
-            self.sensitivity.heat = heat
-            self.outcome.setText(
-                "Orange: hiding that patch moves the answer towards no, so it was evidence for. Blue: against."
-            )
+            assert self.session.view
+            self._done = None
+            self.sensitivity.heat = self.session.view.sign * heat
+            self.outcome.setText("Hiding an orange patch moves the answer towards no, and a blue one towards yes.")
             self.refresh()
 
         self.run(Experiment.sensitivity, show)
 
     def _hide(self) -> None:
-        chosen = self.session.selection
+        kind = self.session.selection.map_kind
 
         def find(experiment: Experiment, _progress: ProgressCallback) -> np.ndarray | None:
-            heat = heatmap(experiment.evidence, experiment.attribute, chosen.heatmap, chosen.map_kind)
+            heat = heatmap(experiment.evidence, experiment.attribute, ALL_VOTERS, kind)
             return None if heat is None else hottest(heat, experiment.present)
 
-        self.run(
-            find, lambda mask: None if mask is None else self._apply("Hiding the hottest tenth of the face", mask=mask)
-        )
+        self.run(find, lambda mask: self._apply(mask, "Hiding the hottest", "This answer has no heatmap."))
 
-    def _flip_by_paint(self, mask: np.ndarray | None) -> None:
+    def _search(self) -> None:
+        self.run(Experiment.least_paint, lambda mask: self._apply(mask, "Painting", "No paint changed this answer."))
+
+    def _apply(self, mask: np.ndarray | None, what: str, otherwise: str) -> None:
+        session = self.session
         if mask is None:
-            self.outcome.setText(
-                "No paint flipped this answer. Even with everything hidden, the network leans the same way."
+            self.outcome.setText(otherwise)
+        elif (view := session.view) and session.slot is not None:
+            session.workspace.fill(outlines(mask), session.slot, session.placements)
+            self._done = (
+                session.workspace.paint,
+                f"{what} {mask.sum() / box_mask(FACE_BOX).sum():.0%} of the head",
+                view,
             )
-        else:
-            self._apply(
-                f"The least paint found, {mask.sum() / box_mask(FACE_BOX).sum():.0%} of the face's area,", mask=mask
-            )
-
-    def _flip_by_segments(self, segments: Sequence[str] | None) -> None:
-        if segments is None:
-            self.outcome.setText(
-                "Switching regions off does not flip this answer, since the whole face still votes. Try paint."
-            )
-        else:
-            self._apply(f"Switching off {'; '.join(REGIONS[name] for name in segments)}", segments=segments)
-
-    def _apply(self, what: str, mask: np.ndarray | None = None, segments: Sequence[str] = ()) -> None:
-        session, workspace = self.session, self.session.workspace
-        if (view := session.view) and session.slot is not None:
-            if mask is None:
-                workspace.commit(replace(workspace.paint, dropped=workspace.paint.dropped.union(segments)))
-            else:
-                workspace.fill(outlines(mask), session.slot, session.placements)
-            self._done = workspace.paint, view.name, what, view.score

@@ -16,7 +16,7 @@ _Outline = tuple[bytes, float, bool, str]  # a stroke on screen, by value: its p
 
 @functools.lru_cache(maxsize=1)
 def _layer(outlines: tuple[_Outline, ...], area: QRect, ratio: float, rgb: int) -> QImage:
-    """The last one is kept, since each move of the brush is drawn twice: at once, and again with its reading."""
+    """The last layer is cached, because each move of the brush is drawn twice: at once, and again with its reading."""
     ink = QColor(rgb)
     layer = QImage(area.size() * ratio, QImage.Format.Format_ARGB32_Premultiplied)
     layer.setDevicePixelRatio(ratio)

@@ -1,0 +1,140 @@
+"""The stand: Explore running by itself, for one visitor after another.
+
+A visitor is a track, and nothing recognises a face. All that belongs to a visit goes when its track ends.
+"""
+
+from collections import deque
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+from psygnal import Signal
+
+from splitface_gui.analysis.evidence import Evidence
+from splitface_gui.workspace.prompts import PROMPTS, Prompt
+from splitface_gui.workspace.session import Session
+from splitface_gui.workspace.snapshot import TAGLINE, Snapshot
+
+# In seconds:
+_GRACE = 1.5  # a visitor may be out of sight for this long, as behind their own hand
+_HOLD = 0.3  # a prompt counts as done once it has held for this long, so a blink is not enough
+_OUTCOME = 3  # its outcome is on show for this long
+_PATIENCE = 15  # after this, a prompt that is not done gives way to the next
+DEMO_RATE = 8  # snapshots a second
+_NEARER = 1.25  # another face takes over once it is this many times as tall as the visitor's
+_INVITATION = "Step up and try it", TAGLINE
+_FREE_PLAY = "Hide any part of your face", "See which parts drop out, and which answers survive."
+
+
+@dataclass
+class Visit:
+    track: int
+    last_seen: float
+    prompted_at: float
+    prompts: deque[Prompt]
+    held_since: float | None = None  # the prompt has been met since then
+    outcome: str = ""
+    meshes: deque[np.ndarray] = field(default_factory=lambda: deque(maxlen=300))
+
+
+class Stand:
+    changed = Signal()
+
+    def __init__(self, session: Session) -> None:
+        self.demonstration: Sequence[Snapshot] = ()  # it plays while nobody is there
+        self.visit: Visit | None = None
+        self._session = session
+        self._clock = session.clock
+        self._idle_since = 0.0
+        self._frame = session.frame  # at the last tick
+        session.responded.connect(self._watch)
+
+    @property
+    def words(self) -> tuple[str, str]:
+        """What the banner says: one line in large type, and one under it."""
+        visit = self.visit
+        if visit and visit.prompts:
+            return (visit.outcome, "") if visit.outcome else visit.prompts[0][:2]
+        if self._session.live:
+            return _FREE_PLAY if visit else _INVITATION
+        comparison = self._session.comparison if visit else None
+        return "SplitFace", comparison.headline if comparison and comparison.headline else TAGLINE
+
+    def start(self) -> None:
+        self._session.present(True)
+        self._idle_since = self._clock()
+        self._watch()
+        self.tick()
+
+    def stop(self) -> None:
+        if self.visit and self._session.live:
+            self._session.start_afresh()
+        self.visit = None
+        self._session.present(False)
+
+    def tick(self) -> None:
+        """Call it DEMO_RATE times a second. A camera that is unplugged sends nothing, so only this notices that."""
+        session, now = self._session, self._clock()
+        stalled, self._frame = session.playing and session.frame is self._frame, session.frame
+        faces = session.response.faces.values() if session.response else ()
+        if self.visit and not stalled and any(face.id == self.visit.track for face in faces):
+            self.visit.last_seen = now
+        if self.visit and now - self.visit.last_seen > _GRACE:
+            self._end_visit()
+        if not self.visit and self.demonstration:
+            session.play_demo(self.demonstration[int(DEMO_RATE * (now - self._idle_since)) % len(self.demonstration)])
+        self.changed.emit()
+
+    def _end_visit(self) -> None:
+        self.visit = None
+        self._idle_since = self._clock()
+        if self._session.live:
+            self._session.start_afresh()
+
+    def _watch(self) -> None:
+        """Follow the nearest person."""
+        session, visit = self._session, self.visit
+        if not (session.presenting and session.response and session.response.faces):
+            return
+        faces = {slot: face.evidence for slot, face in session.response.faces.items()}
+        heights = {slot: face.detected.landmarks.length for slot, face in faces.items()}
+        nearest = max(heights, key=heights.__getitem__)
+        own = next((slot for slot, face in faces.items() if visit and face.detected.id == visit.track), None)
+        if visit and own is not None and heights[nearest] < _NEARER * heights[own]:
+            self._go_on(visit, faces[own])
+        elif not visit or own is not None or session.selection.slot in faces:  # or else the visitor may come back
+            self._welcome(nearest, faces[nearest])
+
+    def _welcome(self, slot: int, face: Evidence) -> None:
+        """Paint on a photo or a video file stays, because it is the lecturer's."""
+        session, now = self._session, self._clock()
+        prompts = [prompt for prompt in PROMPTS if session.live and prompt.attribute in session.attributes]
+        self.visit = Visit(face.detected.id, now, now, deque(prompts))
+        session.play_demo(None)
+        if session.live:
+            session.start_afresh()
+            session.select(slot=slot)
+        self._prompt(self.visit)
+
+    def _prompt(self, visit: Visit) -> None:
+        visit.prompted_at, visit.held_since, visit.outcome = self._clock(), None, ""
+        if self._session.live:
+            self._session.select(attribute=(visit.prompts or PROMPTS)[0].attribute)
+
+    def _go_on(self, visit: Visit, face: Evidence) -> None:
+        visit.last_seen = now = self._clock()
+        if len(face.detected.landmarks.mesh):
+            visit.meshes.append(face.detected.landmarks.mesh)
+        if not visit.prompts:
+            return
+        prompt, view = visit.prompts[0], self._session.view
+        if now - visit.prompted_at > (_OUTCOME if visit.outcome else _PATIENCE):
+            visit.prompts.popleft()
+            self._prompt(visit)
+        elif not prompt.done(face, list(visit.meshes)):
+            visit.held_since = None
+        elif visit.held_since is None:
+            visit.held_since = now
+        elif now - visit.held_since >= _HOLD and view and view.name == prompt.attribute:
+            visit.prompted_at = visit.prompted_at if visit.outcome else now
+            visit.outcome = prompt.outcome(view)
