@@ -23,7 +23,7 @@ def logit(scores: np.ndarray) -> np.ndarray:
 @dataclass(frozen=True, eq=False)
 class Calibration:
     # For each attribute:
-    priors: np.ndarray  # the share of training faces that have it
+    priors: np.ndarray  # the fraction of training faces that have it
     gains: np.ndarray  # `weighted` multiplies its mean logit by this, since a mean is too timid,
     offsets: np.ndarray  # and adds this, which also undoes the prior-weighted loss of SPLITFACE eq. 6
     guessing: np.ndarray  # the accuracy of always giving the commoner training value
@@ -32,7 +32,7 @@ class Calibration:
     kept: np.ndarray  # false where pruning removed the output (SPLITFACE §3.2)
     thresholds: np.ndarray  # SPLITFACE eq. 7
     accuracy: np.ndarray  # at that threshold
-    information: np.ndarray  # the share of guessing's cross-entropy that it removes
+    information: np.ndarray  # the fraction of guessing's cross-entropy that it removes
     weights: np.ndarray  # in the `weighted` committee
     # For each kind of heatmap, the peak that a plain case of each attribute reaches. A model may have none.
     map_scales: dict[str, list[float]] = field(default_factory=dict)

@@ -1,4 +1,4 @@
-"""What a user should hear before a run: what it will lose, and where its data is too scarce."""
+"""Warnings for the user of a training run: what the model will lose, and where the data is too scarce."""
 
 import math
 from collections.abc import Iterator, Sequence
@@ -6,11 +6,11 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from splitface_gui.datasets.splits import attribute_key
-from splitface_gui.training.calibrate import rarer_count
+from splitface_gui.training.calibrate import minority_count
 from splitface_gui.training.run import Run
 from splitface_gui.zoo.models import ModelFolder
 
-_TO_CALIBRATE = 20  # faces of each value
+_TO_CALIBRATE = 20  # faces with an attribute, and as many without
 _FEW_STEPS = 100
 
 
@@ -19,12 +19,12 @@ def _some(names: Sequence[str]) -> str:
 
 
 def on_calibration(attributes: Sequence[str], labels: np.ndarray, known: np.ndarray) -> Iterator[str]:
-    """For the labels of the faces that calibration has."""
-    counts = rarer_count(labels, known)
+    """Warn of attributes for which the calibration faces have too few of either label."""
+    counts = minority_count(labels, known)
     if scarce := [name for name, count in zip(attributes, counts, strict=True) if count < _TO_CALIBRATE]:
         yield (
             f"Too few faces to calibrate {_some(scarce)}: it takes {_TO_CALIBRATE} with and {_TO_CALIBRATE} without, "
-            f"and calibration has {len(labels)} in all, so the scores are not true chances. "
+            f"and calibration has {len(labels)} in all, so the scores are not true probabilities. "
             "Teach (`splitface teach`) is made for a few dozen photos."
         )
 
@@ -37,14 +37,14 @@ def on_shared(attributes: Sequence[str], added: Sequence[str], start: ModelFolde
 def on_cross_validation(
     attributes: Sequence[str], present: np.ndarray, labels: np.ndarray, known: np.ndarray
 ) -> Iterator[str]:
-    """For the answers on faces that were left out of the fit."""
+    """Report the held-out predictions `present`, and warn if they are not clearly better than chance."""
     right = (present == labels) & known
     parts = map("{} {} of {}".format, attributes, right.sum(axis=0), known.sum(axis=0))
     yield f"Right in cross-validation: {', '.join(parts)}."
     sides = np.array([labels & known, ~labels & known])
     counts = sides.sum(axis=1)
     balanced = ((sides & right).sum(axis=1) / counts).mean(axis=0)
-    # Two standard errors under chance, whose variance is doubled since the folds share their training faces.
+    # At chance, var(balanced) = (1 / n_yes + 1 / n_no) / 16. It is doubled because the folds share training faces.
     margin = 2 * np.sqrt(2 * (1 / counts).sum(axis=0) / 16)
     if weak := [name for name, clear in zip(attributes, balanced - 0.5 > margin, strict=True) if not clear]:
         yield (
@@ -60,7 +60,7 @@ def on_run(run: Run) -> Iterator[str]:
             f"The new model will lose {len(lost)} of {run.start.name}'s {len(run.start.attributes)} attributes "
             f"({_some(lost)}). --keep-attributes keeps them and adds yours."
         )
-    counts = rarer_count(run.faces.labels, run.faces.known)
+    counts = minority_count(run.faces.labels, run.faces.known)
     if one_sided := [name for name, count in zip(run.attributes, counts, strict=True) if not count]:
         yield f"Nothing can be learnt of {_some(one_sided)}: the training faces need both yes and no."
     yield from on_calibration(run.attributes, run.validation.labels, run.validation.known)

@@ -1,7 +1,7 @@
 """A run's state in one safetensors file, replaced atomically."""
 
 import json
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +15,7 @@ from splitface_gui.model.architectures import ARCHITECTURES
 from splitface_gui.training.recipe import Recipe
 
 FORMAT = 2  # 1 has no Muon state
+# The settings that the preset `best` had when checkpoints were of format 1.
 _FORMAT_1_BEST: dict[str, Any] = {
     "batch": 32,
     "learning_rate": 0.0015,
@@ -32,8 +33,8 @@ class Position:
 
     examples: int = 0
     seconds: float = 0
-    share: float = 0  # of the run, by examples or by time, whichever ends it first
-    # A run stays in the format that it began in, so that `as_begun` knows it however often it is stopped.
+    fraction: float = 0  # of the run, by examples or by time, whichever ends it first
+    # A run keeps the format that it began in, because `resumed_recipe` reads the run's age from it.
     format: int = field(default_factory=lambda: FORMAT, compare=False)
 
 
@@ -44,8 +45,8 @@ def save_checkpoint(
     for prefix, optimiser in optimisers.items():
         for index, state in optimiser.state_dict()["state"].items():
             tensors |= {f"{prefix}/{index}/{name}": value for name, value in state.items()}
-    reached = asdict(position)
-    record = json.dumps({"format": reached.pop("format"), "position": reached, "run": run})
+    reached = {"examples": position.examples, "seconds": position.seconds, "share": position.fraction}
+    record = json.dumps({"format": position.format, "position": reached, "run": run})
     with replacing(path) as partial:
         partial.write_bytes(
             save({name: value.cpu().contiguous() for name, value in tensors.items()}, {"splitface": record})
@@ -53,7 +54,7 @@ def save_checkpoint(
 
 
 def _record(path: Path) -> dict[str, Any]:
-    """The header alone. Opening it also checks that the file is long enough for its tensors."""
+    """Read only the header. This also checks that the file is long enough for its tensors."""
     try:
         with safe_open(path, "pt") as file:
             record: dict[str, Any] = json.loads(file.metadata()["splitface"])
@@ -64,10 +65,10 @@ def _record(path: Path) -> dict[str, Any]:
     return record
 
 
-def as_begun(recipe: Recipe, path: Path) -> Recipe:
-    """The recipe to resume with. A format 1 run of `best`, or of a preset that extends it, keeps the `best` it knew.
+def resumed_recipe(recipe: Recipe, path: Path) -> Recipe:
+    """Undo what an upgrade has changed in a recipe since the checkpoint's run began, so that the run can resume.
 
-    A run also keeps its architecture when the model that it started from has since been replaced by one made from it.
+    The shipped model that it started from may now be distilled, and the preset `best` may have other settings.
     """
     if not path.exists():
         return recipe
@@ -88,12 +89,13 @@ def load_checkpoint(path: Path, network: torch.nn.Module, optimisers: Optimisers
             f"{path.parent} holds an unfinished run with other settings ({', '.join(changed)}); "
             "repeat its settings to resume it, or choose another output"
         )
-    # Read, not mapped: the optimiser keeps some of these tensors, and Windows cannot replace a file that is mapped.
+    # The file is not memory-mapped, because Windows could then not replace it while the optimiser holds its tensors.
     tensors = {tuple(name.split("/")): value for name, value in load(path.read_bytes()).items()}
     network.load_state_dict({key[1]: value for key, value in tensors.items() if key[0] == "network"})
     for prefix, optimiser in optimisers.items():
         _restore(optimiser, {key[1:]: value for key, value in tensors.items() if key[0] == prefix})
-    return Position(**record["position"], format=record["format"])
+    reached = record["position"]
+    return Position(reached["examples"], reached["seconds"], reached["share"], record["format"])
 
 
 def _restore(optimiser: torch.optim.Optimizer, tensors: dict[tuple[str, ...], torch.Tensor]) -> None:

@@ -11,7 +11,7 @@ from splitface_gui.datasets.face_cache import FaceCache
 from splitface_gui.face import affine
 from splitface_gui.face.alignment import ALIGNED_SIZE, AlignedFace, filled
 from splitface_gui.face.points import MIRRORED
-from splitface_gui.face.segments import MAX_HIDDEN, MIRRORED_SEGMENTS, SEGMENTS, hidden_fractions, segment_boxes
+from splitface_gui.face.segments import MAX_HIDDEN, SEGMENTS, hidden_fractions, segment_boxes
 from splitface_gui.model.architectures import ARCHITECTURES
 from splitface_gui.model.inputs import full_input, segment_inputs
 from splitface_gui.training.augmentation import random_masks
@@ -30,18 +30,13 @@ class Minibatch(NamedTuple):
 
 
 class Sample(NamedTuple):
-    """One example before it is cut up."""
+    """One augmented face, before its crops are made."""
 
     image: np.ndarray  # the aligned face, with its hidden pixels filled
     boxes: np.ndarray
     visible: np.ndarray
     labels: np.ndarray
     known: np.ndarray
-
-    def mirrored(self) -> "Sample":
-        boxes = self.boxes[MIRRORED_SEGMENTS]
-        boxes[:, [0, 2]] = ALIGNED_SIZE[0] - boxes[:, [2, 0]]
-        return self._replace(image=cv2.flip(self.image, 1), boxes=boxes, visible=self.visible[MIRRORED_SEGMENTS])
 
 
 def flipped(face: AlignedFace) -> AlignedFace:
@@ -52,7 +47,7 @@ def flipped(face: AlignedFace) -> AlignedFace:
 
 
 def jittered(face: AlignedFace, random: np.random.Generator) -> AlignedFace:
-    """As if its landmarks had been a little off."""
+    """Shift, turn and scale a face slightly, as if its landmarks had been a little off."""
     shake = random_masks.shaken(random, angle=0.025, scale=0.025, shift=1.5)
     image = affine.resample(face.image, shake, ALIGNED_SIZE, border=cv2.BORDER_REPLICATE)
     outside = affine.resample(face.outside.view(np.uint8), shake, ALIGNED_SIZE, cv2.INTER_NEAREST, cv2.BORDER_REPLICATE)
@@ -60,8 +55,8 @@ def jittered(face: AlignedFace, random: np.random.Generator) -> AlignedFace:
     return AlignedFace(image, points, outside.view(bool), affine.compose(shake, face.matrix))
 
 
-def varied(face: AlignedFace, recipe: Recipe, random: np.random.Generator) -> tuple[AlignedFace, bool]:
-    """The face, perhaps flipped, jittered and degraded as by a webcam; and whether it was degraded."""
+def augmented(face: AlignedFace, recipe: Recipe, random: np.random.Generator) -> tuple[AlignedFace, bool]:
+    """Randomly flip, jitter and degrade a face. Also return whether it was degraded, as by a webcam."""
     if random.random() < 0.5:
         face = flipped(face)
     if recipe.jitter and random.random() < 0.5:
@@ -71,7 +66,7 @@ def varied(face: AlignedFace, recipe: Recipe, random: np.random.Generator) -> tu
     return face, False
 
 
-def hidden_at_random(face: AlignedFace, recipe: Recipe, random: np.random.Generator) -> np.ndarray:
+def random_occlusion(face: AlignedFace, recipe: Recipe, random: np.random.Generator) -> np.ndarray:
     chance = random.random()
     if chance < recipe.partial_faces:
         return face.outside | random_masks.partial_face(random)
@@ -86,7 +81,7 @@ def _shuffled(count: int, seed: int, epoch: int) -> np.ndarray:
 
 
 def draw(faces: FaceCache, seed: int, number: int) -> tuple[int, np.random.Generator]:
-    """The face of a run's example `number`, and its own randomness, so that a resumed run goes on the same."""
+    """The face's index and the random generator for one example. They depend only on its number, so runs resume."""
     epoch, place = divmod(number, len(faces))
     return int(_shuffled(len(faces), seed, epoch)[place]), np.random.default_rng([seed, epoch, place, 1])
 
@@ -112,8 +107,8 @@ class Examples:
     def sample(self, number: int) -> Sample:
         recipe = self._recipe
         index, random = draw(self._faces, recipe.seed, number)
-        face, degraded = varied(self._faces[index], recipe, random)
-        hidden = hidden_at_random(face, recipe, random)
+        face, degraded = augmented(self._faces[index], recipe, random)
+        hidden = random_occlusion(face, recipe, random)
         image = filled(face.image, hidden)
 
         boxes = segment_boxes(face.points)

@@ -19,7 +19,7 @@ from splitface_gui.model.inputs import FIRST_SEGMENT, FULL, GP, PREDICTORS
 from splitface_gui.model.network import Network
 from splitface_gui.model.weights import load_network, packed
 from splitface_gui.training import advice, calibrate
-from splitface_gui.training.examples import hidden_at_random, varied
+from splitface_gui.training.examples import augmented, random_occlusion
 from splitface_gui.training.learner import attribute_axis
 from splitface_gui.training.linear_probe import Linear, cross_val_predict, platt, ridge, stratified_folds
 from splitface_gui.training.progress import ProgressLog
@@ -93,7 +93,7 @@ class Extension:
         self._dataset = dataset
         self._recipe = recipe
         self._copies = int(np.clip(_EXAMPLES // len(faces), 2, _MAX_COPIES))
-        for name, count in zip(self.attributes, calibrate.rarer_count(self.labels, self.known), strict=True):
+        for name, count in zip(self.attributes, calibrate.minority_count(self.labels, self.known), strict=True):
             if count < 2:
                 raise SplitFaceError(f"{name} needs at least two faces with it and two without, besides the test split")
 
@@ -105,13 +105,13 @@ class Extension:
         whole, partial = (Scored(logits[:, copy], visible[:, copy], self.labels) for copy in (0, 1))
         kept = np.ones(biases.shape, bool)
         kept[GP:] = bool(architecture_of(self._start).segment_side)
-        priors = calibrate.share_of(self.labels, self.known)
+        priors = calibrate.smoothed_fraction(self.labels, self.known)
         added = calibrate.calibrate(
             whole, partial, self.known, priors, np.zeros_like(priors), kept, np.zeros(kept.shape)
         )
         present = vote("weighted", whole.logits, whole.visible, added).scores >= 0.5
         for note in advice.on_cross_validation(self.attributes, present, self.labels, self.known):
-            progress.tell(note)
+            progress.note(note)
         progress.report("done", 1, accuracy=float(added.committee_accuracy.mean()))
         before = Calibration.of(self._start).to_json()
         arrays = {name: part for name, part in added.to_json().items() if name != "map_scales"}
@@ -139,8 +139,8 @@ class Extension:
         random = np.random.default_rng([self._recipe.seed, index])
         views = [(face, face.outside), (face, face.outside | validation_mask(index))]
         while len(views) < self._copies:
-            changed, _ = varied(face, self._recipe, random)
-            views.append((changed, hidden_at_random(changed, self._recipe, random)))
+            changed, _ = augmented(face, self._recipe, random)
+            views.append((changed, random_occlusion(changed, self._recipe, random)))
         return views
 
     def _features(self, progress: ProgressLog) -> tuple[np.ndarray, np.ndarray]:
@@ -152,7 +152,7 @@ class Extension:
         identity = np.tile(np.eye(_FEATURES), (len(PREDICTORS), 1, 1))
         network = extended(self._start, identity, np.zeros(identity.shape[:2]))
         runtime = CpuRuntime(predictor_graphs(network, self._start.activation_ranges, architecture), architecture)
-        report = progress.of("reading faces")
+        report = progress.callback("reading faces")
         features = np.empty((len(self._faces), self._copies, len(PREDICTORS), _FEATURES), np.float32)
         visible = []
         for index in range(len(self._faces)):
@@ -164,12 +164,12 @@ class Extension:
 
     def _fit(self, features: np.ndarray, visible: np.ndarray, progress: ProgressLog) -> list[np.ndarray]:
         """The weights, the biases, and held-out (faces, copies, 16, attributes) logits."""
-        report = progress.of("fitting")
+        report = progress.callback("fitting")
         predictors = len(PREDICTORS) if architecture_of(self._start).segment_side else 1
         weights = np.zeros((len(PREDICTORS), len(self.attributes), _FEATURES))
         biases = np.zeros(weights.shape[:2])
         logits = np.zeros((*features.shape[:3], len(self.attributes)))
-        targets = calibrate.cautious_targets(self.labels, self.known)
+        targets = calibrate.platt_targets(self.labels, self.known)
         for column in range(len(self.attributes)):
             known = self.known[:, column]
             folds = stratified_folds(np.where(known, self.labels[:, column], -1), np.arange(len(known)))

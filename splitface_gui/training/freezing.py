@@ -1,4 +1,4 @@
-"""Layers that a run leaves as they are."""
+"""Freezing layers during training."""
 
 from collections.abc import Iterable
 from typing import Self

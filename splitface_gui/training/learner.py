@@ -1,4 +1,4 @@
-"""A network together with its loss, as the training loop wants it."""
+"""A network together with its loss, which is what the training loop takes."""
 
 import numpy as np
 import torch
@@ -14,7 +14,7 @@ from splitface_gui.training.freezing import PartlyFrozen
 from splitface_gui.training.loss import loss
 from splitface_gui.training.recipe import Recipe
 
-_SMALL = 0.75
+_SMALL = 0.75  # FULL's relative size early in a run
 _OUTPUT_LAYERS = ("full_head.", "segment_head.", "fusion_head.3.")
 
 
@@ -40,7 +40,7 @@ class Learner(PartlyFrozen):
 
     @torch.no_grad()
     def start_from_priors(self) -> None:
-        """Let untrained heads begin by guessing well, so that the first steps need not teach them to."""
+        """Set the output biases to the priors' logits, so that the first steps need not learn them."""
         if not self._recipe.prior_weighted:
             for bias in self.network.output_biases():
                 bias.copy_(self.priors.logit())
@@ -51,22 +51,24 @@ class Learner(PartlyFrozen):
         theirs = tuple(map(attribute_key, theirs))
         ours = tuple(map(attribute_key, ours))
         common = [name for name in ours if name in theirs]
-        to, of = (torch.tensor([names.index(name) for name in common], dtype=torch.long) for names in (ours, theirs))
+        our_rows, their_rows = (
+            torch.tensor([names.index(name) for name in common], dtype=torch.long) for names in (ours, theirs)
+        )
         state = self.network.state_dict()
         for name, value in source.state_dict().items():
             if (axis := attribute_axis(name, value)) is not None:
-                state[name].index_copy_(axis, to, value.index_select(axis, of))
+                state[name].index_copy_(axis, our_rows, value.index_select(axis, their_rows))
             else:
                 state[name].copy_(value)
 
-    def full_scale(self, share: float) -> float:
-        """The size of FULL's picture at this share of the run: early steps learn as much from a small one, for less."""
-        return _SMALL if share < self._recipe.small_until else 1
+    def full_scale(self, fraction: float) -> float:
+        """Progressive resizing: early in a run FULL's picture is smaller, which is faster and teaches as much."""
+        return _SMALL if fraction < self._recipe.small_until else 1
 
     def forward(
-        self, share: float, full: Tensor, crops: Tensor, visible: Tensor, labels: Tensor, known: Tensor
+        self, fraction: float, full: Tensor, crops: Tensor, visible: Tensor, labels: Tensor, known: Tensor
     ) -> Tensor:
-        if (scale := self.full_scale(share)) < 1:
+        if (scale := self.full_scale(fraction)) < 1:
             small = functional.interpolate(full.permute(0, 3, 1, 2).float(), scale_factor=scale, mode="bilinear")
             full = small.permute(0, 2, 3, 1)
         counted = active(visible.bool())[:, :, None] & self.kept & known[:, None]

@@ -1,4 +1,4 @@
-"""How strong each attribute's heatmaps get, so that weak evidence can look weak."""
+"""Measuring each attribute's typical heatmap peak, so that weak evidence can be drawn faintly."""
 
 from pathlib import Path
 
@@ -15,7 +15,6 @@ from splitface_gui.face import affine
 from splitface_gui.face.alignment import ALIGNED_SIZE
 from splitface_gui.face.points import Landmarks
 from splitface_gui.face.segments import segment_boxes
-from splitface_gui.zoo.models import rewrite_calibration
 
 _CASES = 12  # faces for each attribute
 
@@ -27,20 +26,19 @@ def _read(classifier: AttributeClassifier, faces: FaceCache, index: int) -> Evid
     return classifier.answer([masked_face(detected, None)], DEFAULT_COMMITTEE).faces[0].evidence
 
 
-def add_map_scales(model: Path, faces: FaceCache, labels: np.ndarray | None = None) -> None:
-    """For each attribute and kind of map, store the median peak over a few validation faces that have it.
+def measure_map_scales(model: Path, faces: FaceCache, labels: np.ndarray) -> dict[str, list[float]]:
+    """For each kind of map and each attribute, the median peak over a few faces that have it.
 
-    Given `labels`, they are for the model's last attributes, and the others keep their scales.
+    `labels` may cover only the model's last attributes. The others then keep the scales that the model has.
     """
-    labels = faces.labels if labels is None else labels
     classifier = AttributeClassifier(model, "cpu")
     first = len(classifier.model.attributes) - labels.shape[1]
     scales = {kind: classifier.calibration.map_scales.get(kind, [])[:first] for kind in MAP_KINDS}
     if any(len(known) < first for known in scales.values()):
-        return
+        return {}
     for attribute, present in enumerate(labels.T, first):
         cases = [_read(classifier, faces, index) for index in np.argsort(present != 1, kind="stable")[:_CASES]]
         for kind, known in scales.items():
             peaks = [np.abs(heat).max() for case in cases if (heat := heatmap(case, attribute, kind=kind)) is not None]
             known.append(float(f"{np.median(peaks):.3g}"))
-    rewrite_calibration(model, {"map_scales": scales})
+    return scales

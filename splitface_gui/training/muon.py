@@ -6,11 +6,11 @@ import torch
 from torch import Tensor
 
 _MOMENTUM = 0.9
-_FLOOR = 1e-5  # directions with less than this share of a step's energy are mostly noise, and are not raised in full
+_FLOOR = 1e-5  # added to each squared singular value, so that directions that are mostly noise stay weak
 
 
 def orthogonalize(step: Tensor) -> Tensor:
-    """The matrix of norm 1 that has the directions of `step`, all equally strong. Zero stays zero."""
+    """For `step` = U S Vᵀ, return U Vᵀ scaled to a Frobenius norm of 1. Zero stays zero."""
     if step.shape[0] > step.shape[1]:
         return orthogonalize(step.T).T
     step = step / step.norm().clamp(min=1e-30)
@@ -39,9 +39,9 @@ class Muon(torch.optim.Optimizer):
             if not self.state[kernel]:
                 self.state[kernel]["momentum"] = torch.zeros_like(kernel)
             momentum = self.state[kernel]["momentum"].lerp_(kernel.grad, 1 - _MOMENTUM)
-            ahead = kernel.grad.lerp(momentum, _MOMENTUM).permute(0, 2, 3, 1)  # as it lies in memory
+            nesterov = kernel.grad.lerp(momentum, _MOMENTUM).permute(0, 2, 3, 1)  # channels last, as it is in memory
             norm = kernel.norm()
             kernel.sub_(
-                orthogonalize(ahead.flatten(1)).reshape(ahead.shape).permute(0, 3, 1, 2).mul_(group["lr"] * norm)
+                orthogonalize(nesterov.flatten(1)).reshape(nesterov.shape).permute(0, 3, 1, 2).mul_(group["lr"] * norm)
             )
             kernel.mul_(norm / kernel.norm())

@@ -17,8 +17,8 @@ class Processes:
     count: int = 1
 
     @property
-    def is_first(self) -> bool:
-        """The first process alone validates, reports and writes."""
+    def is_main(self) -> bool:
+        """Only the main process validates, reports and writes."""
         return self.rank == 0
 
     @property
@@ -32,15 +32,15 @@ class Processes:
         # A batch may hold no crop of some segment, whose own layers then get no gradient.
         return torch.nn.parallel.DistributedDataParallel(network, find_unused_parameters=True)
 
-    def from_first(self, values: torch.Tensor) -> torch.Tensor:
-        """The first process's values, in every process. The others wait for it here."""
+    def broadcast(self, values: torch.Tensor) -> torch.Tensor:
+        """Return the main process's values in every process. The others wait for it here."""
         if self.count > 1:
             values = values.to(self.device)
             distributed.broadcast(values, 0)
         return values
 
     def precision(self) -> torch.dtype | None:
-        """The 16-bit type to compute in, where the hardware has one; emulated, it is slower than 32 bits."""
+        """The 16-bit type for autocast, or None if the hardware would emulate it, which is slower than 32 bits."""
         if self.device.type == "cuda":
             return torch.bfloat16 if torch.cuda.is_bf16_supported(including_emulation=False) else torch.float16
         if self.device.type == "cpu" and torch.cpu._is_avx512_bf16_supported():
@@ -56,7 +56,7 @@ def processes(device: str) -> Iterator[Processes]:
     place = torch.device("cuda", int(os.environ["LOCAL_RANK"])) if device == "cuda" else torch.device(device)
     if device == "cuda":
         torch.cuda.set_device(place)
-    # The others wait while the first aligns a whole data set.
+    # The others wait while the main process aligns a whole data set.
     distributed.init_process_group("nccl" if device == "cuda" else "gloo", timeout=timedelta(hours=6))
     try:
         yield Processes(place, distributed.get_rank(), distributed.get_world_size())

@@ -25,23 +25,23 @@ class ProgressLog:
     def should_stop(self) -> bool:
         return self._should_stop() or (self._folder / STOP_FILE).exists()
 
-    def report(self, phase: str, share: float, **figures: float) -> None:
-        """Figures, such as `loss` and `accuracy`, are always written; a bare share once a second."""
+    def report(self, phase: str, fraction: float, **figures: float) -> None:
+        """A report with figures, such as `loss`, is always logged. One without is logged at most once a second."""
         from tqdm import tqdm
 
         if phase != self._phase:
             self.close()
             layout = "{desc}: {percentage:3.0f}%|{bar}| {elapsed}<{remaining}{postfix}"
-            self._phase, self._bar = phase, tqdm(desc=phase, total=1, initial=share, bar_format=layout, disable=None)
+            self._phase, self._bar = phase, tqdm(desc=phase, total=1, initial=fraction, bar_format=layout, disable=None)
         if figures:
             self._bar.set_postfix(figures, refresh=False)
-        self._bar.update(share - self._bar.n)
+        self._bar.update(fraction - self._bar.n)
         if figures or time.monotonic() - self._written > 1:
             self._written = time.monotonic()
-            self._write({"phase": phase, "share": share, **figures})
+            self._write({"phase": phase, "share": fraction, **figures})
 
-    def tell(self, note: str) -> None:
-        """Something that the user should know, in the terminal or in the window."""
+    def note(self, note: str) -> None:
+        """Warn the user, in the terminal and, through the file, in the window."""
         self.close()
         log.warning("%s", note)
         self._write({"phase": self._phase or "starting", "share": self._bar.n if self._phase else 0, "note": note})
@@ -50,13 +50,13 @@ class ProgressLog:
         with (self._folder / PROGRESS_FILE).open("a", encoding="utf-8") as file:
             file.write(json.dumps(line) + "\n")
 
-    def of(self, phase: str) -> Callable[[float], None]:
-        """A callback for work that has no state to save, and so can stop at once."""
+    def callback(self, phase: str) -> Callable[[float], None]:
+        """Make a progress callback for work that has no state to save, and so can stop at once."""
 
-        def report(share: float) -> None:
+        def report(fraction: float) -> None:
             if self.should_stop():
                 raise KeyboardInterrupt
-            self.report(phase, share)
+            self.report(phase, fraction)
 
         return report
 

@@ -60,8 +60,8 @@ class Recipe:
             raise SplitFaceError(f"architecture must be one of {', '.join(ARCHITECTURES)}, not {self.architecture!r}")
 
 
-_SHARES = "first_stage distillation small_until segment_dropout partial_faces painted_faces webcam_faces"
-_RANGES = dict.fromkeys(_SHARES.split(), (0.0, 1.0)) | {
+_FRACTIONS = "first_stage distillation small_until segment_dropout partial_faces painted_faces webcam_faces"
+_RANGES = dict.fromkeys(_FRACTIONS.split(), (0.0, 1.0)) | {
     "epochs": (0.001, float("inf")),
     "batch": (2, float("inf")),
     "kept_predictors": (2, len(PREDICTORS)),

@@ -19,7 +19,7 @@ from splitface_gui.training.recipe import Recipe
 from splitface_gui.zoo.models import ModelFolder
 
 _SECONDS_BETWEEN_LOSSES = 3
-_CHECKS = 10  # of validation accuracy in a run, unless they would come less than two minutes apart
+_CHECKS = 10  # how often a run is validated, although never twice within two minutes
 
 
 @dataclass(frozen=True)
@@ -48,17 +48,17 @@ class Run:
         return Loop(learner, self.recipe, self.processes, self.output / CHECKPOINT_FILE, fixed)
 
     def fit(self, loop: Loop, examples: Any, phase: str, until: float, accuracy: Callable[[], float]) -> None:
-        """Train up to the share `until` of the run, and report on the way."""
-        losses, checked_share = [], loop.position.share
+        """Train up to the fraction `until` of the run, and report on the way."""
+        losses, checked_fraction = [], loop.position.fraction
         reported = checked = time.monotonic()
         for loss in loop.steps(examples, len(self.faces), until, self.progress.should_stop):
             losses.append(loss)
-            share, now = loop.position.share, time.monotonic()
-            if self.processes.is_first and (now - reported > _SECONDS_BETWEEN_LOSSES or share >= until):
+            fraction, now = loop.position.fraction, time.monotonic()
+            if self.processes.is_main and (now - reported > _SECONDS_BETWEEN_LOSSES or fraction >= until):
                 figures = {"loss": statistics.fmean(losses)}
-                if share >= until or (share - checked_share > 1 / _CHECKS and now - checked > 120):
-                    figures["accuracy"], checked_share, checked = accuracy(), share, now
-                self.progress.report(phase, share, **figures)
+                if fraction >= until or (fraction - checked_fraction > 1 / _CHECKS and now - checked > 120):
+                    figures["accuracy"], checked_fraction, checked = accuracy(), fraction, now
+                self.progress.report(phase, fraction, **figures)
                 losses, reported = [], now
 
     def record(self, loop: Loop) -> dict[str, Any]:

@@ -1,4 +1,4 @@
-"""Examples for the occlusion sensor. Beards, glasses, fringes, hats and shadows come unmarked, so it spares them."""
+"""Training examples for the occlusion sensor. Beards, glasses, fringes, hats and shadows are labelled as clear."""
 
 import cmath
 from collections.abc import Callable
@@ -19,7 +19,7 @@ from splitface_gui.training.examples import draw, flipped
 from splitface_gui.training.sensor_sources import RealOccluders
 
 Maker = Callable[[Random, AlignedFace, np.ndarray], Occluder]
-Makers = dict[Maker | None, float]  # with the chance of each
+Makers = dict[Maker | None, float]  # the probability of each kind of occluder, or of none
 
 _DRAWN: Makers = {
     None: 0.23,
@@ -28,6 +28,7 @@ _DRAWN: Makers = {
     occluders.thing: 0.14,
     occluders.hard_edge: 0.12,
 }
+# The fractions of the examples that show no face, a face with a parsing mask, and a face with a real occluder.
 _NO_FACE = 0.1
 _PARSED = 0.06
 _SUSPECTS = 0.09
@@ -36,7 +37,7 @@ _WEIGHTS = cv2.ellipse(np.full(ALIGNED_SIZE[::-1], 0.5, np.float32), ((89, 136),
 
 
 def _not_a_face(image: np.ndarray, random: Random) -> np.ndarray:
-    """Scenery, clothes or hair from near a photo's rim, or a face the wrong way up: what a false detection is."""
+    """Imitate a false detection, with scenery, clothes or hair from a photo's rim, or with a face upside down."""
     if random.random() < 0.2:
         turn = cmath.rect(random.uniform(0.8, 1.4), random.uniform(0.5, 1.5) * np.pi)
         matrix = affine.similarity(turn, complex(*random.normal((89, 122), 8)), 89 + 130j)
@@ -51,14 +52,14 @@ def _choose(makers: Makers, random: Random) -> Maker | None:
 
 
 def _cropped(random: Random) -> np.ndarray:
-    """What lies beyond the edge of a tight crop or of a half face."""
+    """A random mask of what a tight crop or a half face would leave outside the picture."""
     if random.random() < 0.6:
         return random_masks.partial_face(random)
     return ~random_masks.polygon(affine.corners(random.uniform((5, 20, 130, 175), (48, 85, 173, 218))))
 
 
 def _weights(hidden: np.ndarray) -> np.ndarray:
-    """Most pixels are easy. Those along an outline on the face are where the sensor errs, and count most."""
+    """Weigh each pixel's loss. The face counts more than the background, and an occluder's outline most."""
     rim = cv2.morphologyEx((hidden > 127).view(np.uint8), cv2.MORPH_GRADIENT, np.ones((13, 13), np.uint8))
     return _WEIGHTS * (1 + rim * np.float32(2))
 
@@ -90,7 +91,7 @@ class SensorExamples:
         return [np.stack(part) for part in zip(*map(self._example, numbers), strict=True)]
 
     def _face(self, index: int, random: Random) -> tuple[AlignedFace, np.ndarray, np.ndarray, bool]:
-        """A face, its hidden pixels in 255ths, those of which nothing is known, and whether it is a suspect."""
+        """A face, its occlusion mask from 0 to 255, its unlabelled pixels, and whether it has a real occluder."""
         chance = random.random()
         if self._real and chance < _PARSED:
             return *self._real.parsed.draw(random), False
@@ -101,7 +102,7 @@ class SensorExamples:
         return face, random_masks.blank(), face.outside, False
 
     def sample(self, number: int) -> tuple[AlignedFace, np.ndarray, np.ndarray]:
-        """A face as a camera would show it, its hidden pixels in 255ths, and those of which nothing is known."""
+        """An augmented face, its occlusion mask from 0 to 255, and the pixels that have no label."""
         index, random = draw(self._faces, self._seed, number)
         face, hidden, unsure, is_suspect = self._face(index, random)
         if random.random() < 0.5:
@@ -110,7 +111,7 @@ class SensorExamples:
             unsure = unsure[:, ::-1]
         other = self._faces[int(random.integers(len(self._faces)))].image
         image = face.image
-        if is_suspect:  # it has something real to teach, which another occluder would mostly hide
+        if is_suspect:  # a pasted occluder would mostly hide the real one
             layers = int(random.random() < 0.2)
         else:
             layers = 1 + (random.random() < 0.15)
@@ -136,7 +137,7 @@ class SensorExamples:
     def _shaken(
         face: AlignedFace, image: np.ndarray, hidden: np.ndarray, unsure: np.ndarray, random: Random
     ) -> tuple[AlignedFace, np.ndarray, np.ndarray]:
-        """Landmarks are less exact on a covered face than on those in the cache."""
+        """Misalign the face a little, since landmarks are less exact on a covered face."""
         shake = random_masks.shaken(random, angle=0.09, scale=0.09, shift=4.5)
         image, hidden, unsure, outside = (
             affine.resample(np.ascontiguousarray(part).view(np.uint8), shake, ALIGNED_SIZE, border=cv2.BORDER_REPLICATE)

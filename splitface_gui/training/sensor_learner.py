@@ -10,8 +10,8 @@ from splitface_gui.model.layers import Conv
 from splitface_gui.model.sensor_network import SensorNetwork
 from splitface_gui.training.freezing import PartlyFrozen
 
-_OVERLAP = 0.15  # the weight of each picture's overlap, beside the cells' cross-entropy
-_SMALLEST = 0.02  # of a picture; the overlap of less than this counts for little
+_DICE_WEIGHT = 0.15
+_DICE_SMOOTHING = 0.02
 
 
 class SensorLearner(PartlyFrozen):
@@ -21,16 +21,16 @@ class SensorLearner(PartlyFrozen):
         if freeze_stem:
             self.freeze(network.encoder[:1])
 
-    def forward(self, _share: float, pixels: Tensor, targets: Tensor, weights: Tensor) -> Tensor:
-        """Cross-entropy alone lets a finger count for nothing beside a scarf, so Dice's overlap is added."""
+    def forward(self, _fraction: float, pixels: Tensor, targets: Tensor, weights: Tensor) -> Tensor:
+        """Cross-entropy plus a Dice loss for each picture, which makes a finger count as much as a scarf."""
         logits = self.network(pixels).float()
         probs = logits.sigmoid()
         both, either = ((weights * part).mean(dim=(1, 2, 3)) for part in (2 * probs * targets, probs + targets))
-        overlap = (both + _SMALLEST) / (either + _SMALLEST)
-        return functional.binary_cross_entropy_with_logits(logits, targets, weights) + _OVERLAP * (1 - overlap).mean()
+        dice = (both + _DICE_SMOOTHING) / (either + _DICE_SMOOTHING)
+        return functional.binary_cross_entropy_with_logits(logits, targets, weights) + _DICE_WEIGHT * (1 - dice).mean()
 
     def start_from(self, source: SensorNetwork) -> None:
-        """Of a sensor of the other architecture, only the encoder fits."""
+        """Take another sensor's weights, or only its encoder's if its architecture differs."""
         if type(source) is type(self.network):
             self.network.load_state_dict(source.state_dict())
             return
@@ -40,7 +40,7 @@ class SensorLearner(PartlyFrozen):
 
     @torch.no_grad()
     def start_from_priors(self) -> None:
-        """The last layer normalises its output, so it needs a wide scale and a low centre to be sure of anything."""
+        """The last layer is a batch norm, whose default scale and bias could never give a confident logit."""
         last = cast(Conv, self.network.trunk[-1]).norm
         last.weight.fill_(4)
         last.bias.fill_(-3.5)

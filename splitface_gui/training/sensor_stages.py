@@ -47,7 +47,7 @@ class SensorStages:
 
     @torch.no_grad()
     def _accuracy(self) -> float:
-        """The share of cells marked rightly, weighted as in the loss, on validation faces under drawn occluders."""
+        """The pixel accuracy, weighted as in the loss, on validation faces under drawn occluders."""
         batch = SensorExamples(self._run.validation, 0, stride=self._network.stride)[range(_CHECKED)]
         pixels, targets, weights = (torch.tensor(part, device=self._run.processes.device) for part in batch)
         right = (self._network.eval()(pixels) > 0) == (targets > 0.5)

@@ -1,4 +1,4 @@
-"""SPLITFACE §3 in order: stage 1, pruning, stage 2, then calibration."""
+"""SPLITFACE §3 in order: stage 1, pruning of the predictors, stage 2, and then calibration."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -25,8 +25,8 @@ from splitface_gui.training.learner import Learner
 from splitface_gui.training.run import Run
 from splitface_gui.training.validation import evenly_spaced, score
 
-_CURVE_FACES = 192
-_SAMPLE_FACES = 96  # whole, and as many occluded
+_CURVE_FACES = 192  # for the validation curve
+_SAMPLE_FACES = 96  # for quantisation; each is read whole and occluded
 
 
 @dataclass
@@ -39,7 +39,7 @@ class Stages:
         run, attributes = self.run, self.run.attributes
         self._architecture = ARCHITECTURES[run.recipe.architecture]
         self._network = self._architecture.network(len(attributes))
-        self._priors = calibrate.share_of(run.faces.labels, run.faces.known)
+        self._priors = calibrate.smoothed_fraction(run.faces.labels, run.faces.known)
         self._offsets = logit(self._priors) if run.recipe.prior_weighted else np.zeros_like(self._priors)
         self._learner = self._begin()
         self._loop = run.loop(self._learner)
@@ -61,14 +61,16 @@ class Stages:
         examples = Examples(run.faces, run.attributes, run.recipe)
         run.fit(self._loop, examples, "stage 1", run.recipe.first_stage, self._accuracy)
         if run.recipe.kept_predictors < len(PREDICTORS) and learner.kept.all():
-            if run.processes.is_first:
-                scored = score(self._runtime(), run.validation, progress=run.progress.of("pruning"))
+            if run.processes.is_main:
+                scored = score(self._runtime(), run.validation, progress=run.progress.callback("pruning"))
                 known = run.validation.known
-                kept = calibrate.pruned(calibrate.best_thresholds(scored, known)[1], run.recipe.kept_predictors)
+                kept = calibrate.predictors_to_keep(
+                    calibrate.best_thresholds(scored, known)[1], run.recipe.kept_predictors
+                )
                 learner.kept.copy_(torch.tensor(kept))
-                informed = calibrate.information(scored, known, self._priors, self._offsets)
-                learner.information.copy_(torch.tensor(informed))
-            learner.kept.copy_(run.processes.from_first(learner.kept.byte()))
+                information = calibrate.information(scored, known, self._priors, self._offsets)
+                learner.information.copy_(torch.tensor(information))
+            learner.kept.copy_(run.processes.broadcast(learner.kept.byte()))
             self._loop.save()
         run.fit(self._loop, examples, "stage 2", 1, self._accuracy)
 
@@ -77,11 +79,11 @@ class Stages:
         run, network = self.run, self._network.cpu()
         ranges = self._quantise()
         runtime = CpuRuntime(predictor_graphs(network, ranges, self._architecture), self._architecture)
-        whole = score(runtime, run.validation, progress=run.progress.of("calibrating on whole faces"))
-        partial = score(runtime, run.validation, True, progress=run.progress.of("calibrating on partial faces"))
-        kept, informed = self._learner.kept.cpu().numpy(), self._learner.information.cpu().numpy()
+        whole = score(runtime, run.validation, progress=run.progress.callback("calibrating on whole faces"))
+        partial = score(runtime, run.validation, True, progress=run.progress.callback("calibrating on partial faces"))
+        kept, information = self._learner.kept.cpu().numpy(), self._learner.information.cpu().numpy()
         calibration = calibrate.calibrate(
-            whole, partial, run.validation.known, self._priors, self._offsets, kept, informed
+            whole, partial, run.validation.known, self._priors, self._offsets, kept, information
         )
         run.progress.report("done", 1, accuracy=float(calibration.committee_accuracy.mean()))
         record = {"attributes": run.attributes, "activation_ranges": ranges, "calibration": calibration.to_json()}
@@ -90,7 +92,7 @@ class Stages:
     def _quantise(self) -> Ranges:
         """Round the weights for the 8-bit runtime, and measure the ranges that it needs."""
         with gptq_rounding(self._network), measuring_ranges(self._network) as ranges:
-            self._read_sample(self._network, self.run.progress.of("measuring ranges"))
+            self._read_sample(self._network, self.run.progress.callback("measuring ranges"))
         return ranges
 
     def _read_sample(self, network: Network, progress: Callable[[float], None] = lambda _: None) -> None:
@@ -100,15 +102,15 @@ class Stages:
             score(floats, self.run.faces, occluded, _SAMPLE_FACES, progress)
 
     def _runtime(self) -> Runtime:
-        """At the size being trained: the network reads another size several points worse."""
-        scale = self._learner.full_scale(self._loop.position.share)
+        """A runtime at the size that is being trained, since the network is several points worse at any other."""
+        scale = self._learner.full_scale(self._loop.position.fraction)
         width, height = (int(side * scale) for side in self._architecture.full_size)
         return TorchRuntime(
             self._network, replace(self._architecture, full_size=(width, height)), self.run.processes.device.type
         )
 
     def _accuracy(self) -> float:
-        """FULL's, on a few validation faces."""
+        """FULL's accuracy on a few validation faces."""
         scored = score(self._runtime(), self.run.validation, limit=_CURVE_FACES)
         right = (scored.logits[:, FULL] + self._offsets >= 0) == scored.labels
         known = self.run.validation.known[evenly_spaced(self.run.validation, _CURVE_FACES)]

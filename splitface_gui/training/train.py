@@ -1,6 +1,7 @@
 """From a data set and a recipe to a model folder."""
 
 import logging
+import tempfile
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
@@ -16,10 +17,9 @@ from splitface_gui.errors import SplitFaceError
 from splitface_gui.model.architectures import ARCHITECTURES, architecture_of, family_of
 from splitface_gui.model.devices import choose_device
 from splitface_gui.training import advice
-from splitface_gui.training.checkpoint import as_begun
-from splitface_gui.training.distillation import Distillation
+from splitface_gui.training.checkpoint import resumed_recipe
 from splitface_gui.training.extension import MAX_PHOTOS, Extension, new_columns
-from splitface_gui.training.map_scales import add_map_scales
+from splitface_gui.training.map_scales import measure_map_scales
 from splitface_gui.training.processes import Processes, processes
 from splitface_gui.training.progress import CHECKPOINT_FILE, PROGRESS_FILE, STOP_FILE, ProgressLog
 from splitface_gui.training.recipe import Recipe
@@ -36,11 +36,11 @@ def _faces(dataset: Dataset, name: str, split: Split, group: Processes, progress
     lacking += f", and {dataset.missing} listed photos are missing"
     if not len(split):
         raise SplitFaceError(lacking)
-    if group.is_first:
-        faces = cached_faces(split, dataset.centred, progress.of(f"finding {name} faces"))
+    if group.is_main:
+        faces = cached_faces(split, dataset.centred, progress.callback(f"finding {name} faces"))
         log.info("%s: %d faces, and %d photos with none or unreadable.", name, len(faces), faces.not_found)
-    group.from_first(torch.zeros(1))
-    if not group.is_first:
+    group.broadcast(torch.zeros(1))
+    if not group.is_main:
         faces = cached_faces(split, dataset.centred)
     if not len(faces):
         raise SplitFaceError(lacking)
@@ -48,7 +48,7 @@ def _faces(dataset: Dataset, name: str, split: Split, group: Processes, progress
 
 
 def _splits(dataset: Dataset, limit: int) -> tuple[Split, Split]:
-    """Those for training and validation. If no photo is for validation, every tenth training photo is."""
+    """The training and validation photos. If the data set has none for validation, it gets every tenth."""
     training = dataset.splits["train"]
     validation = dataset.splits["validation"]
     if not len(validation) and len(training) > 1:
@@ -73,26 +73,27 @@ def _check_free(output: Path) -> None:
         raise SplitFaceError(f"{output} already holds a model; choose another output, or delete it")
 
 
-def _write(output: Path, architecture: str, made: tuple[bytes, dict[str, Any]], provenance: dict[str, Any]) -> None:
-    weights, record = made
-    write_model(output, weights, architecture=architecture, **record | {"training": record["training"] | provenance})
+def _write(output: Path, weights: bytes, record: dict[str, Any], faces: FaceCache, labels: np.ndarray) -> None:
+    """Measure the heatmaps' scales on a draft first, so that `output` never holds a model that is not complete."""
+    if record["attributes"]:
+        with tempfile.TemporaryDirectory() as draft:
+            write_model(Path(draft), weights, **record)
+            record["calibration"]["map_scales"] = measure_map_scales(Path(draft), faces, labels)
+    write_model(output, weights, **record)
 
 
-def _is_made_from(start: ModelFolder | None, recipe: Recipe) -> bool:
-    return start is not None and start.architecture == ARCHITECTURES[recipe.architecture].made_from
-
-
-def _fitted_to(start: ModelFolder | None, recipe: Recipe, dataset: Dataset) -> Recipe:
-    """A preset for an architecture also trains the models that were made from it."""
+def _for_start(recipe: Recipe, start: ModelFolder | None, stages: type[Stages]) -> Recipe:
+    """Check that the recipe can start from this model. A preset for `live` also trains a `slim` model, and so on."""
+    source = ARCHITECTURES[recipe.architecture].made_from
     if start is None:
-        if source := ARCHITECTURES[recipe.architecture].made_from:
+        if source:
             raise SplitFaceError(f"{recipe.architecture} needs --start-from, with a model of the architecture {source}")
         return recipe
     if start.imported:
         raise SplitFaceError(f"{start.name} is an imported model, so it cannot be trained further")
-    if _is_made_from(start, recipe):
-        if start.attributes and start.attributes != dataset.attributes:
-            raise SplitFaceError(f"thinning {start.name} needs photos that are labelled with its own attributes")
+    if start.architecture == source:
+        if start.attributes and stages is Stages:
+            raise SplitFaceError("to thin a model, run: python -m scripts.recipes.live.train DATA OUT --thin MODEL")
         return recipe
     if recipe.architecture not in (start.architecture, family_of(start.architecture)):
         raise SplitFaceError(
@@ -108,18 +109,19 @@ def train(
     start: ModelFolder | None = None,
     device: str = "auto",
     should_stop: Callable[[], bool] = lambda: False,
+    stages: type[Stages] = Stages,
 ) -> None:
-    """Resumes if `output` holds a checkpoint.
+    """Train a model, or resume its run if `output` holds a checkpoint.
 
-    Once `should_stop`, it raises KeyboardInterrupt: after the step under way and a checkpoint, or at once while it
-    finds faces, prunes or calibrates, which a resumed run does again.
+    When `should_stop` returns true, it ends the current step, saves a checkpoint and raises KeyboardInterrupt. While it
+    finds faces, prunes or calibrates, it raises at once, and a resumed run repeats that part.
     """
     _check_free(output)
-    recipe = as_begun(_fitted_to(start, recipe, dataset), output / CHECKPOINT_FILE)
+    recipe = resumed_recipe(_for_start(recipe, start, stages), output / CHECKPOINT_FILE)
     progress = ProgressLog(output, should_stop)
-    senses = ARCHITECTURES[recipe.architecture].learner == "sensor"
+    is_sensor = ARCHITECTURES[recipe.architecture].learner == "sensor"
     with processes(choose_device(device)) as group:
-        if group.is_first:
+        if group.is_main:
             _begin(dataset, output)
         try:
             training, held_out = _splits(dataset, recipe.max_photos)
@@ -127,16 +129,16 @@ def train(
             validation = _faces(dataset, "validation", held_out, group, progress)
             torch.manual_seed(recipe.seed)
             run = Run(dataset, faces, validation, recipe, start, output, group, progress)
-            for note in advice.on_run(run) if group.is_first and not senses else ():
-                progress.tell(note)
-            provenance = {} if senses else learnt_from(dataset, training.photos + held_out.photos, start)
-            stages = SensorStages(run) if senses else Distillation(run) if _is_made_from(start, recipe) else Stages(run)
-            stages.train()
-            if group.is_first:
-                _write(output, recipe.architecture, stages.finish(), provenance)
+            for note in advice.on_run(run) if group.is_main and not is_sensor else ():
+                progress.note(note)
+            provenance = {} if is_sensor else learnt_from(dataset, training.photos + held_out.photos, start)
+            trainer = SensorStages(run) if is_sensor else stages(run)
+            trainer.train()
+            if group.is_main:
+                weights, record = trainer.finish()
+                record["training"] |= provenance
+                _write(output, weights, {"architecture": recipe.architecture} | record, validation, validation.labels)
                 (output / CHECKPOINT_FILE).unlink()
-                if not senses:
-                    add_map_scales(output, validation)
         except torch.OutOfMemoryError as error:
             raise SplitFaceError("the GPU is out of memory; use a smaller batch, or --device cpu") from error
         finally:
@@ -156,16 +158,17 @@ def add_attributes(
     progress = ProgressLog(output, should_stop)
     try:
         for note in advice.on_shared(dataset.attributes, added, start):
-            progress.tell(note)
+            progress.note(note)
         offered = joined([dataset.splits["train"], dataset.splits["validation"]])
         split = offered.sample(min(MAX_PHOTOS, recipe.max_photos or MAX_PHOTOS))
         if len(split) < len(offered):
-            progress.tell(f"Using {len(split)} of the {len(offered)} photos, spread evenly.")
+            progress.note(f"Using {len(split)} of the {len(offered)} photos, spread evenly.")
         faces = _faces(dataset, "train", split, Processes(torch.device("cpu")), progress)
         extension = Extension(start, faces, dataset, recipe)
         for note in advice.on_calibration(extension.attributes, extension.labels, extension.known):
-            progress.tell(note)
-        _write(output, start.architecture, extension.finish(progress), learnt_from(dataset, split.photos, start))
-        add_map_scales(output, faces, extension.labels)
+            progress.note(note)
+        weights, record = extension.finish(progress)
+        record["training"] |= learnt_from(dataset, split.photos, start)
+        _write(output, weights, {"architecture": start.architecture} | record, faces, extension.labels)
     finally:
         progress.close()

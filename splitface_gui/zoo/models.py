@@ -146,14 +146,6 @@ def _write(path: Path, weights: bytes, version: int, record: dict[str, Any]) -> 
     """The JSON file is written last, so that a folder counts as a model only once it is complete."""
     with atomic.replacing(path) as partial:
         partial.write_bytes(weights)
-    _write_record(path.parent, {"format": version, "sha256": hashlib.sha256(weights).hexdigest(), **record})
-
-
-def rewrite_calibration(folder: Path, changes: dict[str, Any]) -> None:
-    record = json.loads((folder / _RECORD).read_bytes())
-    _write_record(folder, record | {"calibration": record["calibration"] | changes})
-
-
-def _write_record(folder: Path, record: dict[str, Any]) -> None:
+    record = {"format": version, "sha256": hashlib.sha256(weights).hexdigest(), **record}
     lines = (f"{json.dumps(key)}: {json.dumps(value)}" for key, value in record.items())
-    atomic.write_text(folder / _RECORD, "{\n" + ",\n".join(lines) + "\n}\n")
+    atomic.write_text(path.parent / _RECORD, "{\n" + ",\n".join(lines) + "\n}\n")

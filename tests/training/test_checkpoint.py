@@ -58,7 +58,7 @@ def test_a_cut_checkpoint_is_named_as_damaged_and_left_alone(tmp_path, kept):
     path, cut = tmp_path / "checkpoint.safetensors", (FIXTURES / "checkpoint-2.safetensors").read_bytes()[:kept]
     path.write_bytes(cut)
     with pytest.raises(SplitFaceError, match="the checkpoint is damaged"):
-        checkpoint.as_begun(load_recipe("best"), path)
+        checkpoint.resumed_recipe(load_recipe("best"), path)
     with pytest.raises(SplitFaceError, match="the checkpoint is damaged"):
         load_checkpoint(path, torch.nn.Conv2d(2, 1, 1), {}, {"batch": 4})
     assert path.read_bytes() == cut

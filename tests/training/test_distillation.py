@@ -1,3 +1,4 @@
+import contextlib
 import dataclasses
 
 import numpy as np
@@ -6,14 +7,18 @@ import torch
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from splitface_gui import Analyzer, SplitFaceError
+from scripts.recipes.live.channel_pruning import prune_block, shrink_stem
+from scripts.recipes.live.distillation import mirrored
+from scripts.recipes.live.train import schedule, train_cycles
+from splitface_gui import SplitFaceError
 from splitface_gui.datasets.face_cache import cached_faces
 from splitface_gui.datasets.layouts import load_dataset
 from splitface_gui.face.segments import SEGMENTS, segment_boxes
-from splitface_gui.model.inputs import FULL
-from splitface_gui.model.resnet import Block, Stem
+from splitface_gui.model.inputs import full_input
+from splitface_gui.model.layers import normalised
+from splitface_gui.model.resnet import Block, Stem, blocks_of, stems_of
+from splitface_gui.model.weights import load_network
 from splitface_gui.training import stages
-from splitface_gui.training.channel_pruning import prune_block, shrink_stem
 from splitface_gui.training.examples import Sample, flipped
 from splitface_gui.training.gptq import measuring_hessians
 from splitface_gui.training.recipe import load_recipe
@@ -38,23 +43,23 @@ def test_a_smaller_stem_makes_up_for_the_pixels_that_it_no_longer_sees():
     torch.manual_seed(0)
     stem = Stem().eval().requires_grad_(False)
     sample, other = torch.nn.functional.interpolate(torch.randn(8, 3, 8, 8), scale_factor=8, mode="bicubic").chunk(2)
-    with measuring_hessians([stem.first.conv]) as moments:
+    with measuring_hessians([stem.first.conv]) as hessians:
         stem(sample)
     before = stem(other)
     corner = stem.first.conv.weight[..., 1:, 1:].clone()
-    shrink_stem(stem, 6, moments[stem.first.conv])
+    shrink_stem(stem, 6, hessians[stem.first.conv])
     fitted = stem.eval()(other)
     stem.first.conv.weight.detach().copy_(corner)
     assert fitted.shape == before.shape and (fitted - before).norm() < (stem(other) - before).norm() / 3
 
 
-def test_a_mirrored_scene_has_the_segments_of_the_mirrored_face(analyzer, portrait):
+def test_a_mirrored_sample_has_the_segments_of_the_mirrored_face(analyzer, portrait):
     face = analyzer.read(portrait).faces[0].evidence.detected.aligned
     visible = np.isin(SEGMENTS, ["UL12", "L34", "EP"])
-    scene = Sample(face.image, segment_boxes(face.points), visible, np.zeros(1), np.zeros(1)).mirrored()
-    assert np.array_equal(scene.image, flipped(face).image)
-    assert np.array_equal(scene.boxes, segment_boxes(flipped(face).points))
-    assert set(np.compress(scene.visible, SEGMENTS)) == {"UR12", "R34", "EP"}
+    sample = mirrored(Sample(face.image, segment_boxes(face.points), visible, np.zeros(1), np.zeros(1)))
+    assert np.array_equal(sample.image, flipped(face).image)
+    assert np.array_equal(sample.boxes, segment_boxes(flipped(face).points))
+    assert set(np.compress(sample.visible, SEGMENTS)) == {"UR12", "R34", "EP"}
 
 
 @pytest.fixture
@@ -63,23 +68,38 @@ def brief(monkeypatch):
     return dataclasses.replace(load_recipe("best"), epochs=0.5, batch=2, max_photos=8, muon=False, small_until=0)
 
 
-def test_a_thinned_model_keeps_the_layer_that_taught_attributes_read(own_photos, brief, portrait, tmp_path):
+@torch.no_grad()
+def make_redundant(network):
+    """Give a network nothing that the slim shape cannot hold: a 6×6 stem, and 16 different channels in each block."""
+    for stem in stems_of(network):
+        stem.first.conv.weight[..., 0, :] = stem.first.conv.weight[..., 0] = 0
+    for block in blocks_of(network):
+        weight = block.convolutions[0].conv.weight
+        weight.copy_(weight[torch.arange(len(weight)) % 16])
+
+
+def test_a_thinned_model_keeps_the_layer_that_taught_attributes_read(
+    own_photos, brief, analyzer, portrait, tmp_path, monkeypatch
+):
+    monkeypatch.setattr(stages, "load_imagenet", make_redundant)
+    monkeypatch.setattr(stages, "gptq_rounding", contextlib.nullcontext)  # its noise would hide a small error
     dataset = load_dataset(own_photos)
-    train(dataset, brief, tmp_path / "wide", None, "cpu")
+    train(dataset, dataclasses.replace(brief, learning_rate=0), tmp_path / "wide", None, "cpu")
     wide = open_model(tmp_path / "wide")
-    recipe = dataclasses.replace(brief, architecture="slim", learning_rate=1e-4)
-    with pytest.raises(SplitFaceError, match="labelled with its own attributes"):
-        train(dataclasses.replace(dataset, attributes=("a", "b")), recipe, tmp_path / "slim", wide, "cpu")
+    recipe = dataclasses.replace(schedule()[-1], epochs=0.5, batch=2, max_photos=8, muon=False, learning_rate=0)
     with pytest.raises(SplitFaceError, match="needs --start-from"):
         train(dataset, recipe, tmp_path / "slim", None, "cpu")
-    train(dataset, recipe, tmp_path / "slim", wide, "cpu")
+    with pytest.raises(SplitFaceError, match="--thin MODEL"):
+        train(dataset, recipe, tmp_path / "slim", wide, "cpu")
+    with pytest.raises(SplitFaceError, match="labelled with its own attributes"):
+        train_cycles(own_photos, [recipe], tmp_path / "slim", dataclasses.replace(wide, attributes=("a", "b")))
+    train_cycles(own_photos, [recipe], tmp_path / "slim", wide)
     slim = open_model(tmp_path / "slim")
     assert slim.training[THINNED_FROM] == wide.sha256 and len(slim.weights()) < 0.5 * len(wide.weights())
-    before, after = (Analyzer(each.path).read(portrait).faces[0].evidence.prediction for each in (wide, slim))
-    old, new = (each.activations[FULL][0].astype(float) for each in (before, after))
-    assert np.linalg.norm(new - old) < 0.3 * np.linalg.norm(old)
+    pixels = normalised(torch.tensor(full_input(analyzer.read(portrait).faces[0].evidence.image, (128, 160))[None]))
+    old, new = (load_network(each).full_trunk[:5](pixels).detach() for each in (wide, slim))
+    assert (new - old).norm() < 0.005 * old.norm()
     assert slim.activation_ranges["full_trunk.4"] == wide.activation_ranges["full_trunk.4"]
-    assert (before.segment_maps.shape[2:], after.segment_maps.shape[2:]) == ((4, 4), (3, 3))
 
 
 def test_a_run_that_began_before_its_starting_model_was_thinned_resumes(own_photos, brief, tmp_path):

@@ -7,7 +7,7 @@ import pytest
 import torch
 
 from splitface_gui.model.layers import Conv, normalised
-from splitface_gui.training.loop import Loop, lay_out
+from splitface_gui.training.loop import Loop, set_memory_format
 from splitface_gui.training.processes import Processes
 from splitface_gui.training.recipe import Recipe
 
@@ -16,7 +16,7 @@ BATCHES = {range(start, start + 2): (torch.ones(2, 1),) for start in range(0, 2 
 
 
 class Line(torch.nn.Linear):
-    def forward(self, share, inputs):
+    def forward(self, fraction, inputs):
         return super().forward(inputs).square().mean()
 
 
@@ -66,7 +66,7 @@ def test_a_loader_that_dies_with_the_request_to_stop_loses_no_step(tmp_path):
 @pytest.mark.parametrize(("device", "channels_last"), [("mps", False), ("cuda", True), ("cpu", True)])
 def test_batch_norm_gets_no_channels_last_on_apples_gpu(device, channels_last):
     layer = Conv(3, 4)
-    lay_out(layer, device)
+    set_memory_format(layer, device)
     given = []
     layer.norm.register_forward_pre_hook(lambda _, inputs: given.extend(inputs))
     layer(normalised(torch.zeros(2, 8, 8, 3)))

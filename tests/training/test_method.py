@@ -60,7 +60,7 @@ def test_a_threshold_separates_what_can_be_separated():
 @given(st.integers(2, 16), st.integers(0, 10**6))
 def test_pruning_keeps_full_gp_and_the_best_segments(count, seed):
     right = np.random.default_rng(seed).random((16, 1))
-    kept = calibrate.pruned(right, count)
+    kept = calibrate.predictors_to_keep(right, count)
     assert kept.sum() == count and kept[:2].all() and right[2:][kept[2:]].min(initial=1) >= right[~kept].max(initial=0)
 
 

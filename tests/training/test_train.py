@@ -21,7 +21,7 @@ from splitface_gui.training import loop, sensor_stages, stages
 from splitface_gui.training.progress import CHECKPOINT_FILE, read_progress
 from splitface_gui.training.recipe import load_recipe
 from splitface_gui.training.train import train
-from splitface_gui.zoo.models import open_model
+from splitface_gui.zoo.models import is_model, open_model
 
 
 def test_a_trained_model_predicts_and_evaluates_at_once(splitface, own_photos, tiny_preset, tmp_path, caplog):
@@ -82,6 +82,20 @@ def test_a_stopped_run_resumes_to_the_same_weights(own_photos, small, tmp_path):
     assert open_model(tmp_path / "stopped").sha256 == open_model(tmp_path / "straight").sha256
     with pytest.raises(SplitFaceError, match="already holds a model"):
         train(dataset, small, tmp_path / "stopped", None, "cpu")
+
+
+@pytest.mark.parametrize("last_step", ["measure_map_scales", "write_model"])
+def test_the_checkpoint_stays_until_the_model_is_complete(own_photos, small, tmp_path, monkeypatch, last_step):
+    def interrupt(*_, **__):
+        raise KeyboardInterrupt
+
+    dataset = load_dataset(own_photos)
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(f"splitface_gui.training.train.{last_step}", interrupt)
+        train(dataset, small, tmp_path, None, "cpu")
+    assert (tmp_path / CHECKPOINT_FILE).exists() and not is_model(tmp_path)
+    train(dataset, small, tmp_path, None, "cpu")
+    assert Calibration.of(open_model(tmp_path)).map_scales and not (tmp_path / CHECKPOINT_FILE).exists()
 
 
 def test_training_photos_stand_in_for_validation_but_not_the_reverse(own_photos, small, tmp_path):
