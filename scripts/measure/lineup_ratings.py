@@ -17,9 +17,9 @@ REPEATS = 3  # searches for each person, each with other references
 
 def search_table(gallery: np.ndarray, seen: np.ndarray) -> str:
     rows = {}
-    for method, search in {"likelihood": LikelihoodSearch(gallery), "elo": elo_search(gallery)}.items():
+    for method, scores in {"likelihood": LikelihoodSearch(gallery).scores, "elo": elo_search(gallery).scores}.items():
         for error_rate in (0, 0.1):
-            ranks = np.hstack([other_photo_ranks(search.scores, gallery, seen, error_rate, n) for n in range(REPEATS)])
+            ranks = np.hstack([other_photo_ranks(scores, gallery, seen, error_rate, n) for n in range(REPEATS)])
             # A person counts as last if no face was found in the witness's photo.
             ranks = np.pad(ranks, (0, REPEATS * len(gallery) - len(ranks)), constant_values=len(gallery))
             rows["another", f"`{method}`", f"{error_rate:.0%}"] = ranks

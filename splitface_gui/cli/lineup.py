@@ -4,62 +4,60 @@ import argparse
 import csv
 import json
 import sys
+from collections.abc import Callable
 from pathlib import Path
 
 from splitface_gui.cli import options
 from splitface_gui.export.cells import as_text
+from splitface_gui.export.outputs import check_replaceable
+from splitface_gui.lineup.clues import ATTRIBUTE_TOPICS, topics_shown
+from splitface_gui.lineup.csv_files import EXPORT_SIGNATURE, export, import_comparisons, read_clues
+from splitface_gui.lineup.fit import caution
+from splitface_gui.lineup.gallery import Gallery
+from splitface_gui.lineup.parsing import NameIndex
+from splitface_gui.lineup.rescoring import scored_roster
+from splitface_gui.lineup.search import LikelihoodSearch, best_first, elo_search
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.epilog = "For teaching and research, not for identifying anyone. It searches by description only."
     actions = parser.add_subparsers(dest="action", required=True)
 
-    def action(name: str, summary: str, **paths: str) -> argparse.ArgumentParser:
-        command = actions.add_parser(name, help=summary, description=f"{summary[0].upper()}{summary[1:]}.")
+    def action(function: Callable[[argparse.Namespace], int], summary: str, **paths: str) -> argparse.ArgumentParser:
+        description = f"{summary[0].upper()}{summary[1:]}."
+        command = actions.add_parser(function.__name__.lstrip("_"), help=summary, description=description)
+        command.set_defaults(function=function)
         for key, metavar in paths.items():
             command.add_argument(key, type=Path, metavar=metavar)
         return command
 
-    build = action(
-        "build",
-        "make or extend a gallery; a person is a photo or a subfolder of photos",
-        photos="PHOTOS",
-        gallery="GALLERY",
-    )
-    options.add_device(build)
+    def choice(command: argparse.ArgumentParser, flag: str, *choices: str) -> None:
+        command.add_argument(flag, choices=choices, default=choices[0], help="default: %(default)s")
 
-    search = action(
-        "search",
-        "list everyone, best match first, for the columns reference, attribute and answer,"
-        " in rows such as Ann,age,more and ,Eyeglasses,yes",
-        gallery="GALLERY",
-        answers="ANSWERS.csv",
-    )
-    search.add_argument("--method", choices=("likelihood", "elo"), default="likelihood", help="default: %(default)s")
-    search.add_argument("--format", choices=("table", "jsonl", "csv"), default="table", help="default: %(default)s")
+    summary = "make or extend a gallery; a person is a photo or a subfolder of photos"
+    options.add_device(action(_build, summary, photos="PHOTOS", gallery="GALLERY"))
 
-    evaluate = action("evaluate", "test how well comparisons find the people of a gallery", gallery="GALLERY")
+    summary = "list everyone, best match first, for the columns reference, attribute and answer"
+    search = action(_search, summary, gallery="GALLERY", answers="ANSWERS.csv")
+    search.epilog = "Rows look like Ann,nose_width,more and ,Eyeglasses,yes"
+    choice(search, "--method", "likelihood", "elo")
+    choice(search, "--format", "table", "jsonl", "csv")
+
+    evaluate = action(_evaluate, "test how well comparisons find the people of a gallery", gallery="GALLERY")
     evaluate.add_argument("--output", type=Path, metavar="FOLDER", help="write the plots and their data here")
     evaluate.add_argument("--simulate", action="store_true", help="simulate the comparisons even if people gave some")
     evaluate.add_argument("--show-judgemental", action="store_true", help="plot the judgemental attributes too")
 
-    action(
-        "import",
-        "add comparisons from the columns person, reference, attribute, answer and annotator",
-        gallery="GALLERY",
-        file="COMPARISONS.csv",
-    )
-    export = action("export", "write comparisons or ratings", gallery="GALLERY", file="FILE.csv")
-    export.add_argument(
-        "--what", choices=("given", "inferred", "ratings"), default="given", help="default: %(default)s"
-    )
-    action("forget", "remove people and everything about them", gallery="GALLERY").add_argument(
-        "names", nargs="+", metavar="NAME"
-    )
+    summary = "add comparisons from the columns person, reference, attribute, answer and annotator"
+    action(_import, summary, gallery="GALLERY", file="COMPARISONS.csv")
+    exporter = action(_export, "write comparisons or ratings", gallery="GALLERY", file="FILE.csv")
+    choice(exporter, "--what", "given", "inferred", "ratings")
+    forget = action(_forget, "remove people and everything about them", gallery="GALLERY")
+    forget.add_argument("names", nargs="+", metavar="NAME")
 
 
 def _print_table(rows: list[list[str]], left: int) -> None:
-    """Column `left` holds text; the others hold numbers."""
+    """Print aligned columns. The column numbered `left` is aligned left, and the others right."""
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     for row in rows:
         print("  ".join(f"{cell:{'<' if n == left else '>'}{widths[n]}}" for n, cell in enumerate(row)).rstrip())
@@ -70,7 +68,6 @@ def _build(arguments: argparse.Namespace) -> int:
 
     from splitface_gui.lineup.albums import albums_in
     from splitface_gui.lineup.build import Builder
-    from splitface_gui.lineup.gallery import Gallery
 
     albums = albums_in([arguments.photos])
     total = sum(len(album.photos) for album in albums)
@@ -83,12 +80,6 @@ def _build(arguments: argparse.Namespace) -> int:
 
 
 def _search(arguments: argparse.Namespace) -> int:
-    from splitface_gui.lineup.clues import ATTRIBUTE_TOPICS
-    from splitface_gui.lineup.csv_files import read_clues
-    from splitface_gui.lineup.fit import caution
-    from splitface_gui.lineup.gallery import Gallery
-    from splitface_gui.lineup.rescoring import scored_roster
-    from splitface_gui.lineup.search import LikelihoodSearch, best_first, elo_search
 
     gallery = Gallery(arguments.gallery)
     roster = gallery.roster()
@@ -102,13 +93,9 @@ def _search(arguments: argparse.Namespace) -> int:
     rows = []
     if len(roster):
         by_elo = arguments.method == "elo"
-        scores = (elo_search(roster.automatic_ratings, roster.given) if by_elo else LikelihoodSearch.of(roster)).scores(
-            clues
-        )
-        rows = [
-            (rank, roster.names[person], float(f"{scores[person]:.6g}"))
-            for rank, person in enumerate(best_first(scores), 1)
-        ]
+        search = elo_search(roster.automatic_ratings, roster.given) if by_elo else LikelihoodSearch.of(roster)
+        scores = search.scores(clues)
+        rows = [(rank, roster.names[n], float(f"{scores[n]:.6g}")) for rank, n in enumerate(best_first(scores), 1)]
     header = ["rank", "name", "score"]
     if arguments.format == "jsonl":
         sys.stdout.writelines(json.dumps(dict(zip(header, row, strict=True))) + "\n" for row in rows)
@@ -121,45 +108,38 @@ def _search(arguments: argparse.Namespace) -> int:
 
 
 def _evaluate(arguments: argparse.Namespace) -> int:
-    from splitface_gui.lineup.attributes import shown
-    from splitface_gui.lineup.experiments.figures import basis
-    from splitface_gui.lineup.experiments.report import DATA, PAGE, summary, write_report
+    from splitface_gui.lineup.experiments import report
     from splitface_gui.lineup.experiments.results import evaluate
-    from splitface_gui.lineup.gallery import Gallery
 
+    if folder := arguments.output:
+        report.check_report_folder(folder)
     gallery = Gallery(arguments.gallery)
     results = evaluate(gallery.roster(), arguments.simulate)
-    print(basis(results))
-    _print_table(summary(results), left=0)
-    if arguments.output:
-        write_report(arguments.output, results, gallery, shown(arguments.show_judgemental))
-        print(f"Wrote {arguments.output / PAGE} and {arguments.output / DATA}.", file=sys.stderr)
+    print(report.basis(results))
+    _print_table(report.summary(results), left=0)
+    if folder:
+        attributes = [topic for topic in topics_shown(arguments.show_judgemental) if topic in ATTRIBUTE_TOPICS]
+        report.write_report(folder, results, report.report_page(results, gallery, attributes))
+        print(f"Wrote {folder / report.PAGE} and {folder / report.DATA}.", file=sys.stderr)
     else:
         print("Add --output FOLDER for the plots and their data.", file=sys.stderr)
     return 0
 
 
 def _import(arguments: argparse.Namespace) -> int:
-    from splitface_gui.lineup.csv_files import import_comparisons
-    from splitface_gui.lineup.gallery import Gallery
 
     print(import_comparisons(arguments.file, Gallery(arguments.gallery)), file=sys.stderr)
     return 0
 
 
 def _export(arguments: argparse.Namespace) -> int:
-    from splitface_gui.export.outputs import check_table_output
-    from splitface_gui.lineup.csv_files import export
-    from splitface_gui.lineup.gallery import Gallery
 
-    check_table_output(arguments.file, [arguments.gallery])
+    check_replaceable(arguments.file, EXPORT_SIGNATURE, [arguments.gallery])
     export(Gallery(arguments.gallery), arguments.what, arguments.file)
     return 0
 
 
 def _forget(arguments: argparse.Namespace) -> int:
-    from splitface_gui.lineup.gallery import Gallery
-    from splitface_gui.lineup.parsing import NameIndex
 
     gallery = Gallery(arguments.gallery)
     roster = gallery.roster()
@@ -170,12 +150,4 @@ def _forget(arguments: argparse.Namespace) -> int:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    actions = {
-        "build": _build,
-        "search": _search,
-        "evaluate": _evaluate,
-        "import": _import,
-        "export": _export,
-        "forget": _forget,
-    }
-    return actions[arguments.action](arguments)
+    return arguments.function(arguments)

@@ -7,12 +7,6 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from splitface_gui.errors import WouldOverwriteError
-from splitface_gui.sources.files import VIDEO_SUFFIXES
-from splitface_gui.sources.photo import PHOTO_SUFFIXES
-
-_OTHER_KINDS = PHOTO_SUFFIXES | VIDEO_SUFFIXES | {".lineup", ".splitface", ".toml", ".py", ".md", ".html", ".svg"}
-# Binary content, a PDF, or one of our own JSON formats, which all begin with their version.
-_NOT_RESULTS = re.compile(rb'\0|\A%PDF|\A\xff\xd8|\A\s*{\s*"format"')
 
 
 def check_not_input(output: Path, inputs: Iterable[str | os.PathLike[str] | None]) -> None:
@@ -34,13 +28,3 @@ def check_replaceable(output: Path, signature: str, inputs: Iterable[str | os.Pa
                     f"the output would overwrite {output}, which is not an earlier result of this command;"
                     " choose another name, or move that file"
                 )
-
-
-def check_table_output(output: Path, inputs: Iterable[str | os.PathLike[str] | None] = ()) -> None:
-    """A table may take the place of earlier results, but not of an input or a file of another kind."""
-    check_not_input(output, inputs)
-    if output.is_file():
-        with output.open("rb") as file:
-            start = file.read(4096)
-        if start and (output.suffix.lower() in _OTHER_KINDS or _NOT_RESULTS.search(start)):
-            raise WouldOverwriteError(f"the output would overwrite {output}, which is not a table of results")

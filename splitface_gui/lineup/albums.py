@@ -24,10 +24,10 @@ class Album:
     photos: list[Path] = field(default_factory=list)
 
     def name_among(self, people: Mapping[str, set[str]], checksums: Collection[str]) -> str:
-        """`people` holds the checksums of a gallery's photos, by the key of their person's name.
+        """Choose the name of this album's person in a gallery. `people` is what `Gallery.checksums` returns.
 
-        Someone chose a subfolder's name, so it adds to the person of that name. A file's name may be a camera's
-        IMG_0001, so it does that only if the person already has one of these photos.
+        A subfolder was named on purpose, so it adds to the person of that name. A file may just be a camera's
+        IMG_0001, so it adds to a namesake only if they already have one of these photos.
         """
         key = name_key(self.name)
         namesakes = [each for each in people if each == key or each.startswith(f"{key} (")]
@@ -41,7 +41,7 @@ class Album:
 
 
 def albums_in(places: Sequence[Path]) -> list[Album]:
-    """Each place is a photo, or a folder with a photo or a subfolder for each person."""
+    """Group photos by person. Each place is a photo, or a folder with one photo or subfolder for each person."""
     albums: dict[tuple[Path, str], Album] = {}
     for place in places:
         if not place.exists():

@@ -18,9 +18,9 @@ class Round:
 
     attribute: int
     annotator: str
-    rows: list[int]  # of the annotation's pairs
-    second_opinion: bool  # others have answered these
-    rated_before: int  # see Annotation.rated
+    rows: list[int]  # indices into `AnnotationSession.pairs`
+    second_opinion: bool  # whether other annotators have already answered these pairs
+    rated_before: int  # `AnnotationSession.rated` when the round began
     answers: list[int] = field(default_factory=list)
 
     @property
@@ -38,14 +38,13 @@ class AnnotationSession:
         self._clarity = roster.portrait_clarity[self._members].min(axis=1)
         self._modelled = answers_to(np.subtract(*roster.automatic_ratings[self._members.T]))
         self._spellings = roster.annotator_spellings()
-        self._asked: dict[str, np.ndarray] = {}  # by annotator: (pairs, 24)
-        self._known = np.zeros(
-            (self.people, NUM_ATTRIBUTES), int
-        )  # the answers about each person, but for "don't know"
+        self._asked: dict[str, np.ndarray] = {}  # For each annotator, a (pairs, 24) mask of what they have answered.
+        # The number of answers about each person and attribute, not counting "don't know".
+        self._known = np.zeros((self.people, NUM_ATTRIBUTES), int)
         np.add.at(self._known, roster.given.pairs, roster.given.known[:, None])
         rows = {(first, second): row for row, (first, second) in enumerate(self.pairs.tolist())}
-        sittings = roster.ids[roster.given.pairs].tolist(), roster.annotators.tolist(), roster.asked
-        for (first, second), annotator, asked in zip(*sittings, strict=True):
+        given = roster.ids[roster.given.pairs].tolist(), roster.annotators.tolist(), roster.asked
+        for (first, second), annotator, asked in zip(*given, strict=True):
             if (row := rows.get((first, second))) is not None:
                 self._by(annotator)[row] = asked
 
@@ -53,11 +52,11 @@ class AnnotationSession:
         return self._asked.setdefault(annotator, np.zeros(self._clarity.shape, bool))
 
     def rated(self, attribute: int) -> int:
-        """How many people's ratings of it rest on people's answers."""
+        """Count the people who have been compared on an attribute."""
         return int(np.count_nonzero(self._known[:, attribute]))
 
     def _choose(self, attribute: int, waiting: np.ndarray) -> list[int]:
-        """Pairs of those least asked about, and of these the clearest."""
+        """Greedily choose pairs of the people with the fewest answers, and break ties by clarity."""
         rows = np.flatnonzero(waiting)
         counts = self._known[:, attribute].copy()
         chosen: list[int] = []
@@ -69,15 +68,18 @@ class AnnotationSession:
         return chosen
 
     def _usefulness(self) -> np.ndarray:
-        """(24,): high where people can see the attribute, the model misses much of what they see, these faces
-        differ in it, and few have been compared."""
+        """Score how much a round on each attribute would help.
+
+        The score is high if people can see the attribute but the model misses much of what they see, if these faces
+        differ in it, and if it has few answers so far.
+        """
         crowd = shipped_fit().crowd_correlations
         differing = np.isin(self._modelled, (LESS, MORE)).sum(axis=0) / max(len(self.pairs), 1)
         answers_each = self._known.sum(axis=0) / max(self.people, 1)
         return (0.05 + crowd * (1 - crowd**2)) * (0.1 + differing) / (1 + 2 * answers_each)
 
     def rounds(self, annotator: str, attributes: list[int]) -> list[Round]:
-        """One for each attribute that has questions left, the most useful first, and second opinions last."""
+        """Offer a round for each attribute that has questions left: the most useful first, and second opinions last."""
         annotator = self._spellings.get(name_key(annotator), annotator)
         clear = self._clarity > 0
         fresh = clear & ~np.any([np.zeros_like(clear), *self._asked.values()], axis=0)
@@ -91,22 +93,25 @@ class AnnotationSession:
         return sorted(rounds, key=lambda each: (each.second_opinion, -usefulness[each.attribute]))
 
     def pair(self, current: Round) -> tuple[int, int]:
-        """The ids of the two people to compare next."""
-        first, second = self.pairs[current.rows[len(current.answers)]].tolist()
+        """Return the roster indices of the two people to compare next."""
+        first, second = self._members[current.rows[len(current.answers)]].tolist()
         return first, second
 
     def answer(self, current: Round, answer: int) -> None:
-        self._gallery.record([PairLabel(*self.pair(current), current.annotator, current.attribute, answer)])
+        self._gallery.record([self._label(current, len(current.answers), answer)])
         self._spellings.setdefault(name_key(current.annotator), current.annotator)
         self._mark(current, current.rows[len(current.answers)], answer, True)
         current.answers.append(answer)
 
     def undo(self, current: Round) -> None:
         if current.answers:
-            row = current.rows[len(current.answers) - 1]
-            first, second = self.pairs[row].tolist()
-            self._gallery.retract(PairLabel(first, second, current.annotator, current.attribute, current.answers[-1]))
-            self._mark(current, row, current.answers.pop(), False)
+            last = len(current.answers) - 1
+            self._gallery.retract(self._label(current, last, current.answers[last]))
+            self._mark(current, current.rows[last], current.answers.pop(), False)
+
+    def _label(self, current: Round, number: int, answer: int) -> PairLabel:
+        first, second = self.pairs[current.rows[number]].tolist()
+        return PairLabel(first, second, current.annotator, current.attribute, answer)
 
     def _mark(self, current: Round, row: int, answer: int, asked: bool) -> None:
         self._by(current.annotator)[row, current.attribute] = asked

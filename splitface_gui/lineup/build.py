@@ -1,4 +1,4 @@
-"""From a folder of photos to people in a gallery."""
+"""Adding photos to a gallery."""
 
 import functools
 import hashlib
@@ -25,7 +25,7 @@ from splitface_gui.sources.photo import read_photo
 
 
 def _checksum(path: Path) -> str:
-    """Empty for a file that cannot be read, which fails with its cause when it is decoded."""
+    """An unreadable file gets an empty checksum. Its error is reported later, when it is decoded."""
     try:
         with path.open("rb") as file:
             return hashlib.file_digest(file, "sha256").hexdigest()
@@ -34,7 +34,7 @@ def _checksum(path: Path) -> str:
 
 
 def main_face(faces: Sequence[FaceReading], image: np.ndarray) -> FaceReading:
-    """The face over the middle of the photo, or else the largest."""
+    """Choose the face over the middle of the photo, or else the largest."""
     y = image.shape[0] / 2
     x = image.shape[1] / 2
     return next(
@@ -49,14 +49,14 @@ def photo_scores(evidence: Evidence) -> PhotoScores:
 
 @dataclass
 class Builder:
-    """Adds photos one by one, each saved at once, so that a build that was stopped goes on where it was."""
+    """Each photo is saved as soon as it is read, so an interrupted build can resume."""
 
     gallery: Gallery
     device: str = "auto"
     added: int = 0
     known: int = 0
-    crowded: int = 0  # added from photos with several faces
-    renamed: list[str] = field(default_factory=list)  # people whose name was taken, as they are now called
+    crowded: int = 0  # the number of added photos that show several faces
+    renamed: list[str] = field(default_factory=list)  # the new names of people whose own name was taken
     failures: list[str] = field(default_factory=list)
 
     @functools.cached_property
@@ -64,7 +64,7 @@ class Builder:
         return Analyzer(device=self.device)
 
     def add(self, albums: Sequence[Album]) -> Iterator[str | None]:
-        """Yields after each photo: why it could not be used, or None."""
+        """After each photo, yield the reason why it could not be used, or None if it could."""
         people = self.gallery.checksums()
         for album in albums:
             checksums = [_checksum(path) for path in album.photos]

@@ -58,4 +58,6 @@ def answered_clues(topics: range, clues: Clues) -> np.ndarray:
 
 
 def topics_shown(show_judgemental: bool) -> list[int]:
-    return [topic for topic, record in enumerate(_RECORDS) if show_judgemental or not record.judgemental]
+    """The trait Pale_Skin is hidden along with the comparison of skin colour, since it asks the same thing."""
+    hidden = [record.judgemental or record.name == "Pale_Skin" for record in _RECORDS]
+    return [topic for topic in range(PERSON) if show_judgemental or not hidden[topic]]

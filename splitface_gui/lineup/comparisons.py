@@ -16,7 +16,7 @@ class Comparisons:
 
     @classmethod
     def gather(cls, pairs: np.ndarray, rows: np.ndarray, attributes: np.ndarray, answers: np.ndarray) -> "Comparisons":
-        """From single answers, each with its row in `pairs`."""
+        """Build the table from single answers, each of which has a row in `pairs` and an attribute."""
         table = np.full((len(pairs), NUM_ATTRIBUTES), UNKNOWN, np.int8)
         table[rows, attributes] = answers
         return cls(pairs, table)
@@ -35,5 +35,5 @@ class Comparisons:
         return self.answers != UNKNOWN
 
     def mirrored(self) -> "Comparisons":
-        """The same facts, told from the second person's side."""
+        """Return the same comparisons with the two people swapped."""
         return Comparisons(self.pairs[:, ::-1], np.where(self.known, -self.answers, self.answers))

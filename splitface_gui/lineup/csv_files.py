@@ -11,9 +11,9 @@ import numpy as np
 from splitface_gui.atomic import replacing
 from splitface_gui.errors import SplitFaceError
 from splitface_gui.export.cells import as_text
+from splitface_gui.export.outputs import check_not_input
 from splitface_gui.lineup.attributes import ANSWER_NAMES, ATTRIBUTE_NAMES
 from splitface_gui.lineup.clues import NOBODY, TOPICS, Clue
-from splitface_gui.lineup.comparisons import Comparisons
 from splitface_gui.lineup.gallery import Gallery, PairLabel
 from splitface_gui.lineup.inference import infer
 from splitface_gui.lineup.parsing import NameIndex, answer_named, answers_about, attribute_named, clue_named, plain
@@ -25,12 +25,17 @@ Row = Sequence[str | int | float]
 Parsed = TypeVar("Parsed")
 _CLUE = ("reference", "attribute", "answer")
 _COMPARISON, _ORIGIN = ("person", *_CLUE), ("annotator", "source")
+# An export as it was written. Once the user has added rows or columns to it, it is their file.
+EXPORT_SIGNATURE = (
+    r"person,(reference,attribute,answer,annotator|attribute,rating),source\r\n"
+    r"(.*,(given|inferred|answered|hidden|model-labelled)\r\n)*+\Z"
+)
 
 
 def _read(
     path: Path, columns: Sequence[str], parse: Callable[..., Parsed], optional: Sequence[str] = ()
 ) -> dict[int, Parsed]:
-    """What `parse` makes of each row's cells, by line. Columns come in any order, and others are ignored."""
+    """Call `parse` with each row's cells as keywords, and return the results by line. Other columns are ignored."""
     table = read_table(path, columns)
     header = [plain(name) for name in table.header]
     for name in [*columns, *optional]:
@@ -41,18 +46,18 @@ def _read(
             raise SplitFaceError(
                 f"{path}: no column is named “{name}”; the header needs {', '.join(columns)}, and has {found}"
             )
-    places = {name: header.index(name) for name in [*columns, *optional] if name in header}
+    indices = {name: header.index(name) for name in [*columns, *optional] if name in header}
     parsed = {}
     for line, cells in table.rows.items():
         try:
-            parsed[line] = parse(**{name: cells[place] for name, place in places.items()})
+            parsed[line] = parse(**{name: cells[index] for name, index in indices.items()})
         except SplitFaceError as error:
             raise SplitFaceError(f"{path}, line {line}: {error}") from None
     return parsed
 
 
 def write_rows(path: Path, rows: Iterable[Row]) -> None:
-    """With a byte-order mark, without which Excel garbles accents."""
+    """Write a CSV file with a byte-order mark, without which Excel garbles accents."""
     with replacing(path) as partial, partial.open("w", encoding="utf-8-sig", newline="") as file:
         csv.writer(file).writerows([as_text(cell) if isinstance(cell, str) else cell for cell in row] for row in rows)
 
@@ -70,62 +75,48 @@ def write_clues(path: Path, roster: Roster, clues: Sequence[Clue]) -> None:
 
 
 def import_comparisons(path: Path, gallery: Gallery) -> str:
-    """All of the file or none of it. Returns a line that says what was done."""
+    """Import the whole file or none of it, and return a sentence that says what was done."""
     roster = gallery.roster()
     named, ids = functools.cache(NameIndex(roster.names).named), roster.ids.tolist()
     spellings = roster.annotator_spellings()
 
-    def vote(
+    def parse(
         person: str, reference: str, attribute: str, answer: str, annotator: str = "", source: str = ""
     ) -> PairLabel | None:
         if not answer or plain(source) == "inferred":
             return None
         if named(person) == named(reference):
             raise SplitFaceError(f"“{person}” is compared with themselves")
+        # An export puts an apostrophe before a name that looks like a formula.
         who = (annotator[1:] if as_text(annotator[1:]) == annotator else annotator) or path.stem
         who = spellings.setdefault(name_key(who), who)
         first, second = ids[named(person)], ids[named(reference)]
         return PairLabel(first, second, who, attribute_named(attribute), answer_named(answer)).ordered()
 
-    rows = _read(path, _COMPARISON, vote, _ORIGIN)
-    votes: dict[tuple[int, int, str, int], tuple[int, PairLabel]] = {}
+    rows = _read(path, _COMPARISON, parse, _ORIGIN)
+    labels: dict[tuple[int, int, str, int], tuple[int, PairLabel]] = {}
     for line, each in rows.items():
         if each is not None:
-            earlier_line, earlier = votes.setdefault(each[:4], (line, each))
+            earlier_line, earlier = labels.setdefault(each[:4], (line, each))
             if earlier != each:
                 advice = "if two people answered, name them in an annotator column"
                 raise SplitFaceError(f"{path}, line {line}: it contradicts line {earlier_line}; {advice}")
-    gallery.record([each for _, each in votes.values()])
-    skipped = len(rows) - len(votes)
-    return f"Comparisons imported: {len(votes):,}." + (
+    gallery.record([each for _, each in labels.values()])
+    skipped = len(rows) - len(labels)
+    return f"Comparisons imported: {len(labels):,}." + (
         f" Skipped as blank, repeated or inferred: {skipped:,}." if skipped else ""
     )
 
 
-def _comparison_rows(
-    names: list[str], comparisons: Comparisons, cells: np.ndarray, annotators: list[str], source: str
-) -> Iterator[Row]:
+def _comparisons(roster: Roster, source: str) -> Iterator[Row]:
     yield *_COMPARISON, *_ORIGIN
-    pairs, answers = comparisons.pairs.tolist(), comparisons.answers.tolist()
-    for row, attribute in np.argwhere(cells).tolist():
-        first, second = pairs[row]
-        yield (
-            names[first],
-            names[second],
-            ATTRIBUTE_NAMES[attribute],
-            ANSWER_NAMES[answers[row][attribute]],
-            annotators[row],
-            source,
-        )
-
-
-def _given(roster: Roster) -> Iterator[Row]:
-    return _comparison_rows(roster.names, roster.given, roster.asked, roster.annotators.tolist(), "given")
-
-
-def _inferred(roster: Roster) -> Iterator[Row]:
-    inferred = infer(roster.given, len(roster))
-    return _comparison_rows(roster.names, inferred, inferred.known, [""] * len(inferred), "inferred")
+    given = source == "given"
+    table = roster.given if given else infer(roster.given, len(roster))
+    pairs, answers, annotators = table.pairs.tolist(), table.answers.tolist(), roster.annotators.tolist()
+    for row, attribute in np.argwhere(roster.asked if given else table.known).tolist():
+        names = (roster.names[person] for person in pairs[row])
+        answer = ANSWER_NAMES[answers[row][attribute]]
+        yield *names, ATTRIBUTE_NAMES[attribute], answer, annotators[row] if given else "", source
 
 
 def _ratings(roster: Roster) -> Iterator[Row]:
@@ -137,7 +128,7 @@ def _ratings(roster: Roster) -> Iterator[Row]:
 
 
 def export(gallery: Gallery, what: str, path: Path) -> None:
-    """`what` is given, inferred or ratings."""
-    if path.exists() and path.samefile(gallery.path):
-        raise SplitFaceError(f"{path}: that is the gallery itself; name another file")
-    write_rows(path, {"given": _given, "inferred": _inferred, "ratings": _ratings}[what](gallery.roster()))
+    """Write the `given` comparisons, the `inferred` ones or the `ratings`."""
+    check_not_input(path, [gallery.path])
+    roster = gallery.roster()
+    write_rows(path, _ratings(roster) if what == "ratings" else _comparisons(roster, what))

@@ -7,14 +7,13 @@ from splitface_gui.lineup.clues import ATTRIBUTE_TOPICS, Clues, answered_clues
 from splitface_gui.lineup.comparisons import Comparisons
 from splitface_gui.lineup.inference import infer
 
-# Only differences matter, so ratings here start from zero where chess starts from 1500.
-POINTS_PER_DEVIATION = 400  # where an automatic rating starts a person
+POINTS_PER_DEVIATION = 400  # This converts an automatic rating to Elo points, which are centred on 0, not on 1500.
 K_CHOICES = (25, 50, 100, 200, 400)
 _FOLDS = 3
 
 
 def expected(rating: np.ndarray, opponent: np.ndarray) -> np.ndarray:
-    """Almudhahka et al. eq. 2.1."""
+    """The expected score E of the paper's eq. 2.1."""
     return 1 / (1 + np.exp((opponent - rating) * (np.float32(np.log(10)) / 400)))
 
 
@@ -24,7 +23,7 @@ def surprise(rating: np.ndarray, opponent: np.ndarray, answers: np.ndarray) -> n
 
 
 class Tournament:
-    """Comparisons in a fixed, shuffled order. Those with no person in common are played at once."""
+    """Plays comparisons as games, in a fixed random order. Games with no player in common are computed together."""
 
     def __init__(self, comparisons: Comparisons, people: int) -> None:
         self._comparisons = comparisons
@@ -36,7 +35,7 @@ class Tournament:
         self._rounds = np.split(order[np.argsort(rounds)], np.bincount(np.array(rounds, int)).cumsum()[:-1])
 
     def play(self, start: np.ndarray, k: float, without: np.ndarray | None = None) -> np.ndarray:
-        """Eq. 2.3 and 2.4: (people, 24) ratings after every comparison but the rows in `without`."""
+        """Return the (people, 24) ratings after playing all rows except `without` (eq. 2.3 and 2.4)."""
         ratings, answers = start.astype(np.float32), self._comparisons.answers.copy()
         if without is not None:
             answers[without] = UNKNOWN
@@ -53,7 +52,7 @@ def with_inferred(given: Comparisons, people: int) -> Tournament:
 
 
 def choose_k(given: Comparisons, start: np.ndarray) -> int:
-    """The K whose ratings best predict held-out comparisons. Each fold infers from its own comparisons only."""
+    """Choose the K whose ratings best predict held-out comparisons. Each fold infers from its own comparisons only."""
     folds = np.random.default_rng(0).permutation(len(given)) % _FOLDS
     errors = np.zeros(len(K_CHOICES))
     for fold in range(_FOLDS):
@@ -65,7 +64,7 @@ def choose_k(given: Comparisons, start: np.ndarray) -> int:
 
 
 def probe_signatures(opponents: np.ndarray, answers: np.ndarray, k: float) -> np.ndarray:
-    """Eq. 2.3 for newcomers, against (comparisons, ..., 24) ratings that stay as they are."""
+    """Rate probes by eq. 2.3, starting from 0. Their opponents' (comparisons, ..., 24) ratings stay fixed."""
     signatures = np.zeros(opponents.shape[1:])
     for opponent, answer in zip(opponents, answers, strict=True):
         signatures += k * surprise(signatures, opponent, answer)
@@ -73,7 +72,7 @@ def probe_signatures(opponents: np.ndarray, answers: np.ndarray, k: float) -> np
 
 
 def standardise_rows(table: np.ndarray) -> np.ndarray:
-    """Rows centred and scaled, so that the product of two is Pearson's r. A flat row correlates with nothing."""
+    """Centre and scale each row, so that the dot product of two is Pearson's r. A constant row becomes zeros."""
     centred = table - table.mean(axis=-1, keepdims=True)
     return centred / np.linalg.norm(centred, axis=-1, keepdims=True).clip(1e-9)
 
@@ -96,10 +95,10 @@ class EloSearch:
         """Pearson's r with each person, over the attributes that were answered. Only comparisons count."""
         references, attributes, answers = answered_clues(ATTRIBUTE_TOPICS, clues)
         asked = attributes[:, None] == np.arange(NUM_ATTRIBUTES)
-        turns = asked.cumsum(axis=0)[asked] - 1  # the attributes take their first answers together, and so on
+        turns = asked.cumsum(axis=0)[asked] - 1  # the number of earlier answers about the same attribute
         opponents = np.zeros((turns.max(initial=0) + 1, NUM_ATTRIBUTES))
         outcomes = np.full(opponents.shape, UNKNOWN)
         opponents[turns, attributes], outcomes[turns, attributes] = self.signatures[references, attributes], answers
         probe, used = probe_signatures(opponents, outcomes, self._probe_k), asked.any(axis=0)
-        used |= used.sum() < 3  # r over two values is ±1 for everyone; the rest of the probe is then average
+        used |= used.sum() < 3  # Over two attributes r would be ±1 for everyone, so all 24 are used instead.
         return 1 - pearson_distances(probe[used], self.signatures[:, used])

@@ -1,4 +1,4 @@
-"""A gallery: one SQLite file. Every change is one transaction, so a kill leaves it whole."""
+"""A gallery is one SQLite file. Every change is one transaction, so the file stays whole if the program is killed."""
 
 import os
 import sqlite3
@@ -21,11 +21,11 @@ FORMAT = 2
 SUFFIX = ".lineup"
 _APPLICATION_ID = int.from_bytes(b"SFLU")
 _FLOAT = "<f4"
-# Format 2 is format 1 and this table.
+# Format 2 adds this table to format 1.
 _LOOKS = """looks (
     photo INTEGER PRIMARY KEY REFERENCES photos ON DELETE CASCADE,
     scores BLOB NOT NULL,  -- 40 little-endian float32 logits, NaN if no face was found
-    clarity BLOB NOT NULL,  -- 24 of them
+    clarity BLOB NOT NULL,  -- 24 little-endian float32
     jpeg BLOB  -- the portrait of a person's second photo, for trials
 )"""
 _SCHEMA = f"""
@@ -62,7 +62,7 @@ COMMIT;
 
 
 class PairLabel(NamedTuple):
-    """The first person has LESS, the SAME or MORE than the second. People go by the gallery's ids."""
+    """The first person has LESS, the SAME or MORE than the second. People are given by their database ids."""
 
     first: int
     second: int
@@ -71,7 +71,7 @@ class PairLabel(NamedTuple):
     answer: int
 
     def ordered(self) -> "PairLabel":
-        """The same fact, with the lower id first."""
+        """Return the same comparison with the lower id first."""
         if self.first < self.second:
             return self
         answer = UNKNOWN if self.answer == UNKNOWN else -self.answer
@@ -79,7 +79,7 @@ class PairLabel(NamedTuple):
 
 
 class PhotoScores(NamedTuple):
-    """What a photo gives beside its ratings. See Roster."""
+    """One photo's trait logits and clarity, which `Roster` describes."""
 
     logits: np.ndarray
     clarity: np.ndarray
@@ -96,50 +96,32 @@ def _stacked(blobs: Sequence[bytes | None], missing: np.ndarray) -> np.ndarray:
     return np.frombuffer(b"".join(blob or _blob(missing) for blob in blobs), _FLOAT).reshape(-1, len(missing))
 
 
-def _version(database: sqlite3.Connection) -> int:
-    return database.execute("PRAGMA user_version").fetchone()[0]
-
-
-def _migrate(database: sqlite3.Connection) -> None:
-    """Inside the transaction of the first write that needs format 2."""
-    if _version(database) == 1:
-        database.execute(f"CREATE TABLE {_LOOKS}")
-        database.execute(f"PRAGMA user_version = {FORMAT}")
-
-
-def _stand_in(database: sqlite3.Connection) -> None:
-    """Lets a gallery of format 1 be read as it is, even from a disk that is read-only."""
-    if _version(database) == 1:
-        database.execute(f"CREATE TEMP TABLE {_LOOKS}")
-
-
 def sqlite_address(path: PurePath) -> str:
-    """Separators are escaped too, or SQLite would take a UNC path's server for a host, and refuse it."""
-    return f"file:{quote(os.fsencode(path), safe='')}?mode=rw"  # rw: never make a new, empty file
+    """Return a URI for a file. Separators are escaped, or SQLite would refuse a UNC path's server as a host."""
+    return f"file:{quote(os.fsencode(path), safe='')}?mode=rw"  # This mode never creates the file.
 
 
 class Gallery:
-    """It holds no connection between calls, so threads and processes may share the file."""
+    """People are given by their database ids. No connection stays open, so threads and processes can share the file."""
 
     def __init__(self, path: Path, create: bool = False) -> None:
         self.path = path
         if create and (not path.exists() or (path.is_file() and path.stat().st_size == 0)):
             with replacing(path) as partial:
-                partial.touch()  # names the cause, where SQLite would only say that it cannot open the file
-                with self._explained(), closing(sqlite3.connect(partial)) as database:
+                partial.touch()  # If this fails it names the cause, which SQLite would not.
+                with self._plain_errors(), closing(sqlite3.connect(partial)) as database:
                     database.executescript(_SCHEMA)
         if not path.is_file():
             raise SplitFaceError(f"{path}: {'a folder, not a gallery' if path.is_dir() else 'no such gallery'}")
         with self._transaction() as database:
-            (kind,) = database.execute("PRAGMA application_id").fetchone()
-            version = _version(database)
+            kind, version = database.execute("SELECT * FROM pragma_application_id, pragma_user_version").fetchone()
         if kind != _APPLICATION_ID:
             raise SplitFaceError(f"{path}: not a Line-up gallery")
         if version > FORMAT:
             raise SplitFaceError(f"{path}: written by a newer SplitFace (gallery format {version})")
 
     @contextmanager
-    def _explained(self) -> Iterator[None]:
+    def _plain_errors(self) -> Iterator[None]:
         try:
             yield
         except sqlite3.Error as error:
@@ -155,27 +137,31 @@ class Gallery:
     @contextmanager
     def _transaction(self, write: bool = False) -> Iterator[sqlite3.Connection]:
         address = sqlite_address(self.path.resolve())
-        with self._explained(), closing(sqlite3.connect(address, uri=True)) as database, database:
+        with self._plain_errors(), closing(sqlite3.connect(address, uri=True)) as database, database:
             database.execute("PRAGMA foreign_keys = ON")
             database.execute("PRAGMA secure_delete = ON")
             database.execute("BEGIN IMMEDIATE" if write else "BEGIN")
+            if database.execute("PRAGMA user_version").fetchone() == (1,):
+                # A write migrates format 1. A read gets an empty temporary table, and so works on a read-only disk.
+                database.execute(f"CREATE {'' if write else 'TEMP'} TABLE {_LOOKS}")
+                if write:
+                    database.execute(f"PRAGMA user_version = {FORMAT}")
             yield database
 
     def roster(self) -> Roster:
         with self._transaction() as database:
-            _stand_in(database)
             people = database.execute("SELECT id, name FROM people ORDER BY id").fetchall()
             photos = database.execute(
                 "SELECT id, person, model_ratings, scores, clarity"
                 " FROM photos LEFT JOIN looks ON photo = id ORDER BY person, id"
             ).fetchall()
-            votes = database.execute("SELECT * FROM comparisons ORDER BY first, second, annotator").fetchall()
+            labels = database.execute("SELECT * FROM comparisons ORDER BY first, second, annotator").fetchall()
         ids = np.array([person for person, _ in people], int)
-        sittings: dict[tuple[int, int, str], int] = {}
-        cells = [(sittings.setdefault(vote[:3], len(sittings)), *vote[3:]) for vote in votes]
+        row_of: dict[tuple[int, int, str], int] = {}
+        cells = [(row_of.setdefault(label[:3], len(row_of)), *label[3:]) for label in labels]
         rows, attributes, answers = np.array(cells, int).reshape(-1, 3).T
-        pairs = np.searchsorted(ids, np.array([sitting[:2] for sitting in sittings], int).reshape(-1, 2))
-        asked = np.zeros((len(sittings), NUM_ATTRIBUTES), bool)
+        pairs = np.searchsorted(ids, np.array([key[:2] for key in row_of], int).reshape(-1, 2))
+        asked = np.zeros((len(row_of), NUM_ATTRIBUTES), bool)
         asked[rows, attributes] = True
         photo_ids, owners, ratings, scores, clarity = zip(*photos, strict=True) if photos else [()] * 5
         return Roster(
@@ -187,41 +173,38 @@ class Gallery:
             photo_logits=_stacked(scores, UNSCORED.logits),
             photo_clarity=_stacked(clarity, UNSCORED.clarity),
             given=Comparisons.gather(pairs, rows, attributes, answers),
-            annotators=np.array([sitting[2] for sitting in sittings], str),
+            annotators=np.array([key[2] for key in row_of], str),
             asked=asked,
         )
 
     def portrait(self, person: int) -> bytes:
-        """A JPEG file's content, or nothing for someone who has been forgotten."""
+        """Return a JPEG file's content, which is empty for someone who has been forgotten."""
         with self._transaction() as database:
             row = database.execute("SELECT jpeg FROM portraits WHERE person = ?", (int(person),)).fetchone()
         return row[0] if row else b""
 
     def second_portrait(self, person: int) -> tuple[int, bytes] | None:
-        """Another photo's id and portrait, if the person has one."""
+        """Return the id and portrait of the person's second photo, if they have one."""
         with self._transaction() as database:
-            _stand_in(database)
             query = "SELECT id, jpeg FROM looks JOIN photos ON photo = id WHERE person = ? AND jpeg NOT NULL"
             return database.execute(query, (int(person),)).fetchone()
 
     def unscored_people(self) -> list[int]:
-        """The ids of people who came from format 1, and whose portraits are still to be scored."""
+        """List the people from format 1 whose portraits have not been scored yet."""
         with self._transaction() as database:
-            _stand_in(database)
             query = "SELECT person FROM photos GROUP BY person HAVING min(id) NOT IN (SELECT photo FROM looks)"
             return [person for (person,) in database.execute(query)]
 
-    def add_scores(self, looks: Mapping[int, PhotoScores]) -> None:
-        """Of portraits, by their person's id."""
+    def add_scores(self, scores: Mapping[int, PhotoScores]) -> None:
+        """Store the scores of people's portraits, as those of their first photos."""
         with self._transaction(write=True) as database:
-            _migrate(database)
             database.executemany(
                 "INSERT OR IGNORE INTO looks SELECT id, ?, ?, NULL FROM photos WHERE person = ? ORDER BY id LIMIT 1",
-                [(*map(_blob, look), person) for person, look in looks.items()],
+                [(*map(_blob, each), person) for person, each in scores.items()],
             )
 
     def checksums(self) -> dict[str, set[str]]:
-        """Of each person's photos, by the key of their name."""
+        """Map the `name_key` of each person to the checksums of their photos."""
         people: dict[str, set[str]] = {}
         with self._transaction() as database:
             for key, sha256 in database.execute("SELECT key, sha256 FROM photos JOIN people ON people.id = person"):
@@ -229,11 +212,10 @@ class Gallery:
         return people
 
     def add_photo(
-        self, name: str, sha256: str, ratings: np.ndarray, portrait: bytes, look: PhotoScores = UNSCORED
+        self, name: str, sha256: str, ratings: np.ndarray, portrait: bytes, scores: PhotoScores = UNSCORED
     ) -> None:
-        """A person's first photo gives their portrait. One more is kept, and no others."""
+        """Add a photo, and its person if they are new. Only the portraits of a person's first two photos are kept."""
         with self._transaction(write=True) as database:
-            _migrate(database)
             database.execute("INSERT OR IGNORE INTO people (name, key) VALUES (?, ?)", (name, name_key(name)))
             (person,) = database.execute("SELECT id FROM people WHERE key = ?", (name_key(name),)).fetchone()
             database.execute("INSERT OR IGNORE INTO portraits VALUES (?, ?)", (person, portrait))
@@ -243,11 +225,11 @@ class Gallery:
                 "INSERT OR IGNORE INTO photos VALUES (NULL, ?, ?, ?)", (person, sha256, _blob(ratings))
             )
             if added.rowcount:
-                row = added.lastrowid, *map(_blob, look), portrait if photos and not second_portraits else None
+                row = added.lastrowid, *map(_blob, scores), portrait if photos and not second_portraits else None
                 database.execute("INSERT INTO looks VALUES (?, ?, ?, ?)", row)
 
     def plan(self) -> np.ndarray:
-        """(pairs, 2) ids: the comparison graph, first extended to anyone who is short of comparisons."""
+        """Extend the comparison graph to anyone who has too few pairs, and return all of its pairs."""
         with self._transaction(write=True) as database:
             people = [person for (person,) in database.execute("SELECT id FROM people ORDER BY id")]
             pairs = database.execute("SELECT * FROM pairs ORDER BY rowid").fetchall()
@@ -255,22 +237,22 @@ class Gallery:
             database.executemany("INSERT INTO pairs VALUES (?, ?)", added)
         return np.array(pairs + added, int).reshape(-1, 2)
 
-    def record(self, votes: Sequence[PairLabel]) -> None:
-        """All or none. A vote replaces the same annotator's earlier answer to the same question."""
-        ordered = [vote.ordered() for vote in votes]
+    def record(self, labels: Sequence[PairLabel]) -> None:
+        """Store all of the labels or none. Each replaces the same annotator's earlier answer to the same question."""
+        ordered = [label.ordered() for label in labels]
         with self._transaction(write=True) as database:
             database.executemany(
-                "INSERT OR IGNORE INTO pairs VALUES (?, ?)", dict.fromkeys(vote[:2] for vote in ordered)
+                "INSERT OR IGNORE INTO pairs VALUES (?, ?)", dict.fromkeys(label[:2] for label in ordered)
             )
             database.executemany("INSERT OR REPLACE INTO comparisons VALUES (?, ?, ?, ?, ?)", ordered)
 
-    def retract(self, vote: PairLabel) -> None:
+    def retract(self, label: PairLabel) -> None:
         with self._transaction(write=True) as database:
             question = "(first, second, annotator, attribute) = (?, ?, ?, ?)"
-            database.execute(f"DELETE FROM comparisons WHERE {question}", vote.ordered()[:4])
+            database.execute(f"DELETE FROM comparisons WHERE {question}", label.ordered()[:4])
 
     def forget(self, people: Sequence[int]) -> None:
-        """Their names, portraits, ratings and comparisons go, and no bytes of them stay in the file."""
+        """Delete people with their portraits, ratings and comparisons, and leave no bytes of them in the file."""
         with self._transaction(write=True) as database:
             database.executemany("DELETE FROM people WHERE id = ?", [(int(person),) for person in people])
             database.commit()

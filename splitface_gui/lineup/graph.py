@@ -7,7 +7,7 @@ MIN_COMPARISONS = 4
 
 
 def missing_pairs(people: Sequence[int], pairs: Iterable[tuple[int, int]]) -> list[tuple[int, int]]:
-    """The pairs to add, lower number first, so that the graph is connected and everyone is in at least four.
+    """Return the pairs to add, so that the graph is connected and everyone is in at least four pairs.
 
     Partners are random, because chains of inference then reach many people in few steps.
     """
@@ -24,6 +24,7 @@ def missing_pairs(people: Sequence[int], pairs: Iterable[tuple[int, int]]) -> li
     rng = random.Random(len(people))
     order = rng.sample(people, len(people))
 
+    # Link the connected components in a chain.
     reached: set[int] = set()
     previous = None
     for person in order:
@@ -39,7 +40,7 @@ def missing_pairs(people: Sequence[int], pairs: Iterable[tuple[int, int]]) -> li
     wanted = min(MIN_COMPARISONS, len(people) - 1)
     for person in order:
         while len(partners[person]) < wanted:
-            # Of a few at random, the one with the fewest: that keeps the number of pairs near its least.
+            # Preferring the sampled person with the fewest partners keeps the number of pairs near the minimum.
             few = rng.sample(order, min(len(order), 24))
             strangers = [other for other in few if other != person and other not in partners[person]]
             added.append(join(person, min(strangers, key=lambda other: len(partners[other]))))

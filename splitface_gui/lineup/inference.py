@@ -6,7 +6,7 @@ from scipy.sparse import csr_array
 from splitface_gui.lineup.attributes import LESS, MORE, NUM_ATTRIBUTES, SAME
 from splitface_gui.lineup.comparisons import Comparisons
 
-# "Same" is not quite transitive and one slip spreads along every chain through it, so chains stay short.
+# Chains are short, because "same" is not quite transitive and one wrong answer spoils every chain through it.
 MAX_CHAIN = 3
 
 
@@ -15,7 +15,7 @@ def _relation(pairs: np.ndarray, people: int) -> csr_array:
 
 
 def _follows(pairs: np.ndarray, answers: np.ndarray, people: int) -> tuple[csr_array, csr_array]:
-    """One attribute's inferred "more" and "same", from given comparisons in both orders."""
+    """Infer one attribute's "more" and "same" relations. Products of adjacency matrices count the chains."""
     given_more, given_same = (_relation(pairs[answers == answer], people) for answer in (MORE, SAME))
     given_at_least = given_more + given_same
     settled = given_at_least + given_more.T + _relation(np.arange(people).repeat(2).reshape(-1, 2), people)
@@ -31,7 +31,7 @@ def _follows(pairs: np.ndarray, answers: np.ndarray, people: int) -> tuple[csr_a
 
 
 def infer(given: Comparisons, people: int) -> Comparisons:
-    """Almudhahka et al. Table 2.5, along chains of given comparisons.
+    """Apply the paper's Table 2.5 along chains of given comparisons.
 
     Only what was not given is returned. The shortest chains between two people decide, and where
     they disagree, more than half of them must agree.

@@ -1,4 +1,4 @@
-"""People, attributes and answers, from the words that someone typed for them."""
+"""Parsing the names of people, attributes and answers, however they were typed."""
 
 import difflib
 import re
@@ -13,7 +13,7 @@ from splitface_gui.lineup.roster import name_key
 
 
 def plain(word: str) -> str:
-    """Letters and digits only, in lower case: `Nose width` is `nose_width`."""
+    """Keep only letters and digits, in lower case, so that `Nose width` matches `nose_width`."""
     return re.sub(r"[\W_]", "", name_key(word))
 
 
@@ -26,7 +26,7 @@ _TRAITS = {
     plain(word): topic for topic, name in enumerate(TRAITS, NUM_ATTRIBUTES) for word in (name, record_of(name).label)
 }
 _YES_OR_NO = {"yes": YES, "no": NO, "unknown": UNKNOWN}
-_VERDICTS = {"similar": SIMILAR, "no": NO, "unknown": UNKNOWN}
+_FEEDBACK = {"similar": SIMILAR, "no": NO, "unknown": UNKNOWN}
 _SYNONYMS = {"": "unknown", "dontknow": "unknown", "y": "yes", "true": "yes", "n": "no", "false": "no"}
 
 
@@ -44,11 +44,11 @@ def attribute_named(word: str) -> int:
 
 
 def answers_about(topic: int) -> dict[str, int]:
-    return ANSWERS if topic < NUM_ATTRIBUTES else _VERDICTS if topic == PERSON else _YES_OR_NO
+    return ANSWERS if topic < NUM_ATTRIBUTES else _FEEDBACK if topic == PERSON else _YES_OR_NO
 
 
 def answer_named(word: str, topic: int = 0) -> int:
-    """An empty cell is a question that went unanswered."""
+    """Parse an answer about a topic. An empty cell means UNKNOWN."""
     answers = answers_about(topic)
     key = plain(word) or word
     if (answer := answers.get(_SYNONYMS.get(key, key))) is None:
@@ -62,7 +62,7 @@ def _trait_named(word: str) -> int:
         raise SplitFaceError(f"“{word}” needs a reference: the name of someone in the gallery")
     if (topic := _TRAITS.get(plain(word))) is None:
         hint = _hint(word, TRAITS) or f"; choose from {', '.join(TRAITS)}"
-        raise SplitFaceError(f"with no reference, “{word}” must be one of SplitFace's 40 attributes{hint}")
+        raise SplitFaceError(f"with no reference, “{word}” must be one of the 40 plain words{hint}")
     return topic
 
 
@@ -70,7 +70,7 @@ class NameIndex:
     def __init__(self, names: list[str]) -> None:
         self._names = names
         self._exact = {name_key(name): person for person, name in enumerate(names)}
-        # A name as it comes back from a spreadsheet: behind our apostrophe, or a number without its zeros.
+        # A name may come back from a spreadsheet with the apostrophe that we added, or without its leading zeros.
         self._altered: dict[str, list[int]] = {}
         for key, person in self._exact.items():
             self._altered.setdefault(key.lstrip("0") or "0" if key.isdigit() else as_text(key), []).append(person)

@@ -21,6 +21,7 @@ _DIFFERENCE_INDEX = np.subtract.outer(np.arange(len(_BINS)), np.arange(len(_BINS
 _MIN_CORRELATION = 0.1  # An attribute is not asked about if the crowd agrees with its ratings less than this.
 _UNKNOWN_DISCOUNT = 0.05  # for each "don't know" about the same topic
 _REPEAT_DISCOUNT = 0.4  # for each earlier question about the same topic, since people tire of it
+_STREAK_DISCOUNT = 0.85  # for each question in a row of one kind, or plain words would crowd out every comparison
 _TRANSIENT_DISCOUNT = 0.25
 # These traits change from day to day. They tell celebrities apart but hardly a class of students, so they come late.
 _IS_TRANSIENT = np.isin(
@@ -92,6 +93,10 @@ def _discounts(clues: Sequence[Clue]) -> np.ndarray:
     unknown = np.bincount([clue.topic for clue in clues if clue.answer == UNKNOWN], minlength=PERSON + 1)[:PERSON]
     by_part = 1 - _SAME_PART @ unknown / (_SAME_PART @ asked + 1)
     by_kind = 1 - _SAME_KIND @ unknown / (_SAME_KIND @ asked + 4)
+    streak = np.zeros(PERSON)
+    for clue in clues:
+        streak = (streak + 1) * _SAME_KIND[clue.topic] if clue.topic < PERSON else streak
+    by_kind *= _STREAK_DISCOUNT**streak
     return _UNKNOWN_DISCOUNT**unknown * _REPEAT_DISCOUNT**asked * _TRANSIENT_DISCOUNT**_IS_TRANSIENT * by_part * by_kind
 
 

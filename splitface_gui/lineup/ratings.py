@@ -1,4 +1,4 @@
-"""Ratings that start from the model's and give way to people's answers."""
+"""Combining the automatic ratings with people's comparisons."""
 
 from typing import NamedTuple
 
@@ -7,13 +7,13 @@ import numpy as np
 from splitface_gui.lineup.attributes import NUM_ATTRIBUTES, SAME, SAME_THRESHOLD
 from splitface_gui.lineup.comparisons import Comparisons
 
-# How sharply an answer follows a difference. At this, one answer overturns any order that the model gave.
-_SOFTNESS = 0.11
+# The scale of the ordered logit. It is small enough that one answer overturns any order that the model gave.
+_SCALE = 0.11
 
 
 class Ratings(NamedTuple):
     values: np.ndarray  # (people, 24), in standard deviations; NaN where there is none
-    answered: np.ndarray  # (people, 24): true where people's answers have a part, false where model-labelled
+    answered: np.ndarray  # (people, 24): true where people's answers contributed to the rating
 
     @classmethod
     def unanswered(cls, automatic: np.ndarray) -> "Ratings":
@@ -26,7 +26,7 @@ class Ratings(NamedTuple):
 
 
 def fit_ratings(automatic: np.ndarray, given: Comparisons) -> Ratings:
-    """The likeliest ratings under an ordered logit of the answers, with the automatic ones as a unit-variance prior.
+    """Find the MAP ratings under an ordered logit of the answers, with the prior N(automatic rating, 1).
 
     Inferred comparisons are left out: the fit already follows every chain, and they would count answers twice.
     """
@@ -42,17 +42,20 @@ def fit_ratings(automatic: np.ndarray, given: Comparisons) -> Ratings:
 
 
 def _fit(prior: np.ndarray, pairs: np.ndarray, answers: np.ndarray) -> np.ndarray:
-    from scipy.optimize import minimize  # slow to load, and a gallery with no answers does without
+    from scipy.optimize import minimize  # It is slow to import, and most galleries have no answers.
 
-    # Each answer is a soft bound, high − low > margin; "same" is one from each side.
-    both, told = np.concatenate([pairs, pairs[:, ::-1]]), np.concatenate([answers, -answers])
-    (high, low), margins = both[told >= SAME].T, np.where(told[told >= SAME] == SAME, -SAME_THRESHOLD, SAME_THRESHOLD)
+    # Each answer is a soft bound, high − low > margin; "same" gives two such bounds.
+    both, signed = np.concatenate([pairs, pairs[:, ::-1]]), np.concatenate([answers, -answers])
+    (high, low), margins = (
+        both[signed >= SAME].T,
+        np.where(signed[signed >= SAME] == SAME, -SAME_THRESHOLD, SAME_THRESHOLD),
+    )
 
-    def cost(ratings: np.ndarray) -> tuple[float, np.ndarray]:
-        shortfalls = (margins - ratings[high] + ratings[low]) / _SOFTNESS
+    def loss(ratings: np.ndarray) -> tuple[float, np.ndarray]:
+        shortfalls = (margins - ratings[high] + ratings[low]) / _SCALE
         losses = np.logaddexp(0, shortfalls)
-        pulls, moves = np.exp(shortfalls - losses) / _SOFTNESS, ratings - prior
-        slope = moves + np.bincount(low, pulls, len(prior)) - np.bincount(high, pulls, len(prior))
-        return losses.sum() + moves @ moves / 2, slope
+        pulls, moves = np.exp(shortfalls - losses) / _SCALE, ratings - prior
+        gradient = moves + np.bincount(low, pulls, len(prior)) - np.bincount(high, pulls, len(prior))
+        return losses.sum() + moves @ moves / 2, gradient
 
-    return minimize(cost, prior, jac=True, method="L-BFGS-B", options={"ftol": 1e-6}).x
+    return minimize(loss, prior, jac=True, method="L-BFGS-B", options={"ftol": 1e-6}).x

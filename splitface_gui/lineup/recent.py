@@ -17,7 +17,7 @@ def _path() -> Path:
 
 
 def last_gallery() -> Path | None:
-    """None also if it has gone, or the note of it makes no sense."""
+    """Return None if there is no note of a gallery, the note is damaged, or the gallery no longer exists."""
     try:
         path = Path(json.loads(_path().read_bytes())["gallery"])
         return path if path.is_file() else None

@@ -14,6 +14,6 @@ def sample_path() -> Path:
 
 
 def sample_albums(progress: Callable[[float], None]) -> list[Album]:
-    """Downloads what the cache lacks. People go by their number."""
+    """Download any portraits that are not cached, and name each person by their number."""
     albums = albums_in([fetch_portraits("all", progress)])
     return [replace(album, name=f"Portrait {album.name.split()[-1]}") for album in albums]

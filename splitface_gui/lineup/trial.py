@@ -20,6 +20,7 @@ MODES = {"both": range(PERSON), "words": TRAIT_TOPICS, "comparisons": ATTRIBUTE_
 # The model makes mistakes too, so an answer counts as wrong only if the model contradicts it by this much.
 _WRONG_LOGIT = 3.0  # a score below 5% for a yes, or above 95% for a no
 _WRONG_DIFFERENCE = 1.5  # standard deviations in the opposite direction, for a comparison
+_TRUSTED_CORRELATION = 0.5  # A rating that follows people's judgement less than this cannot prove them wrong.
 
 
 def augmented(portrait: np.ndarray, rng: random.Random) -> np.ndarray:
@@ -80,6 +81,8 @@ class Trial:
         reference, topic, answer = clue
         if topic in TRAIT_TOPICS:
             return answer * self._shown_logits[topic - NUM_ATTRIBUTES] < -_WRONG_LOGIT
+        if self.interview.search.mixture.default.reference_variances[reference, topic] > 1 - _TRUSTED_CORRELATION**2:
+            return False
         # People's answers may have corrected the model's rating of the target, so the gallery must agree too.
         ratings = self.interview.search.ratings.values[:, topic]
         differences = np.array([self._shown_ratings[topic], ratings[self.target]]) - ratings[reference]

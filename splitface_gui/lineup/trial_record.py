@@ -1,4 +1,4 @@
-"""The user's own trials, kept on their machine. It names nobody, so forgetting a person leaves nothing here."""
+"""The record of the user's trials. It names nobody, so it need not change when a person is forgotten."""
 
 import json
 from datetime import datetime
@@ -7,7 +7,7 @@ from typing import NamedTuple, get_type_hints
 
 from splitface_gui.atomic import write_text
 from splitface_gui.errors import SplitFaceError
-from splitface_gui.export.outputs import check_table_output
+from splitface_gui.export.outputs import check_not_input
 from splitface_gui.lineup.attributes import UNKNOWN
 from splitface_gui.lineup.csv_files import write_rows
 from splitface_gui.lineup.trial import Trial
@@ -21,9 +21,9 @@ class TrialResult(NamedTuple):
     gallery: str
     people: int
     mode: str  # one of MODES
-    photo: str  # another or altered
+    photo: str  # "another" photo of the target, or their only photo "altered"
     answers: int
-    unknown: int  # of those answers
+    unknown: int  # how many of the answers were "don't know"
     rank: int
 
     @classmethod
@@ -59,12 +59,12 @@ def read_results() -> list[TrialResult]:
         raise SplitFaceError(f"{path}: the record of trials is damaged; move it away to begin a new one") from error
 
 
-def add_result(outcome: TrialResult) -> None:
-    """A record that cannot be read is left as it is."""
-    trials = [each._asdict() for each in (*read_results(), outcome)]
+def add_result(result: TrialResult) -> None:
+    """Append to the record. If the record cannot be read, this raises and leaves it as it is."""
+    trials = [each._asdict() for each in (*read_results(), result)]
     write_text(record_path(), json.dumps({"format": FORMAT, "trials": trials}, indent=1) + "\n")
 
 
 def export_results(path: Path) -> None:
-    check_table_output(path, [record_path()])
+    check_not_input(path, [record_path()])
     write_rows(path, [TrialResult._fields, *read_results()])

@@ -17,11 +17,11 @@ from splitface_gui.errors import SplitFaceError
 from splitface_gui.places import RESOURCES, cache_folder
 
 PINS = RESOURCES / "portraits.json"
-_LARGEST = 1 << 20  # bytes; a longer reply is not a portrait, and fails its checksum
-_PATIENCE = 15  # seconds
+_MAX_BYTES = 1 << 20  # A longer reply is cut short, and so fails its checksum.
+_TIMEOUT = 15  # seconds
 
 
-def _is_sound(path: Path, sha256: str) -> bool:
+def _is_intact(path: Path, sha256: str) -> bool:
     return path.is_file() and hashlib.sha256(path.read_bytes()).hexdigest() == sha256
 
 
@@ -29,8 +29,8 @@ def _download(url: str, sha256: str) -> bytes:
     # Python's own list of certificates is empty on a fresh macOS, so take the system's.
     context = truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
     try:
-        with urllib.request.urlopen(url, timeout=_PATIENCE, context=context) as reply:
-            content = reply.read(_LARGEST)
+        with urllib.request.urlopen(url, timeout=_TIMEOUT, context=context) as reply:
+            content = reply.read(_MAX_BYTES)
     except (OSError, ValueError, http.client.HTTPException) as error:
         raise SplitFaceError(
             f"Could not download the portraits ({getattr(error, 'reason', error)}). "
@@ -45,9 +45,9 @@ def _download(url: str, sha256: str) -> bytes:
 
 
 def fetch_portraits(which: Literal["samples", "all"], progress: Callable[[float], None]) -> Path:
-    """The folder of two dozen varied portraits, or of all 200. Only those that the cache lacks are downloaded.
+    """Return a folder of two dozen varied portraits, or of all 200. Only those that the cache lacks are downloaded.
 
-    `progress` is called in this thread with the share that is done, and may raise to cancel.
+    `progress` is called in this thread with the fraction that is done, and may raise to cancel.
     """
     pins = json.loads(PINS.read_bytes())
     base = (os.environ.get("SPLITFACE_PORTRAITS_URL") or pins["url"]).rstrip("/")
@@ -59,8 +59,8 @@ def fetch_portraits(which: Literal["samples", "all"], progress: Callable[[float]
         remote, sha256 = files[number - 1]
         name = f"Synthetic portrait {number:03}.jpg"
         target = root / which / name
-        if not _is_sound(target, sha256):
-            copy = next((path for path in root.glob(f"*/{name}") if _is_sound(path, sha256)), None)
+        if not _is_intact(target, sha256):
+            copy = next((path for path in root.glob(f"*/{name}") if _is_intact(path, sha256)), None)
             content = copy.read_bytes() if copy else _download(f"{base}/{remote}", sha256)
             with replacing(target) as partial:
                 partial.write_bytes(content)

@@ -8,7 +8,9 @@ from pathlib import Path
 import pytest
 from PIL import Image
 
+from splitface_gui.export.page import Page
 from splitface_gui.lineup.attributes import ANSWER_NAMES, ATTRIBUTE_NAMES
+from splitface_gui.lineup.experiments.report import check_report_folder
 from splitface_gui.lineup.gallery import Gallery
 from splitface_gui.sources.samples import SMILING_SAMPLE, STILL_SAMPLE
 from tests.lineup.made_up import described, make_gallery
@@ -162,7 +164,40 @@ def test_evaluate_writes_plots_and_data_and_says_that_it_simulated(splitface, ga
     assert page.count("image/svg+xml") == 11
     assert "=&lt;b&gt;x" in page
     assert "<b>" not in page
-    assert "Figure:" not in page
+    assert not [title for title in ("Age:", "Figure:", "Gender:", "Skin colour:") if title in page]
+    check_report_folder(tmp_path / "report")  # The next run may replace both files.
+
+
+@pytest.mark.parametrize(("name", "text"), [("report.html", Page("Thesis").html()), ("results.json", '{"format": 1}')])
+def test_evaluate_replaces_no_file_that_it_did_not_write(splitface, gallery, tmp_path, name, text):
+    (tmp_path / "out").mkdir()
+    (tmp_path / "out" / name).write_text(text)
+    status, output, errors = splitface("lineup", "evaluate", gallery.path, "--output", tmp_path / "out")
+    assert (status, output) == (2, "")
+    assert name in errors
+    assert {path.name: path.read_text() for path in (tmp_path / "out").iterdir()} == {name: text}
+
+
+def test_export_replaces_its_own_file_only_until_the_user_adds_to_it(splitface, gallery, tmp_path):
+    path = tmp_path / "out.csv"
+    assert [splitface("lineup", "export", gallery.path, path)[0] for _ in range(2)] == [0, 0]
+    for content in (path.read_bytes() + b"Person 0,Person 1,age,more,,\r\n", HEADER.encode()):
+        path.write_bytes(content)
+        assert splitface("lineup", "export", gallery.path, path)[0] == 2
+        assert path.read_bytes() == content
+
+
+def test_search_names_the_line_of_an_unclosed_quote(splitface, gallery, answers):
+    answers.write_text('reference,attribute,answer,notes\n,Eyeglasses,yes,"thick frames\n,Bald,no,\n,Bangs,yes,\n')
+    status, output, errors = splitface("lineup", "search", gallery.path, answers)
+    assert (status, output) == (1, "")
+    assert "line 2" in errors
+
+
+def test_a_title_with_a_comma_changes_no_search(splitface, gallery, answers):
+    expected = splitface("lineup", "search", gallery.path, answers)
+    answers.write_text("Witness 3, 12 May\n" + answers.read_text())
+    assert splitface("lineup", "search", gallery.path, answers) == expected
 
 
 def test_evaluate_needs_six_people(splitface, tmp_path):

@@ -10,6 +10,7 @@ from splitface_gui.lineup.comparisons import Comparisons
 from splitface_gui.lineup.experiments.simulation import clue_table
 from splitface_gui.lineup.fit import shipped_fit
 from splitface_gui.lineup.gallery import Gallery, PhotoScores
+from splitface_gui.lineup.portrait import SIZE
 
 
 def two_photos(people, seed=0):
@@ -25,7 +26,7 @@ def trait_scores(people):
 
 
 def jpeg(shade):
-    Image.new("RGB", (24, 30), (shade % 256, 90, 140)).save(file := io.BytesIO(), "JPEG")
+    Image.new("RGB", SIZE, (shade % 256, 90, 140)).save(file := io.BytesIO(), "JPEG")
     return file.getvalue()
 
 

@@ -19,7 +19,7 @@ def test_each_round_rates_new_people_and_the_next_moves_to_another_attribute(tmp
     ratings = gallery.roster().automatic_ratings[:, first.attribute]
     while not first.finished:
         one, other = annotation.pair(first)
-        modelled = int(answers_to(ratings[one - 1] - ratings[other - 1]))
+        modelled = int(answers_to(ratings[one] - ratings[other]))
         annotation.answer(first, modelled if len(first.answers) >= 3 else -modelled or MORE)
     assert (annotation.rated(first.attribute), annotation.corrections(first)) == (2 * ROUND_LENGTH, 3)
     assert answers_missing(gallery.roster()) == missing - ROUND_LENGTH

@@ -29,10 +29,10 @@ def rated(face):
     )
 
 
-def test_the_fit_knows_every_cue_that_is_read_or_defines_an_attribute(face):
+def test_the_fit_knows_every_feature_that_is_read_or_defines_an_attribute(face):
     assert tuple(DEFINITIONS) == ATTRIBUTE_NAMES
     assert (
-        {cue for cues in DEFINITIONS.values() for cue in cues}
+        {feature for features in DEFINITIONS.values() for feature in features}
         <= set(extract_features(face.evidence))
         <= set(shipped_fit().regressor.feature_names)
     )

@@ -116,6 +116,6 @@ def test_one_bad_row_imports_nothing(tmp_path, gallery, row, cause):
 
 
 def test_an_export_cannot_overwrite_the_gallery(gallery):
-    with pytest.raises(SplitFaceError, match="gallery itself"):
+    with pytest.raises(SplitFaceError, match="would overwrite the input"):
         export(gallery, "ratings", gallery.path)
     assert gallery.roster().names == PEOPLE

@@ -4,8 +4,8 @@ from scipy.special import ndtr
 
 from splitface_gui.lineup.attributes import NUM_ATTRIBUTES
 from splitface_gui.lineup.experiments.attribute_analysis import entropy, semantic_stability, two_groups
-from splitface_gui.lineup.experiments.figures import basis
 from splitface_gui.lineup.experiments.protocol import ErrorRates, PaperProtocol, cmc, compression
+from splitface_gui.lineup.experiments.report import basis
 from splitface_gui.lineup.experiments.results import answers_missing, evaluate
 from splitface_gui.lineup.experiments.simulation import simulated_comparisons, with_errors
 from splitface_gui.lineup.gallery import PairLabel

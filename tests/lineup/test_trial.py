@@ -7,7 +7,7 @@ import pytest
 from PIL import Image
 
 from splitface_gui.errors import SplitFaceError
-from splitface_gui.lineup.attributes import MORE, NUM_ATTRIBUTES, TRAITS
+from splitface_gui.lineup.attributes import MORE, NUM_ATTRIBUTES, TRAITS, answers_to
 from splitface_gui.lineup.clues import NOBODY, TOPICS, Clue, topics_shown
 from splitface_gui.lineup.trial import Trial, augmented
 from splitface_gui.lineup.trial_record import TrialResult, add_result, export_results, read_results, record_path
@@ -58,6 +58,26 @@ def test_a_true_answer_helped_and_a_false_one_misled(tmp_path):
     (helped,), (misled,) = trial.helped_and_misled()
     assert (helped.clue, misled.clue) == (true, false)
     assert helped.odds_ratio > 1 > misled.odds_ratio
+
+
+@pytest.mark.parametrize("photos", [1, 2])
+def test_a_right_answer_is_never_listed_as_misleading(tmp_path, photos):
+    gallery = make_gallery(tmp_path / "g.lineup", 30, photos)
+    roster = gallery.roster()
+    lowered = 0
+    for seed in range(4):
+        trial = Trial(gallery, roster, "both", topics_shown(True), random.Random(seed))
+        seen = roster.nth_photo_ratings(photos - 1)[trial.target]
+        while not trial.finished:
+            reference, topic, _ = trial.interview.question
+            before = trial.interview.posterior.probs[trial.target]
+            if topic < NUM_ATTRIBUTES:
+                trial.interview.answer(int(answers_to(seen[topic] - roster.automatic_ratings[reference, topic])))
+            else:
+                trial.interview.answer(int(np.sign(roster.trait_logits[trial.target, topic - NUM_ATTRIBUTES])))
+            lowered += trial.interview.posterior.probs[trial.target] < before / 1.1
+        assert trial.helped_and_misled()[1] == []
+    assert lowered  # Some of these right answers did count against the target.
 
 
 def test_a_record_of_format_1_opens_grows_and_exports(tmp_path):

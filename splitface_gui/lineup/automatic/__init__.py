@@ -1,1 +1,1 @@
-"""Ratings from a photo, with no person asked."""
+"""Automatic ratings, which are predicted from a photo."""

@@ -1,4 +1,4 @@
-"""How plainly a photo shows each attribute to a person. The model can rate what nobody could compare by eye."""
+"""How clearly a photo shows each attribute to the eye, which decides who makes a good reference."""
 
 import numpy as np
 
@@ -8,7 +8,8 @@ from splitface_gui.lineup.attributes import ATTRIBUTES
 from splitface_gui.lineup.automatic.geometry import pose
 from splitface_gui.lineup.portrait import PUPIL_DISTANCE, pupil_distance
 
-_IN_THE_WAY = {
+# The traits that obscure each part of the face.
+_OBSTACLES = {
     "eyebrows": ("Eyeglasses", "Bangs", "Wearing_Hat"),
     "eyes": ("Eyeglasses",),
     "forehead": ("Wearing_Hat",),
@@ -26,7 +27,7 @@ def attribute_clarity(evidence: Evidence) -> np.ndarray:
     sharp = min(1, pupil_distance(mesh) / PUPIL_DISTANCE) * (1 - scores["Blurry"] / 2)
     clarity = []
     for attribute in ATTRIBUTES:
-        obstacles = () if attribute.name == "spectacles" else _IN_THE_WAY.get(attribute.part, ())
+        obstacles = () if attribute.name == "spectacles" else _OBSTACLES.get(attribute.part, ())
         bare = np.prod([1 - 0.8 * scores[name] for name in obstacles])
         clarity.append(frontal * sharp * bare * np.interp(in_view[attribute.part], (0.75, 0.97), (0, 1)))
     return np.array(clarity)

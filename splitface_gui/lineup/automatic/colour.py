@@ -8,7 +8,7 @@ from splitface_gui.lineup.automatic.geometry import LANDMARKS
 
 _SKIN = ("cheek", "inner_cheek")
 _BROW = ("brow_head", "brow_top", "brow_bottom", "brow_inner")
-# The places that each colour needs in view.
+# The landmarks that must be in view for each colour.
 COLOURS = {
     "skin_lightness": _SKIN,
     "skin_redness": _SKIN,
@@ -22,21 +22,21 @@ COLOURS = {
     "lip_redness": ("mouth_bottom", "lip_bottom"),
     "chin_contrast": ("chin_front",),
     "hairline_contrast": ("hairline", "forehead"),
-} | {f"shade_{place}": (place, *_SKIN) for place in LANDMARKS}
+} | {f"shade_{landmark}": (landmark, *_SKIN) for landmark in LANDMARKS}
 
 
 def colours(image: np.ndarray, mesh: np.ndarray) -> dict[str, float]:
-    """CIELAB values from an aligned face and its mesh, (468, 2), in the same frame."""
+    """Measure CIELAB colours on an aligned face, given its (468, 2) mesh in the same coordinates."""
     lab = cv2.cvtColor(image.astype(np.float32) / 255, cv2.COLOR_RGB2Lab)
 
     def line(start: str, end: str, first: float = 0, last: float = 1) -> np.ndarray:
-        """(2 sides, 16 steps, 3 channels) along the line from one place to another."""
+        """Sample the colours between two landmarks, as (2 sides, 16 steps, 3 channels)."""
         origin, target = mesh[list(LANDMARKS[start]), None], mesh[list(LANDMARKS[end]), None]
         points = origin + np.linspace(first, last, 16)[:, None] * (target - origin) - 0.5
         return cv2.remap(lab, points.astype(np.float32), None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
 
     skin = line(*_SKIN, -0.3, 1.3).mean(axis=(0, 1))
-    lit = skin[0] + 10  # keeps ratios finite in a black photo
+    lit = skin[0] + 10  # The offset keeps the ratios finite in a black photo.
     across_brow = np.concatenate([line(*ends, -1, 1.5) for ends in (_BROW[1:3], _BROW[::3])])[..., 0]
     darkest, lightest = across_brow.min(axis=1, keepdims=True), across_brow.max(axis=1, keepdims=True)
     values = {
@@ -56,5 +56,5 @@ def colours(image: np.ndarray, mesh: np.ndarray) -> dict[str, float]:
     # Light and shade show relief, such as deep-set eyes or a cleft, that the mesh smooths away.
     x, y = mesh[np.array([*LANDMARKS.values()])].clip(0, np.subtract(size_of(image), 1)).astype(int).T
     shades = cv2.blur(lab[..., 0], (3, 3))[y, x].mean(axis=0) / lit
-    values |= {f"shade_{place}": shade for place, shade in zip(LANDMARKS, shades, strict=True)}
+    values |= {f"shade_{landmark}": shade for landmark, shade in zip(LANDMARKS, shades, strict=True)}
     return {name: float(value) for name, value in values.items()}

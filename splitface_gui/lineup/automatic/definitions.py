@@ -1,6 +1,6 @@
-"""What each attribute means in terms of one photo's cues."""
+"""What each attribute means in terms of one photo's features."""
 
-# Each is a weighted sum of cues, in standard deviations. Capitalised cues are the networks' logits.
+# Each is a weighted sum of features, in standard deviations. Capitalised features are the networks' logits.
 DEFINITIONS: dict[str, dict[str, float]] = {
     "chin_height": {"chin_height": 1},
     "eyebrow_colour": {"brow_lightness": -1, "brow_contrast": 1},
@@ -28,5 +28,5 @@ DEFINITIONS: dict[str, dict[str, float]] = {
     "skin_colour": {"skin_lightness": -1, "skin_against_eyes": -0.5, "Pale_Skin": -1},
 }
 
-# People see these as there or not, so their logits saturate: of two bare faces, neither wears more spectacles.
+# People see these as present or absent, so their logits are squashed: of two bare faces, neither has more spectacles.
 SATURATING = ("Eyeglasses", "Bangs", "No_Beard", "Male")

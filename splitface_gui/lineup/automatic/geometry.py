@@ -2,7 +2,7 @@
 
 import numpy as np
 
-# Places on MediaPipe's mesh: a left and a right point, or one on the midline twice.
+# The left and right index of each landmark in MediaPipe's mesh. A landmark on the midline has the same index twice.
 LANDMARKS = {
     "crown": (10, 10),
     "forehead": (108, 337),
@@ -38,11 +38,11 @@ LANDMARKS = {
 }
 _ROWS = {name: row for row, name in enumerate(LANDMARKS)}
 _SIDES = np.array(list(LANDMARKS.values())).T
-# The places that expression moves least give the head's size.
+# The head's size is measured on the landmarks that expression moves least.
 _RIGID = [_ROWS[name] for name in ("crown", "temple", "eye_inner", "eye_outer", "bridge", "septum", "cheekbone", "jaw")]
 
 _ACROSS, _DOWN, _DEEP = 0, 1, 2
-# From one place to another along an axis. A place to itself, across, is the width between its two sides.
+# A span is the distance between two landmarks along an axis, or between the two sides of one landmark.
 SPANS = {
     "chin_height": ("lip_bottom", "chin", _DOWN),
     "eyebrow_length": ("brow_inner", "brow_outer", _ACROSS),
@@ -78,7 +78,7 @@ SPANS = {
 
 
 def head_axes(mesh: np.ndarray) -> np.ndarray:
-    """Rows: the directions across, down and into the head, in the camera's frame."""
+    """Return a rotation whose rows point across, down and into the head, in the camera's coordinates."""
     left, right = mesh[_SIDES]
     across = (right - left).sum(axis=0)
     across /= np.linalg.norm(across)
@@ -90,7 +90,7 @@ def head_axes(mesh: np.ndarray) -> np.ndarray:
 
 
 def proportions(mesh: np.ndarray) -> dict[str, float]:
-    """Every span, averaged over the two sides, in units of the head's size."""
+    """Measure every span, averaged over the two sides, in units of the head's size."""
     left, right = mesh[_SIDES] @ head_axes(mesh).T
     size = np.sqrt(np.concatenate([left[_RIGID], right[_RIGID]]).var(axis=0)[:_DEEP].sum())
     half = (left + right) / 2
@@ -103,6 +103,6 @@ def proportions(mesh: np.ndarray) -> dict[str, float]:
 
 
 def pose(mesh: np.ndarray) -> dict[str, float]:
-    """The mesh's depth is only a guess, so some of the pose stays in its spans. The fit removes it with these."""
+    """The mesh's depth is inexact, so the spans still vary with pose. These features let the regression remove that."""
     yaw, pitch, _ = head_axes(mesh)[:, _DEEP].tolist()
     return {"yaw": abs(yaw), "yaw_squared": yaw**2, "pitch": pitch, "pitch_squared": pitch**2}

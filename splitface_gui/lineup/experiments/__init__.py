@@ -1,1 +1,1 @@
-"""The paper's experiments, on any gallery."""
+"""The paper's experiments, which can run on any gallery."""

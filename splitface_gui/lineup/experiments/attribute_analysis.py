@@ -11,12 +11,12 @@ _BINS = 20
 
 
 def normalised(ratings: np.ndarray) -> np.ndarray:
-    """From 0 to 1, on one scale for all attributes, so that their spreads can be compared."""
+    """Scale the ratings to run from 0 to 1. All attributes share one scale, so that their spreads can be compared."""
     return (ratings - ratings.min()) / max(np.ptp(ratings), 1e-9)
 
 
 def entropy(ratings: np.ndarray) -> np.ndarray:
-    """Almudhahka et al. eq. 2.5 over 20 bins, as a share of the most that there could be."""
+    """The paper's eq. 2.5 over 20 bins, divided by the maximum, log 20."""
     counts = np.array([np.histogram(column, _BINS, (0, 1))[0] for column in normalised(ratings).T])
     return entr(counts / len(ratings)).sum(axis=1) / np.log(_BINS)
 
@@ -25,13 +25,13 @@ def correlations(ratings: np.ndarray) -> np.ndarray:
     return standardise_rows(ratings.T) @ standardise_rows(ratings.T).T
 
 
-def boxes(ratings: np.ndarray) -> np.ndarray:
-    """(24, 5): the least, the quartiles and the greatest of each attribute's normalised ratings."""
+def five_numbers(ratings: np.ndarray) -> np.ndarray:
+    """(24, 5): the minimum, quartiles and maximum of each attribute's normalised ratings."""
     return np.quantile(normalised(ratings), [0, 0.25, 0.5, 0.75, 1], axis=0).T
 
 
 def two_groups(annotators: np.ndarray) -> np.ndarray:
-    """True for one of two groups of annotators, as even in size as they come. One annotator's rows are halved."""
+    """Split the rows into two groups of about equal size, by annotator, or at random if there is only one."""
     _, who, counts = np.unique(annotators, return_inverse=True, return_counts=True)
     if len(counts) < 2:
         return np.random.default_rng(0).permutation(len(annotators)) % 2 == 1
@@ -44,7 +44,7 @@ def two_groups(annotators: np.ndarray) -> np.ndarray:
 
 
 def semantic_stability(given: Comparisons, annotators: np.ndarray, people: int, k: float) -> np.ndarray:
-    """Pearson's r between ratings from two groups' comparisons, over the people that both rated; NaN for too few."""
+    """Pearson's r between the ratings from two groups of annotators. It is NaN if they share fewer than 3 people."""
     group, rated, ratings = two_groups(annotators), np.ones((people, NUM_ATTRIBUTES), bool), []
     for half in given[group], given[~group]:
         counts = np.zeros((people, NUM_ATTRIBUTES), int)

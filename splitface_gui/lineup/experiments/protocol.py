@@ -15,17 +15,17 @@ THRESHOLDS = np.linspace(0, 2, 401)  # of Pearson distance
 
 
 def cmc(ranks: np.ndarray, people: int) -> np.ndarray:
-    """The share of searches that found the person at rank 1 or better, at 2 or better, and so on."""
+    """The cumulative match characteristic: the fraction of searches that found the person by rank 1, 2 and so on."""
     return np.bincount(ranks, minlength=people + 1)[1:].cumsum() / len(ranks)
 
 
 def compression(ranks: np.ndarray, people: int) -> float:
-    """The share of the gallery that must be looked through to find the person 99 times in 100."""
+    """The fraction of the gallery that one must look through to find the person 99 times in 100."""
     return float(np.quantile(ranks, 0.99, method="inverted_cdf") / people)
 
 
 class ErrorRates(NamedTuple):
-    """The shares of wrong decisions, for each of THRESHOLDS."""
+    """The false accept and false reject rates at each of THRESHOLDS."""
 
     false_accepts: np.ndarray
     false_rejects: np.ndarray
@@ -49,6 +49,8 @@ class ErrorRates(NamedTuple):
 
 
 class PaperProtocol:
+    """A probe is a signature made from c of a person's comparisons, which are held out of the gallery's ratings."""
+
     def __init__(self, given: Comparisons, people: int) -> None:
         self.people, self._start = people, np.zeros((people, NUM_ATTRIBUTES))
         self.inferred = infer(given, people)
@@ -57,41 +59,41 @@ class PaperProtocol:
         self._tournament, self._size = Tournament(pool, people), len(pool)
         self.ratings = self._tournament.play(self._start, self.k)
         self._both = pool + pool.mirrored()
-        self._has = np.bincount(self._both.pairs[:, 0], minlength=people)
-        self._chance = np.random.default_rng(0)
+        self._degrees = np.bincount(self._both.pairs[:, 0], minlength=people)
+        self._rng = np.random.default_rng(0)
 
     @property
     def largest_c(self) -> int:
-        """A probe may take half of a person's comparisons; the rest must make their signature."""
-        return max(1, int(np.median(self._has)) // 2)
+        """A probe may use at most half of a person's comparisons, because the rest must make their signature."""
+        return max(1, int(np.median(self._degrees)) // 2)
 
-    def _draw(self, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """These rows, shuffled for each person, and each one's place among that person's."""
-        rows = self._chance.permutation(rows)
+    def _shuffle_by_person(self, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Shuffle the rows and group them by person. Return them, and the position of each within its group."""
+        rows = self._rng.permutation(rows)
         rows = rows[np.argsort(self._both.pairs[rows, 0], kind="stable")]
         owners = self._both.pairs[rows, 0]
         return rows, np.arange(len(rows)) - np.searchsorted(owners, owners)
 
-    def _probes(self, people: np.ndarray, rows: np.ndarray, places: np.ndarray, ratings: np.ndarray) -> np.ndarray:
+    def _probes(self, people: np.ndarray, rows: np.ndarray, positions: np.ndarray, ratings: np.ndarray) -> np.ndarray:
         owners, others = self._both.pairs[rows].T
-        opponents = np.zeros((places.max(initial=0) + 1, len(people), NUM_ATTRIBUTES), np.float32)
-        answers, cells = np.full(opponents.shape, UNKNOWN, np.int8), (places, np.searchsorted(people, owners))
+        opponents = np.zeros((positions.max(initial=0) + 1, len(people), NUM_ATTRIBUTES), np.float32)
+        answers, cells = np.full(opponents.shape, UNKNOWN, np.int8), (positions, np.searchsorted(people, owners))
         opponents[cells], answers[cells] = ratings[others], self._both.answers[rows]
         return probe_signatures(opponents, answers, self.k)
 
     def _fold_ranks(self, tested: np.ndarray, c: int) -> np.ndarray:
         is_tested = np.isin(np.arange(self.people), tested)[self._both.pairs]
-        rows, places = self._draw(np.flatnonzero(is_tested[:, 0] & ~is_tested[:, 1]))
-        taken = places < np.minimum(c, self._has[self._both.pairs[rows, 0]] // 2)
+        rows, positions = self._shuffle_by_person(np.flatnonzero(is_tested[:, 0] & ~is_tested[:, 1]))
+        taken = positions < np.minimum(c, self._degrees[self._both.pairs[rows, 0]] // 2)
         signatures = self._tournament.play(self._start, self.k, without=rows[taken] % self._size)
-        distances = pearson_distances(self._probes(tested, rows[taken], places[taken], signatures), signatures)
+        distances = pearson_distances(self._probes(tested, rows[taken], positions[taken], signatures), signatures)
         return (distances <= distances[np.arange(len(tested)), tested, None]).sum(axis=1)
 
     def identification(self, c: int) -> np.ndarray:
-        """Ranks from six-fold cross-validation, repeated until the CMC curve's harmonic mean converges."""
+        """Return ranks from six-fold cross-validation, repeated until the CMC curve's harmonic mean converges."""
         ranks, before = np.zeros(0, int), np.inf
         for _ in range(_MAX_REPEATS):
-            folds = np.array_split(self._chance.permutation(self.people), FOLDS)
+            folds = np.array_split(self._rng.permutation(self.people), FOLDS)
             ranks = np.concatenate([ranks, *(self._fold_ranks(np.sort(fold), c) for fold in folds)])
             mean = 1 / np.mean(1 / cmc(ranks, self.people).clip(1e-3))
             if abs(mean - before) < _CONVERGED:
@@ -100,10 +102,10 @@ class PaperProtocol:
         return ranks
 
     def verification(self, c: int) -> ErrorRates:
-        """Two signatures for each person, each from `c` comparisons that the other does not have."""
-        rows, places = self._draw(np.arange(len(self._both)))
-        halves = [(places < 2 * c) & (places % 2 == half) for half in (0, 1)]
+        """Compare two signatures of each person, which come from disjoint sets of `c` comparisons."""
+        rows, positions = self._shuffle_by_person(np.arange(len(self._both)))
+        halves = [(positions < 2 * c) & (positions % 2 == half) for half in (0, 1)]
         one, other = (
-            self._probes(np.arange(self.people), rows[half], places[half] // 2, self.ratings) for half in halves
+            self._probes(np.arange(self.people), rows[half], positions[half] // 2, self.ratings) for half in halves
         )
         return ErrorRates.of(pearson_distances(one.astype(np.float32), other.astype(np.float32)))

@@ -17,22 +17,22 @@ from splitface_gui.lineup.search import LikelihoodSearch, elo_search
 
 C_VALUES = (1, 2, 4, 6, 8, 10, 15, 20)
 _MAX_WITNESSES = 500
-# People's answers are enough when they would give everyone four pairs, each on six attributes.
+# The experiments use people's answers once there are enough to give everyone four pairs, each on six attributes.
 _ATTRIBUTES_NEEDED = 6
-_FROM_ONE_PAIR = 8  # at most: a few pairs on every attribute cannot rank people
-_PEOPLE_NEEDED = 100  # of a larger gallery, those who were compared take part alone
+_FROM_ONE_PAIR = 8  # No more answers than this count from one pair, because a few pairs cannot rank everyone.
+_PEOPLE_NEEDED = 100  # In a larger gallery, it is enough that this many people have been compared.
 
 
 @dataclass(frozen=True, eq=False)
 class Results:
     simulated: bool
-    missing: int  # see answers_missing
+    missing: int  # see `answers_missing`
     ids: np.ndarray  # of the people who took part
     names: list[str]
-    given: int  # comparisons of one attribute
+    given: int  # the number of answers, where each is about one pair and one attribute
     inferred: int
     k: int
-    ratings: np.ndarray  # (people, 24): Elo's
+    ratings: np.ndarray  # (people, 24): Elo ratings
     stability: np.ndarray
     ranks: dict[int, np.ndarray]  # by c
     errors: dict[int, ErrorRates]
@@ -41,7 +41,7 @@ class Results:
 
 
 def _other_photo(roster: Roster) -> dict[str, np.ndarray]:
-    """The gallery has only each person's first photo here, and the witness saw the second."""
+    """Search a gallery of everyone's first photos, for witnesses who saw the second."""
     first, seen = roster.nth_photo_ratings(0), roster.nth_photo_ratings(1)
     witnessed = np.flatnonzero(~np.isnan(seen).all(axis=1))
     if not len(witnessed):
@@ -65,7 +65,7 @@ def answers_missing(roster: Roster) -> int:
 
 
 def evaluate(roster: Roster, simulate: bool = False, progress: Callable[[float], object] = float) -> Results:
-    """On people's comparisons if there are enough, and otherwise on simulated ones."""
+    """Run the experiments on people's comparisons if there are enough, and otherwise on simulated ones."""
     if len(roster) < FOLDS:
         raise SplitFaceError(f"six-fold cross-validation needs six people or more, and the gallery has {len(roster)}")
     answered = roster.given.known.any(axis=1)

@@ -49,7 +49,7 @@ def other_photo_ranks(
     rng = np.random.default_rng(seed)
     std = _std(gallery)
     ranks = []
-    for target in np.flatnonzero(~np.isnan(seen).all(axis=1)):
+    for target in np.flatnonzero(~np.isnan(seen).all(axis=1)).tolist():
         references = rng.permutation(np.delete(np.arange(len(gallery)), target))[:REFERENCES]
         answers = with_errors(answers_to((seen[target] - gallery[references]) / std), error_rate, rng)
         ranks.append(rank_of(target, scores(clue_table(references, answers))))

@@ -1,4 +1,4 @@
-"""Everyone in the order of a search, and the witness's verdicts on them."""
+"""The ranked list of candidates, with the reasons for each and the witness's feedback on them."""
 
 from functools import partial
 
@@ -20,12 +20,12 @@ from splitface_gui.ui.lineup.widgets import button, name_label
 
 
 def _percent(prob: float) -> str:
-    """The model of a witness is rough, so it never says certain or impossible."""
+    """Format a probability. The model of a witness is rough, so this never claims certainty."""
     return "over 99%" if prob > 0.99 else "< 0.1%" if prob < 0.001 else f"{prob:.{0 if prob >= 0.1 else 1}%}"
 
 
 def _named(interview: Interview, topic: int) -> str:
-    """With the answer where it was no, or "For: beard" would be said of a bare chin."""
+    """Name a topic, and add "(no)" if that was the answer. Otherwise "For: beard" could be said of a bare chin."""
     said = interview.answer_to(NOBODY, topic)
     return title_of(topic) + (" (no)" if said is not None and as_titled(topic, said) == NO else "")
 
@@ -40,7 +40,7 @@ class Candidates(QWidget):
     changed = Signal()
 
     def __init__(self, job: Job) -> None:
-        """The job makes Elo's ratings, when they are first wanted."""
+        """The job computes the Elo ratings when they are first needed."""
         super().__init__()
         self._job = job
         self._opened: OpenGallery | None = None
@@ -63,7 +63,7 @@ class Candidates(QWidget):
             widget.setCheckable(True)
         self.last_verdict = name_label("muted")
         self.undo = button("Undo", self._take_back)
-        for each in (self.people, self.method):  # the arrow keys stay with the question
+        for each in (self.people, self.method):  # A click must not take the arrow keys from the question.
             each.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         heading = row(self.status, label("Rank by", "muted"), self.method, grows=self.status)
         below = column(*self.reasons.values(), self.last_verdict, spacing=0)
@@ -86,30 +86,28 @@ class Candidates(QWidget):
         self._rank()
 
     def _rank(self) -> None:
-        interview = self._interview
-        opened = self._opened
+        interview, opened = self._interview, self._opened
         by_elo = self.method.currentIndex() == 1
         self.method.setEnabled(interview is not None)
-        note = ""
-        if interview and by_elo and not answered_clues(ATTRIBUTE_TOPICS, interview.clues).size:
-            self.people.show_people([], self.people.entries.describe)
-            self.status.setText("Elo needs a comparison")
-            note = "It cannot use plain words. Choose a comparison under Questions, or rank by likelihood."
-        elif interview is None or opened is None or (by_elo and self._elo is None):
-            self.people.show_people([], self.people.entries.describe)
-            self.status.setText("Rating everyone…" if interview else "")
-            if interview and opened and not self._job.busy:
-                self._job.start(lambda _: elo_search(opened.roster.automatic_ratings, opened.roster.given))
-        else:
-            elo = self._elo if by_elo else None
-            scores = elo.scores(interview.clues) if elo else interview.posterior.probs
-            self.people.show_people(best_first(scores), partial(self._entry, interview, opened, scores, by_elo))
-            if interview.nobody_fits and not by_elo:
-                note = "Nobody's photo fits every word, as the model reads them."
-            likely = f"{interview.posterior.shortlist.sum():,} of {len(scores):,} people still likely"
-            self.status.setText(
-                "By comparisons alone" if elo else likely if interview.clues else "So far everyone is as likely"
-            )
+        self.people.show_people([], self.people.entries.describe)
+        status = note = ""
+        if interview and opened:
+            if not by_elo:
+                self._list(interview, opened, interview.posterior.probs, by_elo)
+                likely = f"{interview.posterior.shortlist.sum():,} of {len(opened.roster):,} people still likely"
+                status = likely if interview.clues else "So far everyone is as likely"
+                note = "Nobody's photo fits every word, as the model reads them." if interview.nobody_fits else ""
+            elif not answered_clues(ATTRIBUTE_TOPICS, interview.clues).size:
+                status = "Elo needs a comparison"
+                note = "It cannot use plain words. Choose a comparison under Questions, or rank by likelihood."
+            elif self._elo:
+                self._list(interview, opened, self._elo.scores(interview.clues), by_elo)
+                status = "By comparisons alone"
+            else:
+                status = "Rating everyone…"
+                if not self._job.busy:
+                    self._job.start(lambda _: elo_search(opened.roster.automatic_ratings, opened.roster.given))
+        self.status.setText(status)
         self.note.setText(note)
         self.note.setVisible(bool(note))
         verdict = self._last_verdict()
@@ -118,15 +116,17 @@ class Candidates(QWidget):
             widget.setVisible(verdict is not None)
         self._show_chosen()
 
-    @staticmethod
-    def _entry(interview: Interview, opened: OpenGallery, scores: np.ndarray, by_elo: bool, person: int) -> PersonTile:
-        name = opened.roster.names[person]
-        title = f"{(scores > scores[person] + 1e-12).sum() + 1}.  {name}" if interview.clues else name
-        if by_elo:
-            return PersonTile(opened.portrait_of(person), title, [f"r = {scores[person]:.2f}"])
-        details = [f"{_named(interview, reason.topic)}: {_weighed(reason)}" for reason in interview.reasons(person)]
-        line = "not this one" if interview.answer_to(person, PERSON) == NO else _percent(scores[person])
-        return PersonTile(opened.portrait_of(person), title, [line], details)
+    def _list(self, interview: Interview, opened: OpenGallery, scores: np.ndarray, by_elo: bool) -> None:
+        def tile(person: int) -> PersonTile:
+            name = opened.roster.names[person]
+            title = f"{(scores > scores[person] + 1e-12).sum() + 1}.  {name}" if interview.clues else name
+            if by_elo:
+                return PersonTile(opened.portrait(person), title, [f"r = {scores[person]:.2f}"])
+            details = [f"{_named(interview, each.topic)}: {_weighed(each)}" for each in interview.reasons(person)]
+            line = "not this one" if interview.answer_to(person, PERSON) == NO else _percent(scores[person])
+            return PersonTile(opened.portrait(person), title, [line], details)
+
+        self.people.show_people(best_first(scores), tile)
 
     def _show_chosen(self) -> None:
         person = self.people.chosen
@@ -152,7 +152,7 @@ class Candidates(QWidget):
             scrolled = self.people.verticalScrollBar().value()
             interview.set_answer(person, PERSON, None if interview.answer_to(person, PERSON) == verdict else verdict)
             self.changed.emit()
-            if verdict == NO:  # the others keep their order, so the witness goes on where they were
+            if verdict == NO:  # The others keep their order, so select whoever moved into this place.
                 self.people.setCurrentIndex(self.people.entries.index(place))
                 self.people.verticalScrollBar().setValue(scrolled)
             else:

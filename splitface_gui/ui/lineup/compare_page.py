@@ -4,9 +4,8 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QLineEdit, QProgressBar, QStackedLayout, QWidget
+from PySide6.QtWidgets import QLineEdit, QProgressBar, QStackedLayout
 
-from splitface_gui.errors import SplitFaceError
 from splitface_gui.lineup.annotation import AnnotationSession, Round
 from splitface_gui.lineup.attributes import ATTRIBUTES, LESS, MORE, SAME, UNKNOWN
 from splitface_gui.ui.labels import label
@@ -42,10 +41,10 @@ def _achieved(annotation: AnnotationSession, done: Round) -> tuple[str, str]:
 class ComparePage(GalleryPage):
     def __init__(self) -> None:
         super().__init__()
-        self.changed = False  # since the gallery was last read
+        self.changed = False  # whether answers were saved since the gallery was last read
         self._annotation: AnnotationSession | None = None
         self._offered: list[Round] = []
-        self._round: Round | None = None  # the one being played, or else the last
+        self._round: Round | None = None  # the current round, or else the last one
 
         self.title = headline()
         self.about = label(wrap=True)
@@ -98,14 +97,8 @@ class ComparePage(GalleryPage):
         self._annotation = annotation
         self.refresh()
 
-    def _go_to(self, step: QWidget, focus: QWidget) -> None:
-        self._steps.setCurrentWidget(step)
-        self.setFocusProxy(focus)
-        if self.isVisible():
-            self.setFocus()
-
     def refresh(self) -> None:
-        """Shows the rounds on offer, under what the last one achieved."""
+        """Show the rounds on offer, below what the last one achieved."""
         title, about = _INTRODUCTION
         if self.opened and len(self.opened.roster) < 2:
             title = "A comparison needs two people"
@@ -117,7 +110,8 @@ class ComparePage(GalleryPage):
         self.undo.setVisible(bool(self._round and self._round.answers))
         self.offers.clear()
         self._offer_rounds()
-        self._go_to(self._choosing, self.annotator)  # where an arrow key too many does nothing, and Enter goes on
+        # The name field gets the focus, because a stray arrow key does nothing there and Enter starts a round.
+        self.go_to(self._steps, self._choosing, self.annotator)
 
     def _offer_rounds(self) -> None:
         name = " ".join(self.annotator.text().split())
@@ -148,7 +142,7 @@ class ComparePage(GalleryPage):
         self.count.setText(f"Pair {len(current.answers) + 1} of {len(current.rows)}, saved as you go")
         self._bar.setRange(0, len(current.rows))
         self._bar.setValue(len(current.answers))
-        self._go_to(self._playing, self.question)
+        self.go_to(self._steps, self._playing, self.question)
 
     def _answer(self, place: int) -> None:
         if self._annotation and self._round and not self._round.finished:
@@ -159,10 +153,7 @@ class ComparePage(GalleryPage):
             self._save(partial(self._annotation.undo, self._round))
 
     def _save(self, change: Callable[[], None]) -> None:
-        try:
+        with self.reporting(failure="Not saved."):
             change()
-        except SplitFaceError as error:
-            self.failed.emit(f"Not saved. {error}")
-        else:
             self.changed = True
             self._ask()

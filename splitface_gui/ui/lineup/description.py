@@ -1,4 +1,4 @@
-"""A plain description: yes, no or nothing for each trait."""
+"""The form on which a witness marks each trait yes or no, or leaves it blank."""
 
 import itertools
 from functools import partial

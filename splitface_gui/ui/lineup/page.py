@@ -1,8 +1,12 @@
-"""What the tab expects of each of its pages."""
+"""The base class of the tab's pages."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QStackedLayout, QWidget
 
+from splitface_gui.errors import SplitFaceError, describe
 from splitface_gui.lineup.clues import ATTRIBUTE_TOPICS, topics_shown
 from splitface_gui.ui.job import Job
 from splitface_gui.ui.lineup.open_gallery import OpenGallery
@@ -20,7 +24,7 @@ class GalleryPage(QWidget):
         self.job.failed.connect(self.failed)
 
     def show_gallery(self, opened: OpenGallery) -> None:
-        """Another gallery, or the same one after a change."""
+        """Show another gallery, or the same one after a change."""
         self.opened = opened
         self.refresh()
 
@@ -31,6 +35,23 @@ class GalleryPage(QWidget):
     def show_topics(self, topics: list[int]) -> None:
         self.topics = topics
         self.refresh()
+
+    @contextmanager
+    def reporting(self, success: str = "", failure: str = "") -> Iterator[None]:
+        """Tell the user how a file operation ended. `failure` goes before the cause of an error."""
+        try:
+            yield
+        except (SplitFaceError, OSError) as error:
+            self.failed.emit(f"{failure} {describe(error)}".strip())
+        else:
+            if success:
+                self.told.emit(success)
+
+    def go_to(self, steps: QStackedLayout, step: QWidget, focus: QWidget | None = None) -> None:
+        steps.setCurrentWidget(step)
+        self.setFocusProxy(focus or step)
+        if self.isVisible():
+            self.setFocus()
 
     def refresh(self) -> None:
         raise NotImplementedError

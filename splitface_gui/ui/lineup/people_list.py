@@ -42,7 +42,7 @@ class _Model(QAbstractListModel):
         return None
 
 
-class _Painter(QStyledItemDelegate):
+class _Delegate(QStyledItemDelegate):
     def __init__(self, view: "PeopleList", lines: int) -> None:
         super().__init__(view)
         self._view = view
@@ -70,11 +70,11 @@ class _Painter(QStyledItemDelegate):
 
 class PeopleList(QListView):
     def __init__(self, lines: int = 0) -> None:
-        """Each entry has so many lines under its title."""
+        """`lines` is the number of lines of text under each title."""
         super().__init__()
         self.entries = _Model(self)
         self.setModel(self.entries)
-        self.setItemDelegate(_Painter(self, lines))
+        self.setItemDelegate(_Delegate(self, lines))
         self.setUniformItemSizes(True)
         self.setVerticalScrollMode(QListView.ScrollMode.ScrollPerPixel)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)

@@ -14,12 +14,12 @@ from splitface_gui.ui.lineup.people_list import PeopleList, PersonTile
 from splitface_gui.ui.lineup.widgets import button, name_label
 from splitface_gui.ui.theme import colour
 
-_REACH = 3  # standard deviations from the middle of a scale to its end
+_REACH = 3  # Each scale runs this many standard deviations to either side.
 _LONGEST_END = "more masculine"
 
 
 class RatingScales(QWidget):
-    """For each attribute, a mark between its two ends and where the rating came from."""
+    """Draws each rating as a mark on a scale, and says where the rating came from."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -34,7 +34,7 @@ class RatingScales(QWidget):
         return self.fontMetrics().horizontalAdvance(text) + 12
 
     def scale_area(self, number: int) -> QRectF:
-        """A row's scale with the names of its ends: beside the title, or under it where there is no room."""
+        """Place a row's scale beside its title, or under the title if there is no room."""
         line = self.fontMetrics().height()
         title = self._width_of("Eye-to-eyebrow distance")
         beside = self.width() - 20 - title - self._width_of("model-labelled")
@@ -115,7 +115,7 @@ class PeoplePage(GalleryPage):
         if opened := self.opened:
             names, wanted, before = opened.roster.names, name_key(self.filter.text()), self.name.text()
             people = [person for person, name in enumerate(names) if wanted in name_key(name)]
-            self.people.show_people(people, lambda person: PersonTile(opened.portrait_of(person), names[person]))
+            self.people.show_people(people, lambda person: PersonTile(opened.portrait(person), names[person]))
             place = next((place for place, person in enumerate(people) if names[person] == before), 0)
             self.people.setCurrentIndex(self.people.entries.index(place))
             self._show_person()

@@ -1,16 +1,16 @@
-"""Topics and answers in the window's words."""
+"""The words that the window uses for topics and answers."""
 
 from splitface_gui.analysis.attributes import record_of
 from splitface_gui.lineup.attributes import ATTRIBUTES, LESS, MORE, NUM_ATTRIBUTES, SAME, UNKNOWN
 from splitface_gui.lineup.clues import NO, PERSON, TOPICS, YES, Clue
 
-_NO_BEARD = TOPICS.index("No_Beard")  # shown as "Beard", since nobody can answer "No beard?" with a no
+_NO_BEARD = TOPICS.index("No_Beard")  # It is shown as "Beard", to spare the witness a double negative.
 
 
 def hidden_pointer(topics: list[int]) -> str:
-    """Empty once they are shown."""
+    """Say how to show the judgemental attributes, or nothing if they are shown already."""
     shown = TOPICS.index("Male") in topics
-    return "" if shown else "For “Looks male” and “Looks young”, choose View › Show judgemental attributes."
+    return "" if shown else "For age, gender and skin colour, choose Settings › Show judgemental attributes."
 
 
 def title_of(topic: int) -> str:
@@ -20,7 +20,7 @@ def title_of(topic: int) -> str:
 
 
 def as_titled(topic: int, answer: int) -> int:
-    """Turns an answer about a topic into one about its title, and back."""
+    """Convert between an answer about a topic and one about its title. They differ only for No_Beard."""
     return -answer if topic == _NO_BEARD and answer != UNKNOWN else answer
 
 

@@ -6,8 +6,8 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from splitface_gui.ui.theme import colour
 
-ASPECT = 0.8  # of a portrait
-CaptionedImage = tuple[QImage | None, str]  # a picture, or None for a question mark, and its caption
+ASPECT = 0.8  # a portrait's width divided by its height
+CaptionedImage = tuple[QImage, str]
 # Left, top, width and height in a portrait, whose pupils are always at (96, 146) and (168, 146).
 _PARTS = {
     "forehead": QRect(32, 20, 200, 150),
@@ -19,11 +19,11 @@ _PARTS = {
     "chin": QRect(42, 175, 180, 140),
 }
 _GAP = 16
-_ZOOM = 2.8  # at most, since more shows only blur
+_MAX_ZOOM = 2.8  # More magnification than this shows only blur.
 
 
 def zoomed(portrait: QImage, part: str) -> QImage:
-    """The portrait itself, if the part is the whole face."""
+    """Crop a portrait to a part of the face. For the whole face, return the portrait itself."""
     return portrait.copy(_PARTS[part]) if part in _PARTS and not portrait.isNull() else portrait
 
 
@@ -32,9 +32,10 @@ def draw_portrait(painter: QPainter, area: QRectF, image: QImage) -> None:
     outline.addRoundedRect(area, 6, 6)
     painter.save()
     painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform)
-    painter.fillPath(outline, colour("stage"))
     painter.setClipPath(outline, Qt.ClipOperation.IntersectClip)
-    if not image.isNull():
+    if image.isNull():
+        painter.fillPath(outline, colour("stage"))
+    else:
         size = (area.size() * painter.device().devicePixelRatio()).toSize()
         painter.drawImage(area, image.scaled(size, mode=Qt.TransformationMode.SmoothTransformation))
     painter.restore()
@@ -61,10 +62,10 @@ class Portraits(QWidget):
         self.update()
 
     def areas(self) -> list[QRectF]:
-        aspects = [image.width() / image.height() if image and image.height() else ASPECT for image, _ in self.faces]
+        aspects = [image.width() / image.height() if image.height() else ASPECT for image, _ in self.faces]
         line = self.fontMetrics().height() + 10
         gaps = _GAP * (len(aspects) - 1)
-        sharp = [_ZOOM * image.height() for image, _ in self.faces if image and image.height()]
+        sharp = [_MAX_ZOOM * image.height() for image, _ in self.faces if image.height()]
         height = min((self.width() - gaps) / (sum(aspects) or 1), self.height() - line, 420, *sharp)
         left = (self.width() - gaps - height * sum(aspects)) / 2
         areas = []
@@ -79,19 +80,12 @@ class Portraits(QWidget):
                 self.clicked.emit(place)
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
-        """The second click would choose a face that nobody has seen."""
+        """Ignore a double click, whose second click would answer a question that nobody has seen."""
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             for place, (area, (image, caption)) in enumerate(zip(self.areas(), self.faces, strict=True)):
-                draw_portrait(painter, area, QImage() if image is None else image)
-                if image is None:
-                    font = self.font()
-                    font.setPixelSize(max(1, round(area.width() / 3)))
-                    painter.setFont(font)
-                    painter.setPen(colour("absent"))
-                    painter.drawText(area, Qt.AlignmentFlag.AlignCenter, "?")
-                painter.setFont(self.font())
+                draw_portrait(painter, area, image)
                 painter.setPen(colour("muted"))
                 if place == self.marked:
                     painter.setRenderHint(QPainter.RenderHint.Antialiasing)

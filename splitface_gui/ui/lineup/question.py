@@ -11,12 +11,13 @@ from splitface_gui.lineup.attributes import ATTRIBUTES, NUM_ATTRIBUTES, UNKNOWN
 from splitface_gui.lineup.clues import NO, YES
 from splitface_gui.lineup.interview import Interview
 from splitface_gui.ui.layout import column, holding, row
+from splitface_gui.ui.lineup.mosaic import Mosaic
 from splitface_gui.ui.lineup.open_gallery import OpenGallery
 from splitface_gui.ui.lineup.phrases import as_titled, title_of
 from splitface_gui.ui.lineup.portraits import CaptionedImage, Portraits, zoomed
 from splitface_gui.ui.lineup.widgets import button, centred
 
-# Where an answer's button stands. The first three equal LESS, SAME and MORE, and the outer two NO and YES.
+# The positions of the answer buttons. Their values equal LESS, SAME and MORE, and also NO and YES.
 LEFT = -1
 MIDDLE = 0
 RIGHT = 1
@@ -51,19 +52,20 @@ class QuestionCard(QWidget):
         for number, widget in enumerate(self.buttons.values(), 1):
             widget.setToolTip(f"The arrow key, or {number}")
         *main, unknown = self.buttons.values()
-        for widget in main:  # equal in width, so that they stay under the pointer from one question to the next
+        for widget in main:  # Their widths ignore their text, so that they stay put between questions.
             policy = QSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
             policy.setRetainSizeWhenHidden(True)
             widget.setSizePolicy(policy)
         choices = row(*main)
-        for place, fraction in enumerate((3, 2, 3)):
-            choices.setStretch(place, fraction)
+        for place, stretch in enumerate((3, 2, 3)):
+            choices.setStretch(place, stretch)
         answers = holding(column(choices, row(None, unknown, self.undo, None)))
         answers.setMaximumWidth(640)
         middle = row(None, answers, None)
         middle.setStretch(1, 100)
-        self.setLayout(column(self.portraits, self.title, self.prompt, middle))
-        self.rest("")
+        self.stage = row(self.portraits, grows=self.portraits, spacing=16)
+        self.setLayout(column(self.stage, self.title, self.prompt, middle, grows=self.stage))
+        self.ask("", "", {})
 
     def ask(self, title: str, prompt: str, choices: Mapping[int, str], *faces: CaptionedImage) -> None:
         self.title.setText(title)
@@ -75,16 +77,12 @@ class QuestionCard(QWidget):
             widget.setEnabled(place in texts)
             widget.setVisible(place in texts)
 
-    def rest(self, title: str, prompt: str = "") -> None:
-        """There is nothing to answer."""
-        self.ask(title, prompt, {})
-
     def _give(self, place: int) -> None:
         self.setFocus()
         self.answered.emit(place)
 
     def event(self, event: QEvent) -> bool:
-        """These keys are the question's, even where the window has a shortcut on them."""
+        """Claim the answer keys, even if the window uses them as shortcuts."""
         if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride:
             plain = not event.modifiers() & (Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.AltModifier)
             if _is_undo(event) or (plain and event.key() in _PLACES):
@@ -93,7 +91,7 @@ class QuestionCard(QWidget):
         return super().event(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.isAutoRepeat():  # a key held down would answer questions that nobody has seen
+        if event.isAutoRepeat():  # A held key would answer questions that nobody has seen.
             return
         if _is_undo(event):
             self.undo.click()
@@ -104,34 +102,41 @@ class QuestionCard(QWidget):
 
 
 class InterviewCard(QuestionCard):
-    """Puts an interview's question, and gives it the answer."""
+    """Shows an interview's current question beside the narrowing gallery, and passes the answer back."""
 
     changed = Signal()
 
-    def __init__(self) -> None:
+    def __init__(self, blurred: bool) -> None:
         super().__init__()
         self._interview: Interview | None = None
+        self.mosaic = Mosaic(blurred)
+        self.stage.insertWidget(0, self.mosaic, 1)
+        self.stage.setStretch(1, 2)
         self.answered.connect(self._answer)
         self.undone.connect(self._undo)
 
     def show_interview(self, interview: Interview | None, opened: OpenGallery) -> None:
         self._interview = interview
         self.undo.setEnabled(bool(interview and interview.can_undo))
+        self.mosaic.setVisible(interview is not None)
+        if interview:
+            self.mosaic.show_posterior(interview.posterior, opened)
         if interview is None:
-            self.rest("A search needs two people", "Add more photos first.")
+            self.ask("A search needs two people", "Add more photos first.", {})
         elif interview.question is None:
-            self.rest("There is nothing left to ask")
+            self.ask("There is nothing left to ask", "", {})
         elif (topic := interview.question.topic) >= NUM_ATTRIBUTES:
-            self.ask(f"{title_of(topic)}?", "Is it true of the person you saw?", {NO: "No", YES: "Yes"}, (None, ""))
+            self.ask(f"{title_of(topic)}?", "Is it true of the person you saw?", {NO: "No", YES: "Yes"})
         else:
             words = ATTRIBUTES[topic]
             reference = interview.question.reference
-            portrait = opened.portrait_of(reference)
+            portrait = opened.portrait(reference)
             faces = [(portrait, opened.roster.names[reference])]
             if (part := zoomed(portrait, words.part)) is not portrait:
                 faces.append((part, ""))
             choices = {LEFT: words.less.capitalize(), MIDDLE: "Same", RIGHT: words.more.capitalize()}
             self.ask(words.title, "How did the person you saw compare with this face?", choices, *faces)
+        self.portraits.setVisible(bool(self.portraits.faces) or interview is None)
 
     def _answer(self, place: int) -> None:
         if self._interview and self._interview.question:

@@ -3,8 +3,6 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox, QTabWidget
 
-from splitface_gui.errors import SplitFaceError, describe
-from splitface_gui.export.outputs import check_table_output
 from splitface_gui.lineup.attributes import NUM_ATTRIBUTES
 from splitface_gui.lineup.clues import NOBODY, PERSON, Clue
 from splitface_gui.lineup.csv_files import read_clues, write_clues
@@ -29,7 +27,7 @@ class SearchPage(GalleryPage):
         super().__init__()
         self.interview: Interview | None = None
         self.description = Description()
-        self.question = InterviewCard()
+        self.question = InterviewCard(blurred=False)
         self.answers = plain_list()
         self.candidates = Candidates(self.job)
         self.enough = centred(_ENOUGH, "heading")
@@ -72,11 +70,11 @@ class SearchPage(GalleryPage):
         self.setFocus()
 
     def show_gallery(self, opened: OpenGallery) -> None:
-        """The answers so far outlast a change to the gallery, but for those about someone who has left it."""
+        """Keep the answers when the same gallery changes, except those about someone who has left it."""
         clues = []
         if self.opened and self.interview and self.opened.gallery.path == opened.gallery.path:
-            places = {person: place for place, person in enumerate(opened.roster.ids)}
-            moved = {old: places[person] for old, person in enumerate(self.opened.roster.ids) if person in places}
+            indices = {person: index for index, person in enumerate(opened.roster.ids)}
+            moved = {old: indices[person] for old, person in enumerate(self.opened.roster.ids) if person in indices}
             moved[NOBODY] = NOBODY
             kept = [clue for clue in self.interview.clues if clue.reference in moved]
             clues = [clue._replace(reference=moved[clue.reference]) for clue in kept]
@@ -140,18 +138,11 @@ class SearchPage(GalleryPage):
 
     def _open(self) -> None:
         if self.opened and self.interview and (path := csv_to_open(self, "Open a witness's answers")):
-            try:
+            with self.reporting():
                 self.interview.replace(read_clues(path, self.opened.roster))
-            except (SplitFaceError, OSError) as error:
-                self.failed.emit(describe(error))
             self._show()
 
     def _save(self) -> None:
         if self.opened and self.interview and (path := ask_save(self, "Save the answers", "answers", {".csv": "CSV"})):
-            try:
-                check_table_output(path)
+            with self.reporting(f"Saved {path}."):
                 write_clues(path, self.opened.roster, self.interview.clues)
-            except (SplitFaceError, OSError) as error:
-                self.failed.emit(describe(error))
-            else:
-                self.told.emit(f"Saved {path}.")

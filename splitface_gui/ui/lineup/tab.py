@@ -33,7 +33,7 @@ from splitface_gui.ui.lineup.widgets import csv_to_open, name_label
 from splitface_gui.ui.notice import JobBar, Notice
 
 _EXPORTS = {"given": "Comparisons that people gave", "inferred": "Inferred comparisons", "ratings": "Ratings"}
-_DOWNLOADING = 0.6  # of the time that the sample gallery takes, roughly
+_DOWNLOADING = 0.6  # Downloading takes roughly this fraction of the time to get the sample gallery.
 
 
 class _Done(NamedTuple):
@@ -43,14 +43,14 @@ class _Done(NamedTuple):
 
 
 def _build(path: Path, albums: Sequence[Album], progress: ProgressCallback) -> _Done:
-    from splitface_gui.lineup.build import Builder  # loads the networks' libraries
+    from splitface_gui.lineup.build import Builder  # This import loads the networks' libraries.
 
     builder = Builder(Gallery(path, create=True))
     total = sum(len(album.photos) for album in albums)
     try:
         for done, _ in enumerate(builder.add(albums), 1):
             progress(done / total)
-    except (SplitFaceError, OSError) as error:  # those added so far are saved, and must show
+    except (SplitFaceError, OSError) as error:  # The photos added so far are saved, so they must be shown.
         builder.failures.insert(0, f"Stopped early: {describe(error)}")
     return _Done(OpenGallery(builder.gallery, progress), builder.summary(), builder.failures)
 
@@ -66,7 +66,7 @@ class LineupTab(QWidget):
         super().__init__()
         self.opened: OpenGallery | None = None
         self.job = Job(self)
-        self._lock = threading.Lock()  # cancelled work may still be writing, and the next must see what it wrote
+        self._lock = threading.Lock()  # A cancelled job may still be writing, and the next job must wait for it.
         self._changing: Path | None = None
         self.trial = TrialPage()
         self.search = SearchPage()
@@ -147,7 +147,7 @@ class LineupTab(QWidget):
         self._start("Opening the gallery…", lambda progress: _Done(OpenGallery(Gallery(path), progress), message))
 
     def add_photos(self, path: Path, places: Sequence[Path]) -> None:
-        """Makes the gallery at `path` if there is none."""
+        """Add photos to the gallery at `path`, which is created if it does not exist."""
         self._start("Reading photos…", lambda progress: _build(path, albums_in(places), progress), path)
 
     def get_sample(self) -> None:
@@ -197,7 +197,7 @@ class LineupTab(QWidget):
 
     def _show_outcome(self, done: _Done) -> None:
         opened = done.opened
-        self._tell(done.message, done.problems, briefly=opened is self.opened)  # news of a change stays
+        self._tell(done.message, done.problems, briefly=opened is self.opened)  # A message about a change stays up.
         if opened is not self.opened:
             path = opened.gallery.path
             is_another = self.opened is None or self.opened.gallery.path != path

@@ -4,11 +4,11 @@ import random
 
 from PySide6.QtCore import QAbstractAnimation, QPropertyAnimation
 from PySide6.QtGui import QHideEvent
-from PySide6.QtWidgets import QProgressBar, QStackedLayout, QWidget
+from PySide6.QtWidgets import QProgressBar, QStackedLayout
 
-from splitface_gui.errors import SplitFaceError, describe
 from splitface_gui.lineup.trial import QUESTIONS, Trial
-from splitface_gui.lineup.trial_record import TrialResult, add_result
+from splitface_gui.lineup.trial_record import TrialResult, add_result, export_results
+from splitface_gui.ui.dialogs import ask_save
 from splitface_gui.ui.labels import label
 from splitface_gui.ui.layout import column, holding, row
 from splitface_gui.ui.lineup.page import GalleryPage
@@ -25,7 +25,7 @@ class TrialPage(GalleryPage):
         super().__init__()
         self.trial: Trial | None = None
         self.rng = random.Random()
-        self.start = TrialStart(self._begin)
+        self.start = TrialStart(self._begin, self._export)
         self.reveal = TrialReveal(self._begin, self.refresh)
 
         self.face = Portraits()
@@ -36,7 +36,7 @@ class TrialPage(GalleryPage):
         self.countdown.setDuration(1000 * SECONDS)
         self._looking = holding(column(centred("Remember this face", "heading"), self.face, time_left, margin=10))
 
-        self.question = InterviewCard()
+        self.question = InterviewCard(blurred=True)
         self.count = label(role="muted")
         self.finish = button("Finish now", self._finish)
         self._answered = QProgressBar(maximum=QUESTIONS, textVisible=False)
@@ -47,29 +47,21 @@ class TrialPage(GalleryPage):
         self._steps = QStackedLayout(self)
         for step in (self.start, self._looking, self._asking, self.reveal):
             self._steps.addWidget(step)
-        self.start.told.connect(self.told)
-        self.start.failed.connect(self.failed)
         self.job.succeeded.connect(self._look)
         self.countdown.finished.connect(self._ask)
         self.question.changed.connect(self._ask)
 
-    def _go_to(self, step: QWidget) -> None:
-        self._steps.setCurrentWidget(step)
-        self.setFocusProxy(step)
-        if self.isVisible():
-            self.setFocus()
-
     def refresh(self) -> None:
-        """Back to the start. A trial that is given up is not recorded."""
+        """Go back to the start. A trial that is given up is not recorded."""
         self.job.cancel()
         self.countdown.stop()
         self.trial = None
         self.start.refresh(len(self.opened.roster) if self.opened else 0, self.topics)
-        self._go_to(self.start)
+        self.go_to(self._steps, self.start)
 
     def hideEvent(self, event: QHideEvent) -> None:
         if self.job.busy or self.countdown.state() == QAbstractAnimation.State.Running:
-            self.refresh()  # or the face would go by unseen
+            self.refresh()  # Otherwise the countdown would run out while the face is not on screen.
 
     def _begin(self) -> None:
         if opened := self.opened:
@@ -79,7 +71,7 @@ class TrialPage(GalleryPage):
     def _look(self, trial: Trial) -> None:
         self.trial = trial
         self.face.show_faces((to_qimage(trial.face), ""))
-        self._go_to(self._looking)
+        self.go_to(self._steps, self._looking)
         self.countdown.start()
 
     def _ask(self) -> None:
@@ -93,13 +85,16 @@ class TrialPage(GalleryPage):
         self._answered.setValue(done)
         self.finish.setEnabled(done > 0)
         self.question.show_interview(trial.interview, self.opened)
-        self._go_to(self._asking)
+        self.go_to(self._steps, self._asking)
 
     def _finish(self) -> None:
         if self.trial and self.opened:
             self.reveal.show_trial(self.trial, self.opened)
-            self._go_to(self.reveal)
-            try:
+            self.go_to(self._steps, self.reveal)
+            with self.reporting(failure="This trial was not recorded."):
                 add_result(TrialResult.of(self.trial, self.opened.gallery.path.stem))
-            except (SplitFaceError, OSError) as error:
-                self.failed.emit(f"This trial was not recorded. {describe(error)}")
+
+    def _export(self) -> None:
+        if path := ask_save(self, "Export your record of trials", "trials", {".csv": "CSV"}):
+            with self.reporting(f"Saved {path}."):
+                export_results(path)

@@ -15,7 +15,10 @@ from splitface_gui.ui.lineup.widgets import button, centred, headline, plain_lis
 from splitface_gui.ui.pictures import to_qimage
 
 _ALTERED = "You saw their photo mirrored, cropped and relit, so that you remember the face and not the picture."
-_ODDS = "Each figure is how an answer changed the right person's odds. Where one misled, the model may be at fault."
+_ODDS = (
+    "Each figure is how an answer changed the right person's odds."
+    " An answer counts as misleading only if the model clearly reads the photo otherwise."
+)
 
 
 class TrialReveal(QWidget):
@@ -49,12 +52,10 @@ class TrialReveal(QWidget):
         self.about.setText(f"The right person is {names[trial.target]}. {seen}")
         faces: list[CaptionedImage] = [
             (to_qimage(trial.face), "You saw"),
-            (opened.portrait_of(trial.target), f"{rank:,}.  Right person"),
+            (opened.portrait(trial.target), f"{rank:,}.  Right person"),
         ]
         ahead = [person for person in best_first(trial.interview.posterior.probs) if person != trial.target][: rank - 1]
-        faces += [
-            (opened.portrait_of(person), f"{place}.  {names[person]}") for place, person in enumerate(ahead[:3], 1)
-        ]
+        faces += [(opened.portrait(person), f"{place}.  {names[person]}") for place, person in enumerate(ahead[:3], 1)]
         self.portraits.show_faces(*faces)
         helped, misled = trial.helped_and_misled()
         for widget, effects, change in ((self.helped, helped, "better"), (self.misled, misled, "worse")):

@@ -1,17 +1,15 @@
-"""Before a trial: how to answer, and the user's record with each way."""
+"""The screen before a trial, with the choice of mode and the user's record in each."""
 
 import math
 from collections.abc import Callable
 from fractions import Fraction
 from statistics import median
 
-from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QGridLayout, QRadioButton, QWidget
 
 from splitface_gui.errors import SplitFaceError, describe
 from splitface_gui.lineup.trial import QUESTIONS
-from splitface_gui.lineup.trial_record import TrialResult, export_results, read_results
-from splitface_gui.ui.dialogs import ask_save
+from splitface_gui.lineup.trial_record import TrialResult, read_results
 from splitface_gui.ui.labels import label
 from splitface_gui.ui.layout import column, row
 from splitface_gui.ui.lineup.phrases import counted, hidden_pointer
@@ -21,13 +19,13 @@ SECONDS = 5
 _MODES = {
     "both": "Words and comparisons",
     "words": "Plain words only: “Beard?”",
-    "comparisons": "Comparisons only: “Older than this one?”",
+    "comparisons": "Comparisons only: “Wider nose than this one?”",
 }
 
 
-def _summary(outcomes: list[TrialResult]) -> str:
-    """As a share, since galleries differ in size. It is rounded against the user."""
-    full = [each for each in outcomes if each.answers >= QUESTIONS]
+def _summary(results: list[TrialResult]) -> str:
+    """Give the median rank as a percentage, because galleries differ in size. It is rounded up."""
+    full = [each for each in results if each.answers >= QUESTIONS]
     if not full:
         return "no full trials yet"
     percent = math.ceil(100 * median(Fraction(each.rank, max(each.people, 1)) for each in full))
@@ -35,24 +33,21 @@ def _summary(outcomes: list[TrialResult]) -> str:
     return f"{counted(len(full), 'full trial')}, median {percent}% down the list{verdict}"
 
 
-def _line(outcome: TrialResult) -> str:
-    way = "words and comparisons" if outcome.mode == "both" else f"{outcome.mode} only"
-    short = [f"{counted(outcome.answers, 'answer')}, not counted"] * (outcome.answers < QUESTIONS)
-    when = outcome.time[:16].replace("T", " ")
-    return "  ·  ".join([when, f"ranked {outcome.rank:,} of {outcome.people:,}", way, *short, outcome.gallery])
+def _line(result: TrialResult) -> str:
+    way = "words and comparisons" if result.mode == "both" else f"{result.mode} only"
+    short = [f"{counted(result.answers, 'answer')}, not counted"] * (result.answers < QUESTIONS)
+    when = result.time[:16].replace("T", " ")
+    return "  ·  ".join([when, f"ranked {result.rank:,} of {result.people:,}", way, *short, result.gallery])
 
 
 class TrialStart(QWidget):
-    told = Signal(str)
-    failed = Signal(str)
-
-    def __init__(self, begin: Callable[[], None]) -> None:
+    def __init__(self, begin: Callable[[], None], export: Callable[[], None]) -> None:
         super().__init__()
         self.modes = {mode: QRadioButton(text) for mode, text in _MODES.items()}
         self.modes["both"].setChecked(True)
         self.records = {mode: label(role="muted", wrap=True) for mode in _MODES}
         self.begin = button("Show me a face", begin, primary=True)
-        self.export = button("Export my record…", self._export)
+        self.export = button("Export my record…", export)
         self.note = label(role="muted", wrap=True)
         self.pointer = label(role="muted", wrap=True)
         self.trials = plain_list()
@@ -80,26 +75,17 @@ class TrialStart(QWidget):
     def refresh(self, people: int, topics: list[int]) -> None:
         note = "Your record stays on this computer." if people > 1 else "A trial needs two people. Add more photos."
         try:
-            outcomes = read_results()
+            results = read_results()
         except (SplitFaceError, OSError) as error:
-            outcomes = []
+            results = []
             note = describe(error)
         self.note.setText(note)
         self.pointer.setText(hidden_pointer(topics))
         self.pointer.setVisible(bool(self.pointer.text()))
         self.trials.clear()
-        self.trials.addItems([_line(each) for each in reversed(outcomes)])
-        self.trials.setVisible(bool(outcomes))
+        self.trials.addItems([_line(each) for each in reversed(results)])
+        self.trials.setVisible(bool(results))
         self.begin.setEnabled(people > 1)
-        self.export.setEnabled(bool(outcomes))
+        self.export.setEnabled(bool(results))
         for mode, line in self.records.items():
-            line.setText(_summary([each for each in outcomes if each.mode == mode]))
-
-    def _export(self) -> None:
-        if path := ask_save(self, "Export your record of trials", "trials", {".csv": "CSV"}):
-            try:
-                export_results(path)
-            except (SplitFaceError, OSError) as error:
-                self.failed.emit(describe(error))
-            else:
-                self.told.emit(f"Saved {path}.")
+            line.setText(_summary([each for each in results if each.mode == mode]))

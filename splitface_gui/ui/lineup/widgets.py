@@ -25,7 +25,7 @@ def centred(text: str = "", role: str = "") -> QLabel:
 
 
 def name_label(role: str = "") -> QLabel:
-    """However long the name, the window keeps its size."""
+    """Make a label that never widens the window, however long its text."""
     widget = label(role=role)
     widget.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
     return widget
@@ -53,7 +53,7 @@ def plain_list(selectable: bool = False) -> QListWidget:
 
 
 def centred_column(content: QBoxLayout) -> QBoxLayout:
-    """At a width that is easy to read."""
+    """Centre a layout, at a width that is easy to read."""
     held = holding(content)
     held.setMaximumWidth(720)
     middle = row(None, held, None, margin=10)

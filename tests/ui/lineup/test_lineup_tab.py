@@ -1,17 +1,28 @@
 import shutil
 from pathlib import Path
 
+import numpy as np
 import pytest
 from PySide6.QtCore import QEvent, Qt, QTimer
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QApplication, QFileDialog, QLabel, QMessageBox
 
-from splitface_gui.lineup.attributes import ATTRIBUTE_NAMES, LESS, MORE, NUM_ATTRIBUTES, SAME, UNKNOWN, answers_to
+from splitface_gui.lineup.attributes import (
+    ATTRIBUTE_NAMES,
+    LESS,
+    MORE,
+    NUM_ATTRIBUTES,
+    SAME,
+    TRAITS,
+    UNKNOWN,
+    answers_to,
+)
 from splitface_gui.lineup.clues import NO, NOBODY, PERSON, TOPICS, YES, Clue
 from splitface_gui.lineup.gallery import Gallery
 from splitface_gui.lineup.recent import last_gallery
 from splitface_gui.lineup.trial_record import TrialResult, add_result, read_results
 from splitface_gui.sources.samples import SMILING_SAMPLE, STILL_SAMPLE
+from splitface_gui.ui.lineup.phrases import title_of
 from splitface_gui.ui.lineup.tab import LineupTab
 from tests.lineup.made_up import make_gallery
 from tests.lineup.portrait_server import serving
@@ -167,15 +178,15 @@ def test_in_a_round_each_arrow_chooses_the_face_on_its_side(qtbot, tab, gallery,
     page = tab.compare
     assert not page.begin.isEnabled()
     qtbot.keyClicks(tab.focusWidget(), "tester")
-    page.offers.setCurrentItem(*page.offers.findItems("Who looks older?", Qt.MatchFlag.MatchStartsWith))
+    page.offers.setCurrentItem(*page.offers.findItems("Whose nose is wider?", Qt.MatchFlag.MatchStartsWith))
     press(Qt.Key.Key_Return)
     roster = gallery.roster()
-    shades = [tab.opened.portrait_of(person).pixel(0, 0) for person in range(len(roster))]
+    shades = [tab.opened.portrait(person).pixel(0, 0) for person in range(len(roster))]
     for key, side in ((Qt.Key.Key_Right, 1), (Qt.Key.Key_Left, 0)):
         shown = [shades.index(image.pixel(0, 0)) for image, _ in page.question.portraits.faces]
         press(key)
         given = gallery.roster().given
-        (answer,) = given.answers[(given.pairs == sorted(shown)).all(axis=1), ATTRIBUTE_NAMES.index("age")]
+        (answer,) = given.answers[(given.pairs == sorted(shown)).all(axis=1), ATTRIBUTE_NAMES.index("nose_width")]
         assert sorted(shown)[int(answer == LESS)] == shown[side]
 
 
@@ -217,6 +228,7 @@ def test_a_trial_takes_the_face_away_asks_reveals_and_is_recorded(
     qtbot.waitUntil(page.face.isVisible, timeout=60_000)
     page.countdown.setCurrentTime(page.countdown.duration())
     assert not page.face.isVisible()
+    assert max(image.width() for image, _ in page.question.mosaic.tiles) < 10  # too blurred to look the face up
     for _ in range(20):
         press(truthfully(tab.opened.roster, page.trial.target, page.trial.interview.question))
     assert page.reveal.title.text() == "Your answers ranked them 1 of 12"
@@ -343,16 +355,16 @@ def test_twenty_questions_find_the_person_and_say_why(tab, questions, press, set
 
 def test_a_witness_picks_a_question_saves_starts_again_and_reopens(questions, press, choose, tmp_path):
     search = questions
-    search.attribute.activated.emit(search.attribute.findText("Age"))
+    search.attribute.activated.emit(search.attribute.findText("Nose width"))
     search.reference.activated.emit(3)
     press(KEYS[LESS])
-    assert search.answers.item(0).text() == "Age: younger than Person 3"
+    assert search.answers.item(0).text() == "Nose width: narrower than Person 3"
     choose(tmp_path / "answers.csv")
     search.save.click()
     search.again.click()
     assert not search.interview.clues
     search.open.click()
-    assert search.interview.clues == [(3, ATTRIBUTE_NAMES.index("age"), LESS)]
+    assert search.interview.clues == [(3, ATTRIBUTE_NAMES.index("nose_width"), LESS)]
 
 
 def test_forgetting_someone_removes_them_from_every_page(tab, gallery, turn_to, settle):
@@ -368,28 +380,33 @@ def test_forgetting_someone_removes_them_from_every_page(tab, gallery, turn_to, 
 
 
 def test_importing_and_exporting_comparisons_from_the_menu(tab, gallery, settle, choose, tmp_path):
-    (tmp_path / "class.csv").write_text("person,reference,attribute,answer\nPerson 0,Person 1,age,more\n")
+    (tmp_path / "class.csv").write_text("person,reference,attribute,answer\nPerson 0,Person 1,eye_size,more\n")
     choose(tmp_path / "class.csv")
     pick(tab, "Import")
     settle()
-    assert (ATTRIBUTE_NAMES.index("age"), "answered") in [
+    assert (ATTRIBUTE_NAMES.index("eye_size"), "answered") in [
         (attribute, source) for attribute, _, source in tab.people.scales.rows
     ]
     choose(tmp_path / "out.csv")
     tab.exports.actions()[0].trigger()
     settle()
-    assert "Person 0,Person 1,age,more,class,given" in (tmp_path / "out.csv").read_text(encoding="utf-8")
+    assert "Person 0,Person 1,eye_size,more,class,given" in (tmp_path / "out.csv").read_text(encoding="utf-8")
 
 
-def test_judgemental_attributes_stay_hidden_until_asked_for(tab, gallery):
+@pytest.mark.parametrize("name", ["age", "figure", "gender", "skin_colour"])
+def test_judgemental_attributes_stay_hidden_until_asked_for(tab, gallery, name):
     def seen():
-        in_people = ATTRIBUTE_NAMES.index("figure") in [attribute for attribute, _, _ in tab.people.scales.rows]
-        described = (TOPICS.index("Male"), YES) in tab.search.description.toggles
+        in_people = ATTRIBUTE_NAMES.index(name) in [attribute for attribute, _, _ in tab.people.scales.rows]
+        in_trial = ATTRIBUTE_NAMES.index(name) in tab.trial.topics
+        offered = tab.search.attribute.findText(title_of(TOPICS.index(name))) >= 0
+        described, pale = (
+            (TOPICS.index(each), YES) in tab.search.description.toggles for each in ("Male", "Pale_Skin")
+        )
         asked = TOPICS.index("Young") in [offer.topic for offer in tab.search.interview.questions]
         lines = [*tab.search.description.widget().findChildren(QLabel), tab.trial.start.pointer]
         pointers = sum("Show judgemental attributes" in line.text() for line in lines)
         assert pointers == (0 if described else 2)
-        return {in_people, tab.search.attribute.findText("Figure") >= 0, described, asked}
+        return {in_people, in_trial, offered, described, pale, asked}
 
     assert seen() == {False}
     tab.set_show_judgemental(True)
@@ -401,17 +418,32 @@ def test_running_the_experiments_shows_every_plot_and_saves_a_report(tab, galler
     page = tab.evaluate
     page.run.click()
     settle()
-    assert page.basis.text().startswith("Simulated")
-    pictures = set()
-    for place in range(page.titles.count()):
-        page.titles.setCurrentRow(place)
-        QApplication.processEvents()
-        pictures.add(bytes(page.view.grab().toImage().constBits()))
-    assert len(pictures) == 12
+    assert "Simulated" in page.report.toPlainText()
+    assert page.report.toHtml().count("image/svg+xml") == 11
+    assert "Nose width: narrower" in page.report.toPlainText()
+    assert "Skin colour" not in page.report.toPlainText()
     choose(folder=tmp_path)
     page.save.click()
     settle()
     assert {path.name for path in (tmp_path / "g-report").iterdir()} == {"report.html", "results.json"}
+    (tmp_path / "g-report/report.html").write_text("<p>My own notes</p>")
+    page.save.click()
+    assert "would overwrite" in tab.notice.text.text()
+    assert (tmp_path / "g-report/report.html").read_text() == "<p>My own notes</p>"
+
+
+def test_the_gallery_fades_with_an_answer_and_comes_back_with_undo(tab, questions, press):
+    mosaic = questions.question.mosaic
+    assert [opacity for _, opacity in mosaic.tiles] == [1] * 12
+    before = mosaic.grab().toImage()
+    questions.description.toggles[TOPICS.index("Eyeglasses"), YES].click()
+    opacities = np.array([opacity for _, opacity in mosaic.tiles])
+    wears = tab.opened.roster.trait_logits[:, TRAITS.index("Eyeglasses")] > 0
+    assert opacities[wears].mean() > opacities[~wears].mean()
+    assert mosaic.isVisible()
+    assert mosaic.grab().toImage() != before
+    press(Qt.Key.Key_Backspace)
+    assert mosaic.accessibleName() == "12 of 12 still likely"
 
 
 @pytest.mark.parametrize("people", [0, 1])
