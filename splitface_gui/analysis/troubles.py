@@ -59,15 +59,17 @@ _MAX_SEVERITY = 2.5
 MIN_MARGIN = 0.55  # scores were calibrated on good pictures, so each trouble asks at least this much more log odds
 
 
-def severities_of(face: DetectedFace, light: Light, hidden: np.ndarray) -> np.ndarray:
+def severities_of(face: DetectedFace, light: Light, masked: np.ndarray) -> np.ndarray:
     """For each Trouble, its measure as a multiple of its limit. The picture has that trouble from 1."""
-    image = (face.uncorrected or face.aligned).image
+    image, hidden = (face.uncorrected or face.aligned).image, masked | face.sensed
+    # The sensor may take a very blurred face for a cover. If it leaves too little to measure, it is ignored here.
+    blur = blur_of(image, hidden) or blur_of(image, masked) or 0
     enlargement = affine.scale_of(face.aligned.matrix)
     glare = glare_of(image, hidden)
     blocks = blockiness_of(face.source, hidden) - 1 if face.source else 0
     severities = {
         Trouble.TURNED: abs(face.yaw) / TURNED_AWAY,
-        Trouble.BLURRED: blur_of(image, hidden) / _MAX_BLUR,
+        Trouble.BLURRED: blur / _MAX_BLUR,
         Trouble.COMPRESSED: blocks * min(enlargement, 1) / _MAX_BLOCKINESS,
         # A slight correction of the light is not worth a word.
         Trouble.DARK: 0.5 + 0.55 * light.dark,

@@ -72,7 +72,7 @@ def masked_face(
     limits = np.where(before.visible, MAX_HIDDEN, _MAX_HIDDEN_TO_RETURN) if before else MAX_HIDDEN
     visible = _visible(detected, masked, hidden, limits) & [name not in drop for name in SEGMENTS]
     in_view = fractions_in_view(aligned.points, hidden, detected.yaw)
-    severities = severities_of(detected, light, hidden)
+    severities = severities_of(detected, light, masked)
     if before:
         in_view = {part: held(now, before.in_view[part], _IN_VIEW_PLAY) for part, now in in_view.items()}
         severities = held(severities, before.severities, _SEVERITY_PLAY)

@@ -29,11 +29,12 @@ _KERNELS = [_second_difference(x, y, step) for x, y in _USUAL_RATIOS for step in
 _REACH = np.ones_like(_KERNELS[0], np.uint8)
 
 
-def blur_of(image: np.ndarray, hidden: np.ndarray) -> float:
+def blur_of(image: np.ndarray, hidden: np.ndarray) -> float | None:
     """How much fine detail an aligned face lacks, in its worst direction, so that a smear counts as much as a blur.
 
     blur = max over directions of -log(fine / coarse / usual ratio), where fine and coarse are the RMS of second
     differences. It is near 0 for a sharp photo, and near 0.9 for a Gaussian of 7% of the distance between the eyes.
+    It is None if too little of the face is in view.
     """
     # Halving the picture averages out most of a camera's noise, which would pass for detail.
     grey, covered = (
@@ -42,7 +43,7 @@ def blur_of(image: np.ndarray, hidden: np.ndarray) -> float:
     )
     usable = cv2.erode((covered == 0).view(np.uint8), _REACH, borderValue=(0,))
     if cv2.countNonZero(usable) < _MIN_SAMPLES:
-        return 0
+        return None
     grey[covered > 0] = 0
     norms = np.array([cv2.norm(cv2.filter2D(grey, -1, kernel), cv2.NORM_L2, usable) for kernel in _KERNELS]) + 1
     return float(-np.log((norms[::2] / norms[1::2] / list(_USUAL_RATIOS.values())).min()))
