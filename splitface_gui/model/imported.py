@@ -167,8 +167,8 @@ class ImportedRuntime:
     def predict(
         self, faces: np.ndarray, boxes: np.ndarray, visible: np.ndarray, crops: CropCache | None = None
     ) -> list[Prediction]:
-        # With no layers to look into, its CAM is one cell that holds the logit.
-        return [Prediction.of_full(logits, logits[:, None, None]) for logits in self.logits(faces)]
+        no_cam = np.zeros((self._count, 1, 1), np.float32)  # there are no layers to look into
+        return [Prediction.of_full(logits, no_cam) for logits in self.logits(faces)]
 
 
 @functools.lru_cache(maxsize=2)  # a model and its rival

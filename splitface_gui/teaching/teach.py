@@ -21,6 +21,8 @@ from splitface_gui.zoo.taught import TaughtRecord
 def fit_head(
     name: str, examples: Sequence[Example], model: ModelFolder, progress: Callable[[float], None] = lambda _: None
 ) -> TaughtHead:
+    if model.imported:
+        raise SplitFaceError(f"{model.name} is an imported model, so it cannot be taught; choose another model")
     counts = len(side_of(examples, True)), len(side_of(examples, False))
     if min(counts) < MIN_EXAMPLES:
         raise SplitFaceError(

@@ -182,6 +182,8 @@ class Responder:
             face = response.rival if key.rival else response.evidence
             if face is None or key.attribute not in face.records:
                 continue
+            if request.playing and face.model.imported:  # its map takes dozens of passes, and would stall the video
+                continue
             if draft and key in earlier:
                 heat = earlier[key]
             else:

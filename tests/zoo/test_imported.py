@@ -165,6 +165,7 @@ def test_it_works_wherever_a_model_does(splitface, mine, own_photos, portrait, t
 
 def test_what_needs_its_layers_says_so(splitface, mine, own_photos, tmp_path):
     for command in (
+        ("teach", "Dot", own_photos / "0.jpg", own_photos / "1.jpg", "--model", mine),
         ("models", "export", mine, "--output", tmp_path / "again.onnx"),
         ("train", own_photos, "--start-from", mine, "--output", tmp_path / "trained"),
         ("train", own_photos, "--start-from", mine, "--keep-attributes", "--output", tmp_path / "trained"),
