@@ -27,7 +27,7 @@ _SEEN = 0.5  # the fraction of its place that must be in view for an attribute t
 _INFERABLE = 0.25  # and for it to be inferred
 _CONFIDENT = 0.7  # the probability that an answer must reach
 _DECISIVE = 0.85  # and that an inferred answer must reach
-_FAMILIAR = 0.4  # the least resemblance to examples that are all much alike
+_FAMILIAR = 0.5  # the least resemblance to examples that are all much alike
 
 
 @functools.lru_cache(maxsize=1024)

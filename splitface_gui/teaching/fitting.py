@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from splitface_gui.analysis.taught_votes import cells_in_view
+from splitface_gui.analysis.visibility import FACE_TO_EARS
 from splitface_gui.face.alignment import ALIGNED_SIZE
 from splitface_gui.face.segments import segment_boxes
 from splitface_gui.model.architectures import architecture_of
@@ -108,9 +109,12 @@ class HeadFitter:
         grids = {name: imputed(self._features[name], in_frame) for name in names}
         return _Probe(grids, self._whitenings, self.labels, self.takes)
 
-    def _place_hidden(self, hidden: np.ndarray) -> float:
-        offset = architecture_of(self._model).detail_offset
-        return 1 - float((self._place * cells_in_view(hidden, self._boxes, FULL, self._place.shape, offset)).sum())
+    def _cells_clear_of(self, pixels: np.ndarray) -> np.ndarray:
+        return cells_in_view(pixels, self._boxes, FULL, self._place.shape, architecture_of(self._model).detail_offset)
+
+    def _place_under(self, pixels: np.ndarray) -> float:
+        """The fraction of the attribute's place that these pixels cover."""
+        return 1 - float((self._place * self._cells_clear_of(pixels)).sum())
 
     def _add_segments(self, progress: Callable[[float], None]) -> None:
         voters = {}
@@ -118,7 +122,7 @@ class HeadFitter:
             progress(row / len(PREDICTORS))
             box = np.zeros(ALIGNED_SIZE[::-1], bool)
             box[top:bottom, left:right] = True
-            if (name := PREDICTORS[row]) in self._features and self._place_hidden(box) >= _MIN_PLACE_HELD:
+            if (name := PREDICTORS[row]) in self._features and self._place_under(box) >= _MIN_PLACE_HELD:
                 in_frame = cells_in_frame(self._examples, self._model, row, self._features[name].shape[1:])
                 probe = self._probe([name], in_frame)
                 if probe.accuracy >= max(_MIN_ACCURACY, self._probes[FULL].accuracy - _MAX_ACCURACY_GAP):
@@ -127,7 +131,7 @@ class HeadFitter:
 
     def occluder(self) -> int:
         """See `TaughtRecord.occluder`."""
-        sensed = np.array([self._place_hidden(example.sensed) for example in self._examples])
+        sensed = np.array([self._place_under(example.sensed) for example in self._examples])
         gap = sensed[self.labels].mean() - sensed[~self.labels].mean()
         return int(np.sign(gap)) if abs(gap) >= _OCCLUDER_GAP else 0
 
@@ -139,18 +143,22 @@ class HeadFitter:
         return float(np.median(apart[in_frame >= in_frame.max() / 2])) / blocks.shape[2]
 
     def _fit_resemblance(self) -> ResemblanceHead | None:
-        """One-class ridge regression, for examples that are all much alike. It needs the model's own whitening."""
+        """One-class ridge regression, for examples that are all much alike. It needs the model's own whitening.
+
+        It reads the face alone, so that neither another wall nor the same wall behind a stranger misleads it.
+        """
         if (whitening := self._whitenings.get(PREDICTORS[FULL])) is None:
             return None
-        in_frame = pooled(self._in_frame, 2).mean(axis=0)
-        design = flattened([self._probes[FULL].parts[0] * in_frame])
+        on_face = 1 - self._cells_clear_of(FACE_TO_EARS)[..., None]
+        counted = pooled(self._in_frame * on_face, 2).mean(axis=0)
+        design = flattened([self._probes[FULL].parts[0] * counted])
         kernel = design @ design.T
         scale = kernel.diagonal().mean() + 1e-6
         duals = np.linalg.solve(kernel / scale + _RESEMBLANCE_PENALTY * np.eye(len(kernel)), np.ones(len(kernel)))
         if duals.sum() >= _FEW_FACES:  # For n unrelated faces this sum is about n, and for copies of one it is 1.
             return None
         grids = self._probes[FULL].grids[PREDICTORS[FULL]]
-        on_blocks = whitening.folded(duals.astype(np.float32) @ design / scale) * in_frame
+        on_blocks = whitening.folded(duals.astype(np.float32) @ design / scale) * counted
         weights = unpooled(on_blocks, 2, grids.shape[1:3])
         bias = -unpooled(np.vecdot(on_blocks, whitening.mean), 2, grids.shape[1:3])[..., 0]
         return ResemblanceHead(weights, bias, np.vecdot(grids.mean(axis=0), weights) + bias)

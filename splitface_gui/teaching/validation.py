@@ -17,7 +17,7 @@ from splitface_gui.zoo.taught import TaughtRecord
 
 _ENOUGH = 10  # examples on each side
 _LEARNT = 0.6  # the least fraction of reliable, right answers, averaged over the two sides
-_ALL_DIFFERENT = 0.45  # of `HeadFitter.separation`
+_ALL_DIFFERENT = 0.65  # of `HeadFitter.separation`, which is up to 0.55 for one person in two moods
 _OTHER_LIGHT = 0.6  # of `_light_gap`
 _MIN_DEVIATIONS = np.array([20, 4, 4])  # for Y, Cr and Cb, since a still recording has next to none
 _SAME_PHOTO = 18  # of `_difference`, which is up to 16 for a JPEG saved again, and about 40 with a small mole
@@ -101,7 +101,7 @@ def warnings_of(
     if right is None:
         warnings.append("It could not be tested: each side needs a second recording, or more varied photos.")
     elif (right[labels].mean() + right[~labels].mean()) / 2 < _LEARNT:
-        warnings.append("It does little better than guessing; give more examples, or clearer ones.")
+        warnings.append("On new examples it is often unsure or wrong; give more of them, or clearer ones.")
     if separation > _ALL_DIFFERENT or _light_gap(examples) > _OTHER_LIGHT:
         warnings.append(
             "The two sets differ in everything, so it may have learnt the person, the light or the background; "
