@@ -29,8 +29,9 @@ def fit_head(
             f"too few examples: {counts[0]} with it and {counts[1]} without; "
             f"each side needs at least {MIN_EXAMPLES}, and about 20 for a good result"
         )
+    layers = layer_digests(model)
     fitter = HeadFitter(examples, model, lambda fraction: progress(fraction / 2))
-    record = TaughtRecord(name, model.name, model.sha256, layer_digests(model), fitter.occluder(), counts)
+    record = TaughtRecord(name, model.name, model.sha256, layers, fitter.occluder(), counts)
     right = None
     if can_be_tested(fitter.labels, fitter.takes):
         right = cross_validate(fitter, record, examples, model, lambda fraction: progress((1 + fraction) / 2))

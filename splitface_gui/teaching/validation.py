@@ -19,7 +19,8 @@ _ENOUGH = 10  # examples on each side
 _LEARNT = 0.6  # the least fraction of reliable, right answers, averaged over the two sides
 _ALL_DIFFERENT = 0.65  # of `HeadFitter.separation`, which is up to 0.55 for one person in two moods
 _OTHER_LIGHT = 0.6  # of `_light_gap`
-_MIN_DEVIATIONS = np.array([20, 4, 4])  # for Y, Cr and Cb, since a still recording has next to none
+# For Y, Cr and Cb. A still recording has next to no deviation, yet a camera's exposure drifts between recordings.
+_MIN_DEVIATIONS = np.array([35, 4, 4])
 _SAME_PHOTO = 18  # of `_difference`, which is up to 16 for a JPEG saved again, and about 40 with a small mole
 
 

@@ -190,13 +190,14 @@ def test_a_name_that_would_be_mistaken_is_refused(splitface, folders, name):
 
 
 @pytest.mark.shipped_weights
-@pytest.mark.parametrize("file", ["format-1.taught"])
+@pytest.mark.parametrize("file", ["format-1.taught", "format-2.taught"])
 def test_every_format_opens_with_its_examples(analyzer, file):
     record = store.import_file(FIXTURES / file)
     assert (record.name, record.examples) == ("Dot", (6, 6))
     assert [example.present for example in store.examples_of("Dot")] == [True]
     knowing = Analyzer(device="cpu", taught=["Dot"])
     assert [knowing.read(photo(50, draw)).faces[0].attributes["Dot"].present for draw in (dot, None)] == [True, False]
+    assert bool(Draft.of("Dot").head.resemblance) == ("2" in file)
 
 
 @pytest.mark.shipped_weights
