@@ -42,12 +42,16 @@ class Example:
         """What identifies it once it has been stored and read back."""
         return self.present, self.take, zlib.crc32(self.image.tobytes())
 
+    @functools.cached_property
+    def boxes(self) -> np.ndarray:
+        return segment_boxes(self.points)
+
     def detected(self) -> DetectedFace:
         """The face as the classifier takes it, with the aligned picture for its frame."""
         box = np.r_[self.points.min(axis=0), self.points.max(axis=0)]
         aligned = AlignedFace(self.image, self.points, self.outside, np.eye(2, 3))
         landmarks = Landmarks(self.points, box, np.empty((0, 3)))
-        return DetectedFace(0, landmarks, aligned, segment_boxes(self.points), self.sensed, ALIGNED_SIZE)
+        return DetectedFace(0, landmarks, aligned, self.boxes, self.sensed, ALIGNED_SIZE)
 
 
 def new_take() -> int:

@@ -7,7 +7,6 @@ import numpy as np
 
 from splitface_gui.analysis.taught_votes import activations_of, cells_in_view
 from splitface_gui.face.alignment import filled
-from splitface_gui.face.segments import segment_boxes
 from splitface_gui.model.architectures import architecture_of
 from splitface_gui.model.inputs import FULL, PREDICTORS
 from splitface_gui.model.spots import spots
@@ -22,7 +21,7 @@ _EDGE_REACH = np.ones((17, 17), np.uint8)  # the frame's edge shows in the activ
 def _features_of_one(example: Example, model: ModelFolder) -> Features:
     if model.sha256 not in example.features:
         image = filled(example.image, example.outside)
-        activations = activations_of(model, image, segment_boxes(example.points), range(len(PREDICTORS)))
+        activations = activations_of(model, image, example.boxes, range(len(PREDICTORS)))
         found = {PREDICTORS[row]: layers[0].copy() for row, layers in activations.items()}
         found[SPOTS] = spots(image, example.outside, activations[FULL][0].shape)
         example.features[model.sha256] = found
@@ -40,9 +39,11 @@ def features_of(examples: Sequence[Example], model: ModelFolder, progress: Calla
 def cells_in_frame(examples: Sequence[Example], model: ModelFolder, row: int, grid: tuple[int, ...]) -> np.ndarray:
     """(examples, height, width, 1): how far each cell of a predictor's grid is clear of the frame's edge."""
     offset = architecture_of(model).detail_offset
-    beyond = (cv2.dilate(example.outside.view(np.uint8), _EDGE_REACH) for example in examples)
-    boxes = (segment_boxes(example.points) for example in examples)
-    return np.stack([cells_in_view(*each, row, grid, offset) for each in zip(beyond, boxes, strict=True)])[..., None]
+    cells = [
+        cells_in_view(cv2.dilate(example.outside.view(np.uint8), _EDGE_REACH), example.boxes, row, grid, offset)
+        for example in examples
+    ]
+    return np.stack(cells)[..., None]
 
 
 def imputed(grids: np.ndarray, in_frame: np.ndarray) -> np.ndarray:

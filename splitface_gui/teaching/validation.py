@@ -8,6 +8,7 @@ from scipy.spatial.distance import cdist
 
 from splitface_gui.analysis.classifier import AttributeClassifier
 from splitface_gui.analysis.visibility import masked_face
+from splitface_gui.model.inputs import PREDICTORS
 from splitface_gui.model.taught_head import TaughtHead
 from splitface_gui.teaching.examples import Example, side_of
 from splitface_gui.teaching.fitting import HeadFitter
@@ -40,12 +41,14 @@ def cross_validate(
     for done, fold in enumerate(np.unique(folds)):
         train = folds != fold
         if len(np.unique(fitter.labels[train])) == 2:
-            classifier = AttributeClassifier(model, "cpu", [fitter.fit(record, train)])
+            head = fitter.fit(record, train)
+            classifier = AttributeClassifier(model, "cpu", [head])
+            idle = [name for row, name in enumerate(PREDICTORS) if row not in head.heads]  # These need not be run.
             for index in np.flatnonzero(~train).tolist():
                 progress(done / len(np.unique(folds)))
-                (face,) = classifier.answer([masked_face(examples[index].detected(), None)]).faces
-                answer = face.attributes[record.name]
-                right[index] = answer.reliable and answer.present == examples[index].present
+                (face,) = classifier.answer([masked_face(examples[index].detected(), None, drop=idle)]).faces
+                present, doubt = face.evidence.scores[-1] >= 0.5, face.evidence.doubts[-1]
+                right[index] = present == examples[index].present and not doubt
     return right
 
 
@@ -81,10 +84,15 @@ def _difference(one: np.ndarray, other: np.ndarray) -> float:
 
 
 def _on_both_sides(examples: Sequence[Example]) -> int:
-    """How many of the examples with the attribute are also among those without, even if saved again or resized."""
+    """How many of the examples with the attribute are also among those without, even if saved again or resized.
+
+    Frames with a faint expression differ no more than such copies do, but they are closer still to their own side.
+    """
     with_it, without = (_thumbnails(examples, side, (89, 109)) for side in (True, False))
-    distances = cdist(*(each[:, ::4, ::4].reshape(len(each), -1) for each in (with_it, without)))
-    pairs = zip(with_it, without[distances.argmin(axis=1)], strict=True)
+    ours, theirs = (each[:, ::4, ::4].reshape(len(each), -1) for each in (with_it, without))
+    across = cdist(ours, theirs)
+    strays = across.min(axis=1) <= np.sort(cdist(ours, ours))[:, 1]
+    pairs = zip(with_it[strays], without[across.argmin(axis=1)[strays]], strict=True)
     return sum(_difference(*pair) <= _SAME_PHOTO for pair in pairs)
 
 

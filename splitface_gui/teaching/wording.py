@@ -25,9 +25,8 @@ def report_lines(record: TaughtRecord) -> list[str]:
     """All but the warnings."""
     lines = ["Taught from {} faces with it and {} without.".format(*record.examples)]
     if record.tested:
-        lines.append(
-            f"On examples that it had not seen, with “can't tell” counted as wrong: {accuracy_in_words(record)}."
-        )
+        figure = accuracy_in_words(record)
+        lines.append(f"On photos or recordings that it had not seen: {figure}. “Can't tell” counts as not right.")
     if record.occluder:
         lines.append(
             "SplitFace would take it for something in front of the face, so it is not hidden from this attribute."
