@@ -167,7 +167,7 @@ def test_a_damaged_attribute_says_so_and_can_be_forgotten(page, monkeypatch):
 def test_closing_the_window_asks_before_it_drops_untaught_faces(user, tmp_path, monkeypatch):
     questions = []
     monkeypatch.setattr(QMessageBox, "exec", lambda box: questions.append(box.text()))
-    monkeypatch.setattr(QApplication, "quit", lambda: None)
+    monkeypatch.setattr(QApplication, "exit", lambda: None)
     page = user.window.teach.content()
     assert page.may_close()
     page.teacher.add_files([str(folder_of(tmp_path / "with", [0], dot))], True)
@@ -190,7 +190,7 @@ def test_it_records_from_the_stream_that_is_open_in_explore(user, qtbot):
     with LoopbackStream([photo(0), photo(2)], rate=15) as stream:
         user.open(stream.url)
         page = user.window.teach.content()
-        user.window.tabs.setCurrentWidget(user.window.teach)
+        user.window.turn_to(user.window.teach)
         wait(lambda: user.player.playing)
         assert not page.teacher.draft.examples
         hold(page, qtbot, False, lambda: len(page.teacher.draft.examples) >= 3)
