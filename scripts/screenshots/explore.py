@@ -65,7 +65,7 @@ def _explore() -> None:
     sweep = window.explore.tools.pages[SWEEP]
     assert isinstance(sweep, SweepPlot)
     wait(lambda: sweep.result)
-    sweep.show_step(9)
+    sweep.show_step(7)
     wait(lambda: session.settled)
     _save(window, "sweep")
     window.close()

@@ -46,10 +46,10 @@ class AttributeView:
         self.index = evidence.attributes.index(name)
         self.label = OPPOSITES[name] if opposite else evidence.records[name].label
         self.sign = -1 if opposite else 1
-        self.score = float(self.oriented(evidence.scores[self.index]))
+        self.score = 1 - evidence.scores.item(self.index) if opposite else evidence.scores.item(self.index)
         self.present = self.score >= 0.5
-        self.reliable = bool(evidence.reliable[self.index])
-        self.seen = bool(evidence.seen[self.index])
+        self.reliable = not evidence.doubts.item(self.index)
+        self.seen = bool(evidence.seen.item(self.index))
         self.has_segments = bool(evidence.architecture.segment_side)
         self.verdict = verdict(self.present, self.reliable, self.seen)
 

@@ -1,9 +1,11 @@
 """The measurements of `splitface bench` that drive the real window. Times run until the screen has been painted."""
 
+import itertools
+import math
 import sys
 import tempfile
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
@@ -113,9 +115,13 @@ def launch(setup: Setup, _seconds: float) -> Figures:
     return {"window_s": watched.first_paint, "first_reading_s": read}
 
 
+def _sample_frames() -> Iterator[np.ndarray]:
+    return (frame.image for frame in file_frames(MOVING_SAMPLE))
+
+
 def stream(setup: Setup, seconds: float) -> Figures:
     """A 640×480 MJPEG stream at 30 frames a second, with the split live and a taught attribute."""
-    return _streamed(_with_taught(setup), seconds, lambda image: image)
+    return _streamed(_with_taught(setup), seconds, _sample_frames())
 
 
 def one_core(setup: Setup, seconds: float) -> Figures:
@@ -130,17 +136,24 @@ def one_core(setup: Setup, seconds: float) -> Figures:
     for thread in process.threads() if sys.platform == "linux" else ():
         psutil.Process(thread.id).cpu_affinity(core)
     process.cpu_affinity(core)
-    return _streamed(setup, seconds, lambda image: image)
+    return _streamed(setup, seconds, _sample_frames())
 
 
 def crowd(setup: Setup, seconds: float) -> Figures:
     """The same stream with four faces."""
-    return _streamed(
-        setup, seconds, lambda image: np.tile(cv2.resize(image, (320, 240), interpolation=cv2.INTER_AREA), (2, 2, 1))
-    )
+    halved = (cv2.resize(image, (320, 240), interpolation=cv2.INTER_AREA) for image in _sample_frames())
+    return _streamed(setup, seconds, (np.tile(image, (2, 2, 1)) for image in halved))
 
 
-def _streamed(setup: Setup, seconds: float, picture: Callable[[np.ndarray], np.ndarray]) -> Figures:
+def stand(setup: Setup, seconds: float) -> Figures:
+    """Present, while two visitors take turns with a few empty seconds between them."""
+    other = cv2.resize(read_photo(STILL_SAMPLE)[:384], (640, 480))
+    swaying = (np.roll(other, round(30 * math.sin(step / 15)), axis=1) for step in range(150))
+    nobody = [np.full_like(other, 110)] * 90
+    return _streamed(setup, seconds, itertools.chain(_sample_frames(), nobody, swaying, nobody), presenting=True)
+
+
+def _streamed(setup: Setup, seconds: float, pictures: Iterable[np.ndarray], presenting: bool = False) -> Figures:
     """Latency counts from the server's sending."""
     # Not at the top: `launch` must not time libraries that the window never loads.
     import psutil
@@ -148,15 +161,17 @@ def _streamed(setup: Setup, seconds: float, picture: Callable[[np.ndarray], np.n
     from splitface_gui.sources.loopback import LoopbackStream
 
     process, latencies, memory = psutil.Process(), list[float](), list[float]()
-    with LoopbackStream(picture(frame.image) for frame in file_frames(MOVING_SAMPLE)) as server:
+    with LoopbackStream(pictures) as server:
         watched, warm = _Watched(setup, server.url), time.perf_counter() + 3
+        watched.window.present(presenting)
         watched.until(lambda _: time.perf_counter() > warm)
         start = time.perf_counter()
         watched.frames.clear()
-        hurried = list[bool]()
+        hurried, moments = list[bool](), list[float]()
 
         def note(response: Response) -> bool:
             now = time.perf_counter()
+            moments.append(now - start)
             hurried.append(response.in_turns)
             latencies.append(now - server.sent[response.request.frame.index])
             if len(latencies) % 15 == 1:
@@ -167,11 +182,14 @@ def _streamed(setup: Setup, seconds: float, picture: Callable[[np.ndarray], np.n
         elapsed = time.perf_counter() - start
         faces = len(watched.session.placements)
         watched.end()
+    per_quarter = np.histogram(moments, 4, (0, elapsed))[0].tolist()
     quarter = max(1, len(memory) // 4)
     return {
         "seconds": seconds,
         "readings_per_s": round(len(latencies) / elapsed, 1),
         "pictures_per_s": round(len(watched.frames) / elapsed, 1),
+        "first_quarter_per_s": round(per_quarter[0] / (elapsed / 4), 1),
+        "last_quarter_per_s": round(per_quarter[-1] / (elapsed / 4), 1),
         "faces": faces,
         "share_in_turns": round(float(np.mean(hurried)), 2),
         "frame_to_screen": spread(latencies),

@@ -17,7 +17,7 @@ from splitface_gui.cli import options
 _MODULES = {
     "pipeline": ("stages", "baseline", "plain", "predict"),
     "networks": ("peak", "check"),
-    "on_screen": ("stream", "one_core", "crowd", "stroke", "launch"),
+    "on_screen": ("stream", "one_core", "crowd", "stand", "stroke", "launch"),
 }
 _PARTS = {part: module for module, parts in _MODULES.items() for part in parts}
 

@@ -57,6 +57,7 @@ class Session:
         self.clock = time.monotonic
         self._expiry = PaintExpiry()
         self._snapshot: Snapshot | None = None
+        self._snapshot_inputs: object = None
         self._submit = submit
         self._source = 0  # counts up with each feed
         self._request: Request | None = None
@@ -112,9 +113,13 @@ class Session:
     @property
     def snapshot(self) -> Snapshot | None:
         """The last response as it is shown, with the frame and the paint that it answers."""
-        if self.demo:
+        response = self.response
+        if self.demo or not response:
             return self.demo
-        if self._snapshot is None and (response := self.response):
+        # A stroke that is not answered yet changes none of these, and so costs no drawing of the tiles and rows.
+        inputs = response, self.selection, self.settings, self.presenting, self.mirrored
+        if self._snapshot is None or inputs != self._snapshot_inputs:
+            self._snapshot_inputs = inputs
             extras = response.unpainted, response.rival, response.rival_unpainted
             self._snapshot = Snapshot(
                 image=response.request.frame.image,
@@ -243,7 +248,6 @@ class Session:
         request = answer.request
         if (request.source, request.setup) != (self._source, self.setup):
             return
-        self._snapshot = None
         if isinstance(answer, Failure):
             self.response = None
             self.failure = answer
@@ -277,11 +281,10 @@ class Session:
             self.history.add(moment, self.evidence)
 
     def _forget(self) -> None:
-        self.response = self.failure = self._snapshot = None
+        self.response = self.failure = None
         self.history = History()
 
     def _edited(self) -> None:
-        self._snapshot = None
         self._ask()
         self.changed.emit()
 

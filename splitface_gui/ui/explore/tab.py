@@ -96,10 +96,10 @@ class ExploreTab(QWidget):
         downloading = JobBar(self.sources.download)
         downloading.text.setText("Downloading synthetic portraits: none shows a real person")
         self._transport_holder = holding(column(self.transport))
-        key = label("■ for", "yes"), label("■ against  ", "no")
+        self._key = holding(row(label("■ for", "yes"), label("■ against  ", "no")))
         contents: list[QLayout] = [
             column(self.titles[0], self.canvas, self._transport_holder, self.paint_bar, grows=self.canvas),
-            column(row(self.titles[1], *key, grows=self.titles[1]), self.split, self.tools, grows=self.split),
+            column(row(self.titles[1], self._key, grows=self.titles[1]), self.split, self.tools, grows=self.split),
             column(self.titles[2], self.panel, grows=self.panel),
         ]
         columns = list(map(holding, contents))
@@ -151,7 +151,8 @@ class ExploreTab(QWidget):
             self.banner.start()
         else:
             self.banner.stop()
-        self._transport_holder.setVisible(not presenting)
+        for widget in (self._transport_holder, self._key):
+            widget.setVisible(not presenting)
         self.footer.setText(_PRIVACY if presenting else TAGLINE)
         self._share_width()
         self.canvas.zoom_to_face()

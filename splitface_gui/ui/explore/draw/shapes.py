@@ -1,7 +1,9 @@
 """Words and rounded boxes in the theme's colours."""
 
+import functools
+
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFont, QPainter, QPen
+from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QPen
 from PySide6.QtWidgets import QWidget
 
 from splitface_gui.drawing.answer_rows import Layout
@@ -9,9 +11,12 @@ from splitface_gui.ui.theme import colour
 
 _LINE_SPACING = 1.2
 _ALIGN = {
-    "left": Qt.AlignmentFlag.AlignLeft,
-    "centre": Qt.AlignmentFlag.AlignHCenter,
-    "right": Qt.AlignmentFlag.AlignRight,
+    name: flag | Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextDontClip
+    for name, flag in zip(
+        ("left", "centre", "right"),
+        (Qt.AlignmentFlag.AlignLeft, Qt.AlignmentFlag.AlignHCenter, Qt.AlignmentFlag.AlignRight),
+        strict=True,
+    )
 }
 _TAG_GROUND = QColor(15, 17, 21, 205)  # over a photo, the theme's colours would not stand out
 
@@ -20,23 +25,30 @@ def unit_of(widget: QWidget) -> float:
     return _LINE_SPACING * widget.fontInfo().pixelSize()
 
 
-def set_type(painter: QPainter, unit: float, bold: bool = False) -> None:
+@functools.cache
+def _font(pixels: int, bold: bool) -> QFont:
     font = QFont()
-    font.setPixelSize(max(1, round(unit / _LINE_SPACING)))
+    font.setPixelSize(pixels)
     font.setWeight(QFont.Weight.DemiBold if bold else QFont.Weight.Normal)
-    painter.setFont(font)
+    return font
+
+
+@functools.lru_cache(maxsize=1024)
+def _elided(text: str, pixels: int, bold: bool, width: int) -> str:
+    return QFontMetrics(_font(pixels, bold)).elidedText(text, Qt.TextElideMode.ElideRight, width)
+
+
+def _pixels(unit: float) -> int:
+    return max(1, round(unit / _LINE_SPACING))
 
 
 def draw_words(
     painter: QPainter, box: QRectF, text: str, ink: str, unit: float, align: str = "left", bold: bool = False
-) -> float:
-    """One line, cut short with an ellipsis if it does not fit. Returns its width."""
-    set_type(painter, unit, bold)
-    metrics = painter.fontMetrics()
-    text = metrics.elidedText(text, Qt.TextElideMode.ElideRight, round(box.width()))
+) -> None:
+    """One line, cut short with an ellipsis if it does not fit."""
+    painter.setFont(_font(_pixels(unit), bold))
     painter.setPen(colour(ink))
-    painter.drawText(box, _ALIGN[align] | Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextDontClip, text)
-    return metrics.horizontalAdvance(text)
+    painter.drawText(box, _ALIGN[align], _elided(text, _pixels(unit), bold, round(box.width())))
 
 
 def draw_box(painter: QPainter, box: QRectF, ink: str, radius: float = 0, outline: str = "") -> None:
@@ -48,7 +60,7 @@ def draw_box(painter: QPainter, box: QRectF, ink: str, radius: float = 0, outlin
 
 def draw_tag(painter: QPainter, anchor: QPointF, text: str, unit: float) -> None:
     """White words on a dark ground, placed by their top left corner."""
-    set_type(painter, unit)
+    painter.setFont(_font(_pixels(unit), False))
     box = QRectF(anchor.x(), anchor.y(), painter.fontMetrics().horizontalAdvance(text) + 0.9 * unit, 1.4 * unit)
     painter.setPen(Qt.PenStyle.NoPen)
     painter.setBrush(_TAG_GROUND)
@@ -59,7 +71,7 @@ def draw_tag(painter: QPainter, anchor: QPointF, text: str, unit: float) -> None
 
 def draw_banner(painter: QPainter, area: QRectF, text: str, unit: float) -> None:
     """A tag that wraps, at the top of an area."""
-    set_type(painter, unit)
+    painter.setFont(_font(_pixels(unit), False))
     flags = Qt.AlignmentFlag.AlignHCenter | Qt.TextFlag.TextWordWrap
     box = painter.boundingRect(area.adjusted(unit, unit, -unit, 0), flags, text)
     painter.setPen(Qt.PenStyle.NoPen)

@@ -1,10 +1,12 @@
 """The split face: a tile for each predictor, with its pixels, its map and its vote."""
 
+import functools
 import math
 from collections.abc import Mapping
+from typing import NamedTuple
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
+from PySide6.QtCore import QRectF, QSizeF, Qt
 from PySide6.QtGui import QImage, QPainter
 
 from splitface_gui.analysis.predictor_names import as_seen, plain_name
@@ -12,13 +14,63 @@ from splitface_gui.analysis.view import Voter
 from splitface_gui.drawing.tiles import GRID, TILES, Tiles
 from splitface_gui.model.inputs import FULL_BOX
 from splitface_gui.ui.explore.draw.shapes import draw_box, draw_words
-from splitface_gui.ui.pictures import to_rect
 from splitface_gui.ui.theme import colour
 from splitface_gui.workspace.snapshot import Snapshot
 
 _FADED = 0.13  # the opacity of a dropped segment's pixels
 _MAGNIFIED = {"EP": 1.9, "NS": 2.2}  # at the scale of the others, these would be too small to see
 _HEAD, _NECK, _SHOULDERS = (39, 38, 139, 186), (69, 170, 109, 212), (22, 196, 156, 260)  # in the aligned frame
+
+
+Rect = tuple[float, float, float, float]  # left, top, width, height
+
+
+class _Places(NamedTuple):
+    """Where things go in a tile, from its top left corner."""
+
+    size: tuple[float, float]
+    unit: float
+    stage: Rect  # the room for the face
+    title: Rect
+    vote: Rect
+
+    def of_box(self, box: tuple[int, ...], mirrored: bool = False, magnified: float = 1) -> QRectF:
+        """The place of a box of the aligned frame, when the whole face fills the stage."""
+        x, y, width, height = self.stage
+        whole_left, whole_top, whole_right, whole_bottom = FULL_BOX
+        scale = min(width / (whole_right - whole_left), height / (whole_bottom - whole_top))
+        left, top, right, bottom = box
+        across = (-scale if mirrored else scale) * (left + right - whole_left - whole_right) / 2
+        down = scale * (top + bottom - whole_top - whole_bottom) / 2
+        scale = min(scale * magnified, width / (right - left))
+        wide, tall = scale * (right - left), scale * (bottom - top)
+        return QRectF(x + (width - wide) / 2 + across, y + (height - tall) / 2 + down, wide, tall)
+
+
+def _places(size: tuple[float, float], unit: float) -> _Places:
+    width, height = size
+    unit = min(0.92 * unit, width / 6.2, height / 7.5)
+    left, inner, foot = 0.3 * unit, width - 0.6 * unit, height - 2.55 * unit
+    stage = left, 0.35 * unit, inner, foot - 0.35 * unit
+    vote = left + 0.2 * unit, foot + 1.3 * unit, inner - 0.4 * unit, unit
+    return _Places(size, unit, stage, (left, foot + 0.2 * unit, inner, unit), vote)
+
+
+@functools.lru_cache(maxsize=3 * len(TILES))
+def _card(places: _Places, title: str, ink: str, pointed: bool, ratio: float, _theme: int) -> QImage:
+    """All of a tile that does not move. The crop goes on a plain silhouette, so no pixel shows that it lacks."""
+    card = QImage((QSizeF(*places.size) * ratio).toSize(), QImage.Format.Format_RGB32)
+    card.setDevicePixelRatio(ratio)
+    card.fill(colour("window"))
+    with QPainter(card) as painter:
+        draw_box(painter, QRectF(0, 0, *places.size), "panel", 0.5 * places.unit, "accent" * pointed)
+        draw_words(painter, QRectF(*places.title), title, ink, places.unit, "centre")
+        painter.setClipRect(places.of_box(FULL_BOX))
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(colour("hover"))
+        for box in (_HEAD, _NECK, _SHOULDERS):
+            painter.drawEllipse(places.of_box(box))
+    return card
 
 
 class SplitDrawing:
@@ -61,51 +113,26 @@ class SplitDrawing:
     ) -> None:
         """`brightness` takes the place of `voting` while tiles fade."""
         brightness = brightness or self.voting
+        ratio = painter.device().devicePixelRatioF()
         for name, cell in self.cells(area, unit).items():
-            small = min(0.92 * unit, cell.width() / 6.2, cell.height() / 7.5)
-            draw_box(painter, cell, "panel", 0.45 * unit, "accent" if name == pointed else "")
-            inner = cell.adjusted(0.3 * small, 0.35 * small, -0.3 * small, -0.2 * small)
-            stage = inner.adjusted(0, 0, 0, -2.35 * small)
-            title, vote = (QRectF(inner.x(), stage.bottom() + y * small, inner.width(), small) for y in (0.2, 1.3))
+            places = _places(cell.size().toTuple(), unit)
             absence = self._absences.get(name)
-            ink = "text" if self._view and not absence else "muted"
-            draw_words(painter, title, plain_name(name, self._mirrored), ink, small, "centre")
-            self._draw_pixels(painter, name, stage, brightness[name])
-            if absence:
-                draw_words(painter, stage, absence, "muted", small, "centre", bold=True)
-                draw_words(painter, vote, "no vote", "muted", 0.9 * small, "centre")
-            elif self._view:
-                draw_lean(painter, vote.adjusted(0.2 * small, 0, -0.2 * small, 0), self._view.voters[name], small)
-
-    def _draw_pixels(self, painter: QPainter, name: str, stage: QRectF, brightness: float) -> None:
-        """The crop lies where it belongs on a plain silhouette, so no pixel shows that the predictor does not get."""
-        whole = to_rect(FULL_BOX)
-        scale = min(stage.width() / whole.width(), stage.height() / whole.height())
-
-        def placed(box: tuple[int, ...]) -> QRectF:
-            offset = (to_rect(box).center() - whole.center()) * scale
-            rect = QRectF(QPointF(), to_rect(box).size() * scale)
-            rect.moveCenter(stage.center() + QPointF(-offset.x() if self._mirrored else offset.x(), offset.y()))
-            return rect
-
-        painter.save()
-        painter.setClipRect(placed(FULL_BOX))
-        painter.setPen(Qt.PenStyle.NoPen)
-        painter.setBrush(colour("hover"))
-        for box in (_HEAD, _NECK, _SHOULDERS):
-            painter.drawEllipse(placed(box))
-        painter.restore()
-        if self._view:
-            rect = placed(self._view.voters[name].box)
-            if name in _MAGNIFIED:
-                centre = rect.center()
-                rect.setSize(rect.size() * min(_MAGNIFIED[name], stage.width() / rect.width()))
-                rect.moveCenter(centre)
-            painter.setOpacity(_FADED + (1 - _FADED) * brightness)
-            painter.drawImage(
-                rect.topLeft().toPoint(), self.picture(name, rect.size(), painter.device().devicePixelRatioF())
-            )
-            painter.setOpacity(1)
+            title = plain_name(name, self._mirrored), "text" if self._view and not absence else "muted"
+            painter.save()
+            painter.translate(cell.topLeft())
+            painter.drawImage(0, 0, _card(places, *title, name == pointed, ratio, colour("panel").rgb()))
+            if self._view:
+                voter = self._view.voters[name]
+                place = places.of_box(voter.box, self._mirrored, _MAGNIFIED.get(name, 1))
+                painter.setOpacity(_FADED + (1 - _FADED) * brightness[name])
+                painter.drawImage(place.topLeft().toPoint(), self.picture(name, place.size(), ratio))
+                painter.setOpacity(1)
+                if absence:
+                    draw_words(painter, QRectF(*places.stage), absence, "muted", places.unit, "centre", bold=True)
+                    draw_words(painter, QRectF(*places.vote), "no vote", "muted", 0.9 * places.unit, "centre")
+                else:
+                    _draw_lean(painter, QRectF(*places.vote), voter, places.unit)
+            painter.restore()
 
     def picture(self, name: str, size: QSizeF, ratio: float, heat: np.ndarray | None = None) -> QImage:
         """One predictor's crop under its CAM, or under another map of the aligned frame."""
@@ -120,7 +147,7 @@ class SplitDrawing:
         return self._pictures[name, width, height]
 
 
-def draw_lean(painter: QPainter, box: QRectF, voter: Voter, unit: float) -> None:
+def _draw_lean(painter: QPainter, box: QRectF, voter: Voter, unit: float) -> None:
     """A bar from the middle, rightwards for yes and leftwards for no. It is grey if the committee ignores it."""
     lean = math.tanh(voter.odds / 2)  # 2 * probability - 1
     side = "yes" if lean >= 0 else "no"
