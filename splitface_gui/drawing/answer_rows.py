@@ -59,7 +59,10 @@ class Layout:
 def section_of(row: Row) -> Section:
     if row.ours.now.claim:
         return Section.SEES
-    if row.changed or row.disputed:
+    lead = row.ours.now.lead
+    # A real cover has no "before" to compare with, but an unknown answer whose part it hides is its doing.
+    silenced = row.ours.now.claim is None and not lead.seen and lead.evidence.detected.sensed.any()
+    if row.changed or row.disputed or silenced:
         return Section.CHANGED
     return Section.UNSURE if row.ours.now.claim is None else Section.ABSENT
 
@@ -126,6 +129,10 @@ def lay_out_rows(
     for section in Section:
         members = [row for row in rows if (sections[row.topic] if sections else section_of(row)) == section]
         if not members:
+            if section == Section.SEES and rows and folded is not None:
+                layout.add(
+                    1.75, None, Shape((0.2, 0.25, width, 1.4), "muted", "Sees none of its attributes for sure", 0.95)
+                )
             continue
         title = section.value
         foldable = folded is not None and section in FOLDED
@@ -201,7 +208,7 @@ def lay_out_score(comparison: Comparison, width: float) -> Layout:
         return layout
     layout.add(0.4, None)
     if scores:
-        layout.add(1.4, None, Shape((0.7, 0, inner, 1.3), "muted", "The answers before the paint are now:", 0.9))
+        layout.add(1.4, None, Shape((0.7, 0, inner, 1.3), "muted", "What became of the answers", 0.9))
         longest = max(1, *(counts.total() for counts in scores.values()))
         for title, counts in scores.items():
             name = Shape((0.7, 0.15, 4.6, 1.25), "text", title.removesuffix(" network"), bold=title == comparison.title)
@@ -214,7 +221,7 @@ def lay_out_score(comparison: Comparison, width: float) -> Layout:
     else:
         count = sum(row.disputed for row in comparison.rows)
         layout.add(1.3, None, Shape((0.7, 0, inner, 1.3), "text", "Something covers the face", bold=True))
-        words = f"It disagrees with {comparison.rival_in_words} on {count or 'none'}."
+        words = f"Disputed by {comparison.rival_in_words}: {count or 'none'}"
         layout.add(1.3, None, Shape((0.7, 0, inner, 1.3), "muted", words, 0.9))
     layout.add(0.4, None)
     layout.shapes.insert(0, Shape((0, 0, width, layout.height), "panel"))

@@ -23,7 +23,7 @@ class StandBanner(QFrame):
         self.setObjectName("notice")
         self.title, self.hint = label(role="prompt"), label()
         for line in (self.title, self.hint):
-            line.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+            line.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
             line.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.camera = push_button("Use the camera", open_camera)
         self.camera.setShortcut(Qt.Key.Key_Return)

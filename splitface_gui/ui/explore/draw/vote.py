@@ -13,7 +13,7 @@ from splitface_gui.workspace.snapshot import Snapshot
 HEIGHT = 9.4  # in units
 TITLE = 1.8  # the height of the line that has the answer
 _ROW = 1.02
-_LABEL, _NOTE, _END = 6.6, 5.8, 1.9  # the widths of the two columns of words, and of "no" and "yes"
+_LABEL, _NOTE, _END = 7.2, 5.6, 1.9  # the widths of the two columns of words, and of "no" and "yes"
 _LEAST_REACH = 2.5  # log odds that the axis spans on each side at least, so that a weak vote looks weak
 
 
