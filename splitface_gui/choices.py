@@ -2,7 +2,7 @@
 
 COMMITTEES = {
     "weighted": "Weighted vote",
-    "hrp": "Best part alone (HRP)",
+    "hrp": "Best one alone (HRP)",
     "nsa-product": "Best five, multiplied (NSA)",
     "nsa-median": "Best five, the middle one (NSA)",
     "full": "Whole face alone (FULL)",

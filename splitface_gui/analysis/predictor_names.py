@@ -2,7 +2,7 @@
 
 PLAIN_NAMES = {
     "FULL": "whole face",
-    "GP": "all combined",
+    "GP": "joint reading",
     "UL12": "top left",
     "U12": "top half",
     "UR12": "top right",

@@ -19,10 +19,10 @@ _CHANGE_WORDS = {Change.KEPT: "kept", Change.LOST: "can't tell", Change.FLIPPED:
 
 
 class Section(StrEnum):
-    SEES = "Sees"
+    SEES = "Says yes"
     CHANGED = "Changed by the cover"
     UNSURE = "Can't tell"
-    ABSENT = "Does not see"
+    ABSENT = "Says no"
 
 
 FOLDED = frozenset({Section.UNSURE, Section.ABSENT})  # until the user opens them
@@ -87,6 +87,8 @@ def _note(row: Row) -> tuple[str, str]:
         words, ink = answer_in_words(row.rival)
         if row.rival.now.claim and row.rival.now.label != row.ours.now.label:
             words = row.rival.now.label.lower()
+        elif row.rival.was and row.rival.change == Change.LOST:
+            words = f"{'yes' if row.rival.was.claim else 'no'} → {words}"
         return f"{_network(row.rival)}: {words}", "flipped" if ink == "flipped" else "muted"
     was = row.ours.was
     return (f"before the paint: {was.verdict}" if was and row.changed else ""), "muted"
@@ -97,6 +99,8 @@ def _add_row(layout: Layout, row: Row, section: Section, chosen: bool, pinned: b
     large = section == Section.SEES
     height = {Section.SEES: 2.9, Section.CHANGED: 2.6}.get(section, 1.6)
     words, ink = answer_in_words(row.ours)
+    if row.ours.change == Change.LOST:
+        words = f"now {words}"
     note, note_ink = _note(row) if section not in FOLDED else ("", "")
     line = (0.2, height - 1.3) if note else (0, height)  # the top and the height of the label's line
     room = 0.42 * len(words) + 0.5
@@ -130,9 +134,7 @@ def lay_out_rows(
         members = [row for row in rows if (sections[row.topic] if sections else section_of(row)) == section]
         if not members:
             if section == Section.SEES and rows and folded is not None:
-                layout.add(
-                    1.75, None, Shape((0.2, 0.25, width, 1.4), "muted", "Sees none of its attributes for sure", 0.95)
-                )
+                layout.add(1.75, None, Shape((0.2, 0.25, width, 1.4), "muted", "Says yes to nothing", 0.95))
             continue
         title = section.value
         foldable = folded is not None and section in FOLDED
@@ -189,10 +191,13 @@ def row_in_full(row: Row) -> list[str]:
 
 
 def _score_bar(counts: Counter[Change], left: float, width: float, longest: int) -> list[Shape]:
+    lengths = {outcome: width * counts[outcome] / longest for outcome in Change if counts[outcome]}
+    # Each piece is wide enough for a digit, at the cost of the widest, so that equal totals stay equally long.
+    widened = {outcome: max(1.1, length) for outcome, length in lengths.items()}
     shapes = []
-    least = 1.0  # wide enough for a digit
-    for outcome in (each for each in Change if counts[each]):
-        length = least + (width - len(Change) * least) * counts[outcome] / longest
+    for outcome, length in widened.items():
+        if outcome == counts.most_common(1)[0][0]:
+            length = max(1.1, length - sum(widened.values()) + sum(lengths.values()))
         box = left, 0.15, length - 0.12, 1.25
         shapes += [Shape(box, _CHANGE_INKS[outcome]), Shape(box, "on_bar", str(counts[outcome]), 0.9, "centre", True)]
         left += length
@@ -212,7 +217,7 @@ def lay_out_score(comparison: Comparison, width: float) -> Layout:
         longest = max(1, *(counts.total() for counts in scores.values()))
         for title, counts in scores.items():
             name = Shape((0.7, 0.15, 4.6, 1.25), "text", title.removesuffix(" network"), bold=title == comparison.title)
-            layout.add(1.55, None, name, *_score_bar(counts, 5.5, inner - 4.1, longest))
+            layout.add(1.55, None, name, *_score_bar(counts, 5.5, inner - 4.7, longest))
         keys = []
         for left, outcome in zip((0.7, 4.6, 10.4), Change, strict=True):
             keys.append(Shape((left, 0.42, 0.6, 0.6), _CHANGE_INKS[outcome]))

@@ -35,7 +35,8 @@ class Tiles:
     def __init__(self, view: AttributeView) -> None:
         self._view = view
         self._grey = cv2.cvtColor(view.evidence.image, cv2.COLOR_RGB2GRAY)
-        self._hidden = view.evidence.hidden_from(view.index).view(np.uint8)
+        # What lies beyond the frame stays grey, or it would look like paint that nobody put there.
+        self._hidden = (view.evidence.hidden_from(view.index) & ~view.evidence.detected.aligned.outside).view(np.uint8)
         self._cams = {name: grid for name in TILES if (grid := view.cam(name)) is not None}
         # One scale serves all the maps, so that a weak voter looks weak.
         peak = max((float(np.abs(grid).max()) for grid in self._cams.values()), default=0)

@@ -70,4 +70,5 @@ def _weighted_rows(view: AttributeView, mirrored: bool) -> list[VoteRow]:
 def vote_rows(view: AttributeView, mirrored: bool = False) -> list[VoteRow]:
     """At most five rows, and then their sum."""
     rows = (_weighted_rows if view.evidence.committee == "weighted" else _ranked_rows)(view, mirrored)
-    return [*rows, VoteRow("answer", f"score {view.score:.2f}", [Piece(SUM, 0, sum(view.pieces.values()))])]
+    note = f"score {view.score:.2f}" if view.reliable else "not enough"
+    return [*rows, VoteRow("sum", note, [Piece(SUM, 0, sum(view.pieces.values()))])]

@@ -56,7 +56,10 @@ class MainWindow(QMainWindow):
             action(self, title, functools.partial(self.tabs.setCurrentIndex, number), f"Ctrl+{number + 1}")
         brand = label("SplitFace", "brand")
         self.settings = settings_button(self, self.explore, self.session)
-        self._header = holding(row(brand, self.tabs, None, self.explore.buttons, self.settings, spacing=2))
+        self._sources = holding(row(self.explore.sources.camera, self.explore.sources.open, spacing=2))
+        self._header = holding(
+            row(brand, self.tabs, None, self._sources, self.explore.buttons, self.settings, spacing=2)
+        )
         self._header.setContentsMargins(0, 0, 8, 0)
         self.setCentralWidget(holding(column(self._header, self.pages, grows=self.pages, spacing=0)))
         self.setAcceptDrops(True)
@@ -111,7 +114,8 @@ class MainWindow(QMainWindow):
     def _turned(self, number: int) -> None:
         self.pages.setCurrentIndex(number)
         exploring = self.pages.currentWidget() is self.explore
-        self.explore.buttons.setEnabled(exploring)
+        self.explore.buttons.setVisible(exploring)
+        self._sources.setVisible(exploring or self.pages.currentWidget() is self.teach)
         if not exploring:  # nobody is watching, and the other tabs need the cores
             self.explore.player.play(False)
             self.present(False)

@@ -70,7 +70,7 @@ def test_a_committee_shows_its_own_working(user, committee, voters):
 
 
 def test_the_answers_lead_with_what_it_sees_and_fold_the_rest(user):
-    assert user.words[:2] == ["Sees", "Smiling"] and "Hat" not in user.words and not user.tab.panel.score.height()
+    assert user.words[:2] == ["Says yes", "Smiling"] and "Hat" not in user.words and not user.tab.panel.score.height()
     user.click_row(Section.ABSENT)
     assert {"Hat", "Facial hair"} <= {*user.words} and "No beard" not in user.words
     user.click_row("Wearing_Hat")

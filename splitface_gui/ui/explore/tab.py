@@ -89,8 +89,7 @@ class ExploreTab(QWidget):
         stop.hide()
         self.exports.recorder.job.busy_changed.connect(stop.setVisible)
         save = menu_button(self, "Save", "export", self.exports.menu)
-        sources = self.sources.camera, self.sources.open
-        return holding(row(stop, *sources, tool_button(lesson), tool_button(present), save, spacing=2))
+        return holding(row(tool_button(lesson), tool_button(present), save, stop, spacing=2))
 
     def _lay_out(self) -> None:
         downloading = JobBar(self.sources.download)

@@ -22,12 +22,11 @@ def _explanation(view: AttributeView) -> str:
     return view.reason or (f"{parts} of the {len(SEGMENTS)} parts voted." if view.has_segments else "")
 
 
-def _span(snapshot: Snapshot, rows: list[VoteRow]) -> tuple[float, float]:
+def _reach(snapshot: Snapshot, rows: list[VoteRow]) -> float:
     """The axis holds the vote before the paint too, so painting makes the bars shrink and not the axis."""
     if snapshot.comparison and snapshot.attribute and (unpainted := snapshot.comparison.unpainted):
         rows = rows + vote_rows(AttributeView.for_people(unpainted, snapshot.attribute))
-    ends = [piece.end for row in rows for piece in row.pieces]
-    return min(-_LEAST_REACH, *ends), max(_LEAST_REACH, *ends)
+    return max(_LEAST_REACH, *(abs(piece.end) for row in rows for piece in row.pieces))
 
 
 def draw_verdict(painter: QPainter, view: AttributeView, area: QRectF, unit: float, reserved: float = 0) -> None:
@@ -46,9 +45,7 @@ def draw_pieces(
     rows = vote_rows(snapshot.view, snapshot.mirrored)
     top = area.y() + (TITLE + 1.3) * unit
     axis = QRectF(area.x(), top, area.width(), len(rows) * _ROW * unit).adjusted((_LABEL + _NOTE) * unit, 0, 0, 0)
-    low, high = _span(snapshot, rows)
-    scale = (axis.width() - 2 * _END * unit) / (high - low)
-    zero = axis.x() + _END * unit - low * scale
+    zero, scale = axis.center().x(), (axis.width() / 2 - _END * unit) / _reach(snapshot, rows)
     places = {}
     painter.setPen(QPen(colour("absent"), 1))
     painter.drawLine(QLineF(zero, axis.top(), zero, axis.bottom()))
