@@ -1,4 +1,7 @@
-"""Measure one person's expression, taught from alternate frames of two recordings a side and read on the rest."""
+"""Measure one person's expression, taught from alternate frames of two recordings a side and read on the rest.
+
+DATA needs celeba/, and video/ with the clips that `EXPRESSIONS` names, from LivePortrait's examples and py-feat.
+"""
 
 from pathlib import Path
 

@@ -66,16 +66,16 @@ class Draft:
     def taught(self, name: str, model_name: str, progress: Callable[[float], None]) -> "Draft":
         """Teach and store it, along with whatever examples were stored meanwhile.
 
-        If it was forgotten meanwhile, nothing is stored, and the result is a new draft with the same faces.
-        `name` is for a new attribute, and `model_name` for that or for one whose model is gone.
+        If its examples were deleted meanwhile, nothing is stored, and the result is a new draft with the same faces.
+        `name` and `model_name` are for a new attribute. A stored one keeps its name, and its model if that is there.
         """
         with store.locked(lambda: progress(0)):
-            if self.name and not store.is_stored(self.name):
+            stored = Draft.of(self.name) if self.name and store.is_stored(self.name) else Draft()
+            if stored.name != self.name or (self.saved and not stored.saved and not stored.damage):
                 return Draft(examples=self.examples)
             model = (self.name and store.model_of(self.name)) or open_model(model_name)
-            if self.name:
-                name, examples = self.name, merged(self.saved, self.examples, Draft.of(self.name).saved or self.saved)
-            else:
-                name, examples = store.checked_name(name, model.attributes), self.examples
+            name = self.name or store.checked_name(name, model.attributes)
+            if not self.name:
                 store.check_free(name)
+            examples = merged(self.saved, self.examples, stored.saved or self.saved)
             return Draft(name, teach(name, examples, model, progress), examples, examples)

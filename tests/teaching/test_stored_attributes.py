@@ -92,6 +92,15 @@ def test_adding_keeps_the_model_unless_another_is_named(splitface, folders, more
     assert (fitting("ordinary"), fitting("live")) == ((), ("Dot",))
 
 
+def test_a_draft_does_not_overwrite_an_import_that_took_its_name(taught, tmp_path):
+    draft = Draft.of("Dot")
+    store.share("Dot", tmp_path / "plain.taught")
+    store.forget("Dot")
+    store.import_file(tmp_path / "plain.taught")
+    assert not draft.taught("Dot", "live", lambda _: None).name
+    assert not keys("Dot")
+
+
 class Face:
     def __init__(self, key):
         self.key = key
