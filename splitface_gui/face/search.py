@@ -96,8 +96,9 @@ class Search:
             *(functools.partial(self._mirrored, window) for window in windows.side_windows(self._size, self._quarters)),
             self._wide,
             self._zoom_on_hints,
-            functools.partial(self._rotated, None, 1 + step // 5 % 3),
         ]
+        if not self._followed:  # a followed face shows which way is up, and a covered one can pass for upside down
+            last_resorts.append(functools.partial(self._rotated, None, 1 + step // 5 % 3))
         last_resorts[step % len(last_resorts)]()
 
     def _whole(self) -> None:

@@ -2,6 +2,8 @@ import cv2
 import numpy as np
 import pytest
 
+from scripts.measure.crossings import outcomes
+from scripts.measure.finding_cases import Case
 from splitface_gui import read_photo
 from splitface_gui.face.cuts import CutDetector
 from splitface_gui.face.finder import FaceFinder
@@ -33,6 +35,20 @@ def test_two_people_keep_their_ids_through_a_crossing(finder, shots, front, focu
         orders.append([number for _, number in sorted((face.box[0], number) for number, face in faces.items())])
     assert len(orders[0]) == 2 and orders[-1] == orders[0][::-1]
     assert orders[10] == orders[0][:1]
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_masked_face_keeps_its_id_as_it_passes_slowly_before_a_bare_one(finder, shots, seed):
+    """The mesh prefers the bare face, and a search for the lost one can take the masked one to be upside down."""
+    front, back = (Case(shot.copy(), finder.find(shot)[0].points) for shot in (shots[::-1] if seed % 2 else shots))
+    cv2.rectangle(front.image, (60, 115), (180, 190), (90, 120, 200), cv2.FILLED)
+    assert all(outcomes(finder, (front, back), seed).values())
+
+
+def test_a_face_that_is_alone_needs_no_template(finder, shots, monkeypatch):
+    monkeypatch.setattr("splitface_gui.face.tracker.Template", None)
+    tracker = Tracker(finder)
+    assert [list(tracker.update(shots[0], step / 30)) for step in range(3)] == [[0]] * 3
 
 
 def test_in_a_hurry_the_other_faces_take_turns_and_keep_their_ids(finder, shots):

@@ -1,4 +1,4 @@
-"""Hard pictures made from ordinary photos, with the places of their faces known. measure_finding.py scores them."""
+"""Hard pictures made from ordinary photos, with the places of their faces known."""
 
 import cmath
 from collections.abc import Callable, Iterator
@@ -10,8 +10,12 @@ import numpy as np
 import skimage
 
 from splitface_gui import read_photo
+from splitface_gui.datasets.face_cache import labelled_face
+from splitface_gui.datasets.layouts import load_dataset
 from splitface_gui.face import affine
 from splitface_gui.face.alignment import alignment
+from splitface_gui.face.finder import FaceFinder
+from splitface_gui.face.points import CHIN, LEFT_EYE, NOSE, RIGHT_EYE, Landmarks
 
 Random = np.random.Generator
 FRAME = (640, 480)
@@ -25,6 +29,22 @@ _NO_PERSON = (
 class Case(NamedTuple):
     image: np.ndarray
     points: np.ndarray  # the face's 21, as found in the unchanged photo
+
+
+def celeba_cases(finder: FaceFinder, data: Path, split: str, count: int) -> list[Case]:
+    """A fixed sample of CelebA's photos, less those in which no face is found."""
+    images = map(read_photo, load_dataset(data / "celeba").splits[split].sample(count).photos)
+    found = ((image, finder.find(image)) for image in images)
+    return [Case(image, labelled_face(faces, affine.size_of(image), True).points) for image, faces in found if faces]
+
+
+def point_error(face: Landmarks, case: Case) -> float:
+    """The mean error of the eyes and nose that are in the frame, as a fraction of the distance from eyes to chin."""
+    judged = [LEFT_EYE, RIGHT_EYE, NOSE]
+    truth = case.points[judged]
+    inside = ((truth >= -2) & (truth <= np.add(affine.size_of(case.image), 2))).all(axis=1)
+    errors = np.linalg.norm(face.points[judged] - truth, axis=1)[inside]
+    return float(errors.mean() / np.linalg.norm(case.points[CHIN] - truth[:2].mean(axis=0)))
 
 
 def turned(case: Case, quarters: int) -> Case:
@@ -90,11 +110,11 @@ def framed(case: Case, box: tuple[float, float, float, float], size: affine.Size
     return Case(affine.warp(case.image, matrix, size), affine.apply(matrix, case.points))
 
 
-def pasted(frame: np.ndarray, case: Case, nose: complex, height: float, oval: bool = True) -> np.ndarray:
-    """Draws the head as an oval or a rectangle, with a face of that height, and returns the face's points."""
-    placing = affine.similarity(height / 103, 89 + 134j, nose)
+def pasted(frame: np.ndarray, case: Case, nose: complex, height: float, tilt: float = 0) -> np.ndarray:
+    """Draw the head as an oval, with a face of that height and tilt in radians, and return the face's points."""
+    placing = affine.similarity(cmath.rect(height / 103, tilt), 89 + 134j, nose)
     matrix = affine.compose(placing, alignment(case.points))
-    shape = cv2.ellipse(np.full((218, 178), not oval, np.uint8), ((89, 120), (130, 190), 0), (1,), -1)
+    shape = cv2.ellipse(np.zeros((218, 178), np.uint8), ((89, 120), (112, 190), 0), (1,), -1)
     size = affine.size_of(frame)
     cv2.copyTo(affine.warp(case.image, matrix, size), affine.resample(shape, placing, size, cv2.INTER_NEAREST), frame)
     return affine.apply(matrix, case.points)
@@ -123,26 +143,32 @@ def half_beside(case: Case, other: Case, random: Random) -> Case:
     return Case(np.hstack([whole, case.image[:, :cut]]), np.add(case.points, (whole.shape[1], 0)))
 
 
-def crossing(front: Case, back: Case, random: Random) -> Iterator[tuple[np.ndarray, float, np.ndarray, np.ndarray]]:
-    """Two heads change places, at 15 frames a second. Yields the frame, its time, and the front's and back's points."""
-    backdrop = room(random)
-    steps = int(random.integers(18, 46))
-    height = random.uniform(90, 150)
-    other_size = random.uniform(0.8, 1.15)
-    lower = random.uniform(-25, 25)
-    reach = random.choice([-170, 170])
-    stands = random.choice(["neither", "neither", "front", "back"])
-    oval = random.random() < 0.5
+def crossing(front: Case, back: Case, random: Random) -> Iterator[tuple[float, Case, Case]]:
+    """Two heads change places. Yields each frame's time, and the frame with the points of each.
+
+    Crossings are hardest when they are slow, the heads are level and of one size, and the one behind stands still. So
+    most of these are like that. Both heads sway and change size a little, so that no template fits for long.
+    """
+    size = (520, 218) if random.random() < 0.7 else FRAME
+    backdrop, noise = cv2.resize(room(random), size), random.integers(0, 6, (size[1] + 16, size[0], 3), np.uint8)
+    rate, steps = random.choice([15, 25, 30]), int(random.integers(25, 60))
+    heights, levels = 103 * random.normal(1, 0.05, 2), size[1] / 2 + random.normal(20, 5, 2)
+    reaches = random.choice([-170, 170]) * random.choice([(1, 0), (0.7, -0.7), (0, -1)], p=[0.55, 0.35, 0.1])
+    bobs, phases = reaches * random.uniform(0, 0.015), random.uniform(0, 2 * np.pi, 2)
+    growths, sways = random.normal(0, 0.05, (2, 2))
     for step, along in enumerate(np.linspace(-1, 1, steps)):
-        frame = backdrop.copy()
-        shift = reach * along * (1 if stands == "neither" else 1.3)
-        behind = pasted(frame, back, complex(320 - shift * (stands != "back"), 240 + lower), height * other_size, oval)
-        yield (
-            frame,
-            step / 15,
-            pasted(frame, front, complex(320 + shift * (stands != "front"), 240), height, oval),
-            behind,
-        )
+        frame, time = backdrop.copy(), step / rate
+        noses = size[0] / 2 + reaches * along + 1j * (levels + bobs * np.sin(4 * np.pi * time + phases))
+        sizes, tilts = heights * (1 + growths * along), sways * np.sin(2 * np.pi * time + phases)
+        behind = pasted(frame, back, noses[1], sizes[1], tilts[1])
+        in_front = pasted(frame, front, noses[0], sizes[0], tilts[0])
+        frame = cv2.add(frame, noise[step % 16 :][: size[1]])
+        yield time, Case(frame, in_front), Case(frame, behind)
+
+
+def yaw(case: Case) -> float:
+    """How far the head is turned: the nose's distance from the middle of the aligned frame, in pixels."""
+    return abs(affine.apply(alignment(case.points), case.points)[NOSE, 0] - 89)
 
 
 def scenery(count: int, random: Random) -> Iterator[np.ndarray]:
