@@ -68,6 +68,13 @@ class AttributeView:
         return self.evidence.reason(self.index)
 
     @property
+    def tested_on(self) -> str:
+        """What its accuracy was measured on. It is empty for an imported model, which has no such figure."""
+        if self.evidence.taught_at(self.index):
+            return "your examples"
+        return "" if self.evidence.model.imported else "whole faces"
+
+    @property
     def accuracy(self) -> tuple[float, float]:
         """The weighted committee's and guessing's, on whole validation faces or a taught one's held-out examples."""
         calibration = self.evidence.calibration

@@ -185,9 +185,10 @@ def row_in_full(row: Row) -> list[str]:
         lines.append(f"Before the paint: {row.ours.was.verdict}.")
     if row.rival:
         lines.append(f"{_network(row.rival)}: {answer_in_words(row.rival)[0]}.")
-    right, guessing = lead.accuracy
-    tested = "your examples" if lead.evidence.taught_at(lead.index) else "whole faces"
-    return [*lines, f"“{lead.label}” is right on {right:.0%} of {tested}, where guessing gets {guessing:.0%}."]
+    if lead.tested_on:
+        right, guessing = lead.accuracy
+        lines.append(f"“{lead.label}” is right on {right:.0%} of {lead.tested_on}, where guessing gets {guessing:.0%}.")
+    return lines
 
 
 def _score_bar(counts: Counter[Change], left: float, width: float, longest: int) -> list[Shape]:

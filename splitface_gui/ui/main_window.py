@@ -156,7 +156,7 @@ class MainWindow(QMainWindow):
     def _fit_type(self) -> None:
         """Explore's type grows with the window, so that a large screen shows the same picture, not an emptier one."""
         height = min(self.height(), 9 / 16 * self.width())
-        sheet = type_sheet(round(height / 42 if self.session.presenting else max(12, 4 + height / 80)))
+        sheet = type_sheet(round(height / 42 if self.session.presenting else max(11, 4 + height / 80)))
         if sheet != self.explore.styleSheet():
             for widget in (self.explore, self._header):
                 widget.setStyleSheet(sheet)

@@ -50,7 +50,7 @@ class Snapshot:
         if self.chosen and len(self.faces) > 1:
             answers += f" for face {self.chosen.detected.id}"
         if self.comparison and not self.comparison.is_default:
-            answers += f" of “{self.comparison.title}”"
+            answers += f" of “{self.comparison.face.model.name}”"
         return hide, votes, answers
 
     @functools.cached_property
@@ -85,4 +85,6 @@ class Snapshot:
         else:
             say = f"{voter.weight:.0%} of the" if voter.weight >= 0.01 else "almost no" if voter.weight else "no"
             lines.append(f"It votes {'yes' if voter.odds >= 0 else 'no'} on “{label}”, and has {say} say.")
-        return [*lines, f"Alone, it is right on {voter.accuracy:.0%} of whole faces."]
+        if tested := self.view.tested_on:
+            lines.append(f"Alone, it is right on {voter.accuracy:.0%} of {tested}.")
+        return lines

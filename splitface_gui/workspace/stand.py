@@ -28,6 +28,7 @@ _FREE_PLAY = "Hide any part of your face", "See which parts drop out, and which 
 
 @dataclass
 class Visit:
+    source: int
     track: int
     last_seen: float
     prompted_at: float
@@ -63,7 +64,8 @@ class Stand:
     def start(self) -> None:
         self._session.present(True)
         self._idle_since = self._clock()
-        self._watch()
+        if faces := self._faces():  # whoever starts it keeps their paint
+            self._welcome(faces[self._session.slot or 0])
         self.tick()
 
     def stop(self) -> None:
@@ -76,8 +78,7 @@ class Stand:
         """Call it DEMO_RATE times a second. A camera that is unplugged sends nothing, so only this notices that."""
         session, now = self._session, self._clock()
         stalled, self._frame = session.playing and session.frame is self._frame, session.frame
-        faces = session.response.faces.values() if session.response else ()
-        if self.visit and not stalled and any(face.id == self.visit.track for face in faces):
+        if self.visit and not stalled and self._visitors_slot() is not None:
             self.visit.last_seen = now
         if self.visit and now - self.visit.last_seen > _GRACE:
             self._end_visit()
@@ -91,29 +92,37 @@ class Stand:
         if self._session.live:
             self._session.start_afresh()
 
+    def _faces(self) -> dict[int, Evidence]:
+        response = self._session.response
+        return {slot: face.evidence for slot, face in response.faces.items()} if response else {}
+
+    def _visitors_slot(self) -> int | None:
+        visit, response = self.visit, self._session.response
+        if not (visit and response and response.request.source == visit.source):
+            return None
+        return next((slot for slot, face in response.faces.items() if face.id == visit.track), None)
+
     def _watch(self) -> None:
-        """Follow the nearest person."""
-        session, visit = self._session, self.visit
-        if not (session.presenting and session.response and session.response.faces):
+        """Follow the nearest person. Paint on a photo or a video file stays, because it is the lecturer's."""
+        session, visit, faces = self._session, self.visit, self._faces()
+        if not (session.presenting and faces):
             return
-        faces = {slot: face.evidence for slot, face in session.response.faces.items()}
         heights = {slot: face.detected.landmarks.length for slot, face in faces.items()}
-        nearest = max(heights, key=heights.__getitem__)
-        own = next((slot for slot, face in faces.items() if visit and face.detected.id == visit.track), None)
+        nearest, own = max(heights, key=heights.__getitem__), self._visitors_slot()
         if visit and own is not None and heights[nearest] < _NEARER * heights[own]:
             self._go_on(visit, faces[own])
         elif not visit or own is not None or session.selection.slot in faces:  # or else the visitor may come back
-            self._welcome(nearest, faces[nearest])
+            if session.live:
+                session.start_afresh()
+                session.select(slot=nearest)
+            self._welcome(faces[nearest])
 
-    def _welcome(self, slot: int, face: Evidence) -> None:
-        """Paint on a photo or a video file stays, because it is the lecturer's."""
+    def _welcome(self, face: Evidence) -> None:
         session, now = self._session, self._clock()
+        assert session.response
         prompts = [prompt for prompt in PROMPTS if session.live and prompt.attribute in session.attributes]
-        self.visit = Visit(face.detected.id, now, now, deque(prompts))
+        self.visit = Visit(session.response.request.source, face.detected.id, now, now, deque(prompts))
         session.play_demo(None)
-        if session.live:
-            session.start_afresh()
-            session.select(slot=slot)
         self._prompt(self.visit)
 
     def _prompt(self, visit: Visit) -> None:

@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QApplication
 
 from splitface_gui.ui.explore.tools.panel import TOOLS
 from splitface_gui.workspace.session import MAPS, OVER_TIME, SWEEP, TEST
+from tests.zoo.test_imported import save_means
 
 
 def run(user, tool, button):
@@ -108,3 +109,23 @@ def test_no_tool_grows_the_window_or_pushes_the_split_out(user, size):
         user.tool(title)
         user.window.grab()
         assert user.window.size().toTuple() == size and user.tab.split.height() > 0.38 * size[1]
+
+
+@pytest.mark.parametrize("role", ["Model", "Compare with"])
+def test_an_imported_model_works_in_every_tool(user, splitface, tmp_path, role):
+    assert (
+        splitface("models", "import", save_means(tmp_path / "mine.onnx"), "--attributes", "Smiling,Green,Blue")[0] == 0
+    )
+    user.choose(role, "mine")
+    user.settle()
+    user.paint()
+    assert "mine" in user.session.comparison.scores
+    assert "mine" in [title for title, _, _ in user.tool(MAPS).sheet.cards]
+    sweep = user.tool(SWEEP)
+    user.wait(lambda: sweep.result)
+    assert "mine" in sweep.key.text() and all(len(curve.getData()[0]) == 21 for curve in sweep.curves)
+    user.click_tile("FULL")
+    user.settle()
+    user.window.grab()
+    claims_an_accuracy = "it is right on" in user.tab.split.close_up.facts.text()
+    assert claims_an_accuracy == (role == "Compare with")

@@ -105,3 +105,13 @@ def test_a_visit_ends_when_the_camera_stops_sending(desk, people, demo):
     desk.now += 2
     desk.stand.tick()
     assert desk.session.snapshot in demo and desk.stand.visit is None
+
+
+def test_a_camera_that_opens_after_a_photo_starts_a_visit_of_its_own(desk, people):
+    desk.open(people[1])
+    desk.answer()
+    assert desk.stand.words[0] == "SplitFace"
+    desk.open(people[1])
+    desk.session.live = True
+    desk.watch(people[1], seconds=0.5)
+    assert desk.stand.words[0] == "Smile!"

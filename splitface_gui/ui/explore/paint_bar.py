@@ -2,7 +2,8 @@
 
 import functools
 
-from PySide6.QtGui import QAction, QActionGroup
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QAction, QActionGroup, QResizeEvent
 from PySide6.QtWidgets import QFrame, QSizePolicy, QWidget
 
 from splitface_gui.analysis.predictor_names import plain_name
@@ -21,6 +22,7 @@ _COVERS = {
     "sunglasses": ("Glasses", "G"),
     "bar": ("A bar over the eyes", "8"),
 }
+_WORDED_WIDTH = 27  # in ems
 
 
 class PaintBar(QFrame):
@@ -69,8 +71,15 @@ class PaintBar(QFrame):
         action(tab, "Redo", session.workspace.redo, "Ctrl+Shift+Z; Ctrl+Y")
         tip = "Show the evidence for the chosen answer on the picture"
         self._heatmap: QAction = action(tab, "Heatmap", toggle_heatmap, "H", "heatmap", False, tip)
-        undo = tool_button(self._undo, text=False)
-        return holding(row(*map(tool_button, tools.actions()), size, undo, None, tool_button(self._heatmap), spacing=2))
+        brush, eraser, heatmap = self._worded = [tool_button(each) for each in (*tools.actions(), self._heatmap)]
+        return holding(row(brush, eraser, size, tool_button(self._undo, text=False), None, heatmap, spacing=2))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """In a narrow window, the brushes show only their icons."""
+        styles = Qt.ToolButtonStyle
+        roomy = self.width() > _WORDED_WIDTH * self.fontInfo().pixelSize()
+        for button in self._worded:
+            button.setToolButtonStyle(styles.ToolButtonTextBesideIcon if roomy else styles.ToolButtonIconOnly)
 
     def _put_on(self, name: str) -> None:
         if (slot := self._session.slot) is not None:
