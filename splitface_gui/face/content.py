@@ -43,8 +43,8 @@ def _flat_margin(image: np.ndarray) -> int:
     colour = rows[0, 0].astype(np.int16)
     if np.abs(rows[:, 0] - colour).max() > _FLAT:
         return 0
-    varied = np.abs(rows - colour).max(axis=0).max(axis=1) > _FLAT
-    return int(varied.argmax())
+    flat = cv2.inRange(cv2.merge([rows[..., 0], rows[..., 1], rows[..., 2]]), colour - _FLAT, colour + _FLAT)
+    return int(flat.min(axis=0).argmin())
 
 
 def content_box(image: np.ndarray) -> tuple[int, int, int, int]:
