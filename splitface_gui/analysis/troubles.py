@@ -56,7 +56,7 @@ _MAX_BLOCKINESS = 0.2  # of blockiness - 1, weighted by the size of a block on t
 _MAX_ENLARGEMENT = 2.8  # this leaves 14 pixels between the eyes
 _HEAD_HEIGHT = 150  # in the aligned frame, from the crown to the chin
 _MAX_SEVERITY = 2.5
-MIN_MARGIN = 0.55  # scores were calibrated on good pictures, so each trouble asks at least this much more log odds
+_MIN_MARGIN = 0.65  # scores were calibrated on good pictures, so each trouble asks at least this much more log odds
 
 
 def severities_of(face: DetectedFace, light: Light, masked: np.ndarray) -> np.ndarray:
@@ -110,4 +110,4 @@ def trouble_margins(names: tuple[str, ...], odds: np.ndarray, severities: np.nda
     """(troubles, attributes): the further log odds that each trouble asks of each of these answers."""
     sides = (odds >= 0).astype(int)
     fitted = strengths_of(severities)[:, None] * _unit_margins(names)[:, np.arange(len(names)), sides]
-    return np.maximum(fitted, MIN_MARGIN * (_RAISES_DOUBT & (severities >= 1))[:, None])
+    return np.maximum(fitted, _MIN_MARGIN * (_RAISES_DOUBT & (severities >= 1))[:, None])

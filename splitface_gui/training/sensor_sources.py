@@ -34,7 +34,7 @@ def _rgba(path: Path) -> np.ndarray:
 
 def read_cut_outs(folder: Path) -> list[np.ndarray]:
     if not (paths := sorted(folder.glob("*.png"))):
-        raise SplitFaceError(f"{folder}: no cut-outs here; scripts/prepare_occluders.py makes them")
+        raise SplitFaceError(f"{folder}: no cut-outs here; docs/sensing.md says how to make them")
     return [_rgba(path) for path in paths]
 
 

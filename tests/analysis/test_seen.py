@@ -53,4 +53,10 @@ def test_the_csv_lists_inferred_answers_only_on_request(splitface, below_the_nos
     table = splitface(*words)[1].splitlines()
     assert any("Smiling" in line and line.endswith("yes, inferred") for line in table)
     scores = [line.split()[1] for line in table if line.endswith("can't tell")]
-    assert "-" in scores and all(score == "-" or 0.3 <= float(score) <= 0.7 for score in scores)
+    assert scores and all(score == "-" or 0.3 <= float(score) <= 0.7 for score in scores)
+
+
+def test_the_table_gives_no_score_for_what_is_hidden_and_cannot_be_inferred(splitface, tmp_path):
+    Image.new("1", (8, 8), 1).save(tmp_path / "mask.png")
+    table = splitface("predict", SMILING_SAMPLE, "--mask", tmp_path / "mask.png")[1].splitlines()
+    assert {line.split(maxsplit=1)[1] for line in table[1:]} == {"-  can't tell"}

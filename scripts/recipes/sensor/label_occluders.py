@@ -10,10 +10,10 @@ from pathlib import Path
 import cv2
 import numpy as np
 import torch
-from dinov2 import FEATURES, GRID, Dinov2
 from torch import Tensor, nn
 from torch.nn import functional
 
+from scripts.recipes.sensor.dinov2 import FEATURES, GRID, Dinov2
 from splitface_gui.datasets.face_cache import FaceCache, cached_faces
 from splitface_gui.datasets.layouts import load_dataset
 from splitface_gui.face.alignment import ALIGNED_SIZE, filled

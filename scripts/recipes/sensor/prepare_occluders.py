@@ -83,6 +83,11 @@ def _signing_hands(folder: Path) -> Iterator[CutOut]:
         yield kind, path.stem, _hand(softened, cv2.erode(shape, np.ones((5, 5), np.uint8)).view(bool))
 
 
+def photographed_hands(sources: Path) -> Iterator[CutOut]:
+    yield from _flat_hands(sources / "11k-hands-prediction-image-search")
+    yield from _signing_hands(sources / "ASL-Finger-Spelling-Recognition")
+
+
 def _transparent(kind: str, paths: list[Path]) -> Iterator[CutOut]:
     for path in sorted(paths):
         with Image.open(path) as opened:
@@ -132,8 +137,7 @@ def prepare(sources: Path, output: Path) -> None:
 
     output.mkdir(parents=True)
     objects = sources / "MSML/datasets/augment/occluder"
-    save(_flat_hands(sources / "11k-hands-prediction-image-search"))
-    save(_signing_hands(sources / "ASL-Finger-Spelling-Recognition"))
+    save(photographed_hands(sources))
     save(_transparent("masks", list(sources.glob("MaskTheFace/masks/templates/*.png"))))
     save(_transparent("cloths", list(objects.glob("scarf_crop/*.png"))))
     save(_transparent("things", list(objects.glob("object_test/*.png"))))

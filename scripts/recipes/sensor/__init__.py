@@ -1,0 +1,1 @@
+"""What makes the shipped occlusion sensor. docs/sensing.md has the commands."""
