@@ -1,4 +1,4 @@
-"""What validation images said about each predictor."""
+"""A model's calibration: the thresholds, accuracies and committee weights that were fitted on validation faces."""
 
 import functools
 from dataclasses import dataclass, field, fields
@@ -24,7 +24,7 @@ def logit(scores: np.ndarray) -> np.ndarray:
 class Calibration:
     # For each attribute:
     priors: np.ndarray  # the fraction of training faces that have it
-    gains: np.ndarray  # `weighted` multiplies its mean logit by this, since a mean is too timid,
+    gains: np.ndarray  # `weighted` multiplies its mean logit by this, since a mean is under-confident,
     offsets: np.ndarray  # and adds this, which also undoes the prior-weighted loss of SPLITFACE eq. 6
     guessing: np.ndarray  # the accuracy of always giving the commoner training value
     committee_accuracy: np.ndarray  # of `weighted`
@@ -34,7 +34,7 @@ class Calibration:
     accuracy: np.ndarray  # at that threshold
     information: np.ndarray  # the fraction of guessing's cross-entropy that it removes
     weights: np.ndarray  # in the `weighted` committee
-    # For each kind of heatmap, the peak that a plain case of each attribute reaches. A model may have none.
+    # For each kind of heatmap, each attribute's typical peak in a clear case. A model may have none.
     map_scales: dict[str, list[float]] = field(default_factory=dict)
 
     @functools.cached_property

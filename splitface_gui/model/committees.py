@@ -46,13 +46,6 @@ def weighted_logit(logits: Array, visible: Array, weights: Array, gains: Array, 
     return gains * (weights * logits).sum(-2) / weights.sum(-2) + offsets
 
 
-def thresholds_of(committee: str, calibration: Calibration) -> np.ndarray:
-    """The raw score above which each predictor pulls this committee towards "present"."""
-    if committee == "weighted":
-        return np.broadcast_to(sigmoid(-calibration.offsets / calibration.gains), calibration.thresholds.shape)
-    return calibration.thresholds
-
-
 def check_committee(committee: str) -> None:
     if committee not in COMMITTEES:
         raise SplitFaceError(f"no committee named {committee!r}; choose from {', '.join(COMMITTEES)}")
