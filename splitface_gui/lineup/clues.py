@@ -1,7 +1,7 @@
 """One type for everything that a witness can say: comparisons, yes-or-no answers and feedback on candidates."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -22,7 +22,7 @@ ATTRIBUTE_TOPICS = range(NUM_ATTRIBUTES)
 TRAIT_TOPICS = range(NUM_ATTRIBUTES, NUM_ATTRIBUTES + len(TRAITS))
 PERSON = TRAIT_TOPICS.stop
 TOPICS = (*ATTRIBUTE_NAMES, *TRAITS, "person")
-_RECORDS = (*ATTRIBUTES, *map(record_of, TRAITS))
+_RECORDS: tuple[Any, ...] = (*ATTRIBUTES, *map(record_of, TRAITS))  # each has a name, a part and `judgemental`
 PARTS = tuple(record.part for record in _RECORDS)
 
 NOBODY = -1

@@ -28,7 +28,9 @@ MAX_WEIGHT = 63
 def measuring_ranges(network: nn.Module) -> Iterator[Ranges]:
     """Calibrate: run batches through the network inside this block, and the dictionary then holds the ranges."""
     extremes: dict[str, list[list[float]]] = {}
-    names = {layer: name for name, layer in network.named_modules() if isinstance(layer, Conv | Residual)}
+    names: dict[nn.Module, str] = {
+        layer: name for name, layer in network.named_modules() if isinstance(layer, Conv | Residual)
+    }
 
     def record(layer: nn.Module, _inputs: object, output: torch.Tensor) -> None:
         extremes.setdefault(names[layer], []).append([min(0, output.min().item()), max(1e-3, output.max().item())])
