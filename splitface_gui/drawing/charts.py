@@ -67,7 +67,7 @@ def bar_chart(names: Sequence[str], series: Mapping[str, Numbers], label: str) -
         for index, values in enumerate(series.values())
     ]
     if len(series) > 1:
-        figure.legend(bars, _literal(series), loc="outside right upper", frameon=False)
+        figure.legend([each[0] for each in bars], _literal(series), loc="outside right upper", frameon=False)
     return figure
 
 

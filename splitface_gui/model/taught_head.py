@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -98,7 +98,7 @@ def read_head(path: Path) -> TaughtHead:
     with reporting_damage(path):
         if not all(np.isfinite(array).all() for array in arrays.values()):
             raise ValueError("a weight is not a number")
-        parts = {name: arrays[f"calibration.{name}"].astype(float) for name in _CALIBRATED}
+        parts: dict[str, Any] = {name: arrays[f"calibration.{name}"].astype(float) for name in _CALIBRATED}
         parts["kept"] = parts["kept"].reshape(len(PREDICTORS), 1) > 0
         heads = {}
         for row in np.flatnonzero(parts["kept"]).tolist():
@@ -144,5 +144,7 @@ def fitting(model: str | os.PathLike[str]) -> tuple[str, ...]:
 def with_taught(calibration: Calibration, heads: Sequence[TaughtHead]) -> Calibration:
     """A model's calibration, with a further column for each head."""
     parts = [calibration, *(head.calibration for head in heads)]
-    joined = {name: np.concatenate([getattr(part, name) for part in parts], axis=-1) for name in _CALIBRATED}
+    joined: dict[str, Any] = {
+        name: np.concatenate([getattr(part, name) for part in parts], axis=-1) for name in _CALIBRATED
+    }
     return replace(calibration, **joined)

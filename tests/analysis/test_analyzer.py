@@ -34,6 +34,7 @@ def test_the_public_api_is_what_was_released():
     assert all(getattr(splitface_gui, name).__name__ == name for name in splitface_gui.__all__)
 
 
+@pytest.mark.shipped_weights
 def test_the_samples_read_as_they_look(analyzer, face):
     hopper = analyzer.read(read_photo(STILL_SAMPLE)).faces[0].attributes
     assert face.attributes["Smiling"].present and not face.attributes["Wearing_Hat"].present
@@ -47,6 +48,7 @@ def test_painting_below_the_mouth_drops_b12_moves_full_and_leaves_the_top_alone(
     assert after["FULL"] != before["FULL"] and (after["EP"], after["U12"]) == (before["EP"], before["U12"])
 
 
+@pytest.mark.shipped_weights
 def test_with_the_mouth_hidden_it_cannot_tell_whether_it_is_open(analyzer):
     photo = read_photo(STILL_SAMPLE)  # a broad smile can be told from the eyes and cheeks alone
     (face,) = analyzer.read(photo).faces

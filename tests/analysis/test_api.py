@@ -49,6 +49,7 @@ def test_a_partial_face_keeps_its_own_segment(analyzer, portrait, face, kept):
     assert not segments[{"U": "B12", "L": "R12", "R": "L12"}[kept[0]]]
 
 
+@pytest.mark.shipped_weights
 def test_a_sweep_starts_at_the_reading_and_ends_hidden(analyzer, face):
     fractions, scores = analyzer.sweep(face, "left")
     assert (fractions[0], fractions[-1]) == (0, 1)

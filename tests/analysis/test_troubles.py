@@ -40,6 +40,7 @@ def face(analyzer, portrait):
         (lambda photo, _: grey(photo), "no colour"),
     ],
 )
+@pytest.mark.shipped_weights
 def test_bad_light_is_named_and_keeps_the_segments_and_the_smile(analyzer, portrait, face, change, trouble):
     (spoiled,) = analyzer.read(pixels(change(portrait, face.points[14, 0]))).faces
     assert spoiled.troubles == (trouble,)
@@ -60,6 +61,7 @@ def test_a_face_too_small_or_too_near_is_told_where_to_go(analyzer, portrait, fa
     assert troubles(analyzer, close) == ("too close",)
 
 
+@pytest.mark.shipped_weights
 def test_without_colour_it_cannot_tell_what_rests_on_colour(analyzer, portrait):
     (face,) = analyzer.read(grey(portrait)).faces
     doubts = dict(zip(face.attributes, face.evidence.doubts, strict=True))

@@ -27,6 +27,7 @@ def disc(place, radius):
 
 
 @pytest.mark.parametrize("committee", COMMITTEES)
+@pytest.mark.shipped_weights
 def test_every_committee_reads_it_and_the_forty_do_not_move(taught, committee):
     plain = Analyzer(device="cpu", committee=committee)
     knowing = Analyzer(device="cpu", committee=committee, taught="Dot")
@@ -54,6 +55,7 @@ def test_the_map_peaks_on_the_mark(knowing, kind, reach):
 
 
 @pytest.mark.parametrize("draw", [dot, None])
+@pytest.mark.shipped_weights
 def test_paint_on_its_place_is_cant_tell_and_paint_elsewhere_is_nothing(knowing, draw):
     view = AttributeView(knowing.read(photo(53, draw), disc(CHEEK, 18)).faces[0].evidence, "Dot")
     assert (view.seen, view.verdict) == (False, "can't tell")
@@ -105,6 +107,7 @@ def test_experiments_and_sweeps_cover_it(knowing):
     assert knowing.sweep(face)[1]["Dot"][-1] == 0.5
 
 
+@pytest.mark.shipped_weights
 def test_sensing_does_not_erase_a_taught_mask(splitface, folders, tmp_path, analyzer):
     status, report, _ = splitface("teach", "Mask", folder_of(tmp_path / "masked", range(6), surgical_mask), folders[1])
     assert status == 0

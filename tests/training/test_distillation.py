@@ -102,6 +102,7 @@ def test_a_thinned_model_keeps_the_layer_that_taught_attributes_read(
     assert slim.activation_ranges["full_trunk.4"] == wide.activation_ranges["full_trunk.4"]
 
 
+@pytest.mark.shipped_weights
 def test_a_run_that_began_before_its_starting_model_was_thinned_resumes(own_photos, brief, tmp_path):
     dataset = load_dataset(own_photos)
     recipe = dataclasses.replace(brief, max_photos=0)

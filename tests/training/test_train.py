@@ -24,6 +24,7 @@ from splitface_gui.training.train import train
 from splitface_gui.zoo.models import is_model, open_model
 
 
+@pytest.mark.shipped_weights
 def test_a_trained_model_predicts_and_evaluates_at_once(splitface, own_photos, tiny_preset, tmp_path, caplog):
     status, output, _ = splitface(
         "train", own_photos, "--preset", tiny_preset, "--start-from", "live", "--device", "cpu"
@@ -118,6 +119,7 @@ def test_the_papers_recipe_trains_through_both_stages(own_photos, tmp_path, port
     assert len(answer.predictors) == 7 and np.isfinite(answer.score)
 
 
+@pytest.mark.shipped_weights
 def test_the_occlusion_sensor_trains(own_photos, tmp_path, monkeypatch):
     monkeypatch.setattr(sensor_stages, "_CHECKED", 16)
     recipe = dataclasses.replace(load_recipe("occlusion"), batch=4, learning_rate=1e-5)

@@ -41,6 +41,7 @@ def test_opening_a_bad_file_keeps_the_picture_and_its_paint(user, tmp_path):
     assert user.session.response is response and user.session.workspace.paint
 
 
+@pytest.mark.shipped_weights
 def test_dropping_a_file_on_the_window(user):
     content = QMimeData()
     content.setUrls([QUrl.fromLocalFile(STILL_SAMPLE)])

@@ -13,7 +13,6 @@ from splitface_gui.analysis.masks import Mask, PictureMask
 from splitface_gui.analysis.reading import Reading
 from splitface_gui.analysis.visibility import masked_face
 from splitface_gui.atomic import replacing
-from splitface_gui.batch import Batch
 from splitface_gui.choices import DEFAULT_COMMITTEE
 from splitface_gui.errors import SplitFaceError
 from splitface_gui.export.records import Contents, Result, results_file
@@ -76,6 +75,8 @@ def painted_results(
         return sequence
 
     places = {str(source): place for place, source in enumerate(sources)}
+    from splitface_gui.batch import Batch  # it loads onnxruntime, which the window must not wait for
+
     batch = Batch(new_sequence, like.classifier, request.committee, mask_for, request.paint.dropped)
     start = duration = 0.0
     for result in batch.results(places):
