@@ -1,13 +1,12 @@
-"""Do the heatmaps point at the evidence? The table in docs/results.md."""
+"""Do the heatmaps point at the evidence? This measures where they are hot, and what hiding those places does."""
 
-import argparse
-import dataclasses
 import tempfile
 from pathlib import Path
 
 import numpy as np
 import torch
 
+from scripts.rebuild import markdown_table
 from splitface_gui import read_photo
 from splitface_gui.analysis.classifier import AttributeClassifier
 from splitface_gui.analysis.evidence import Evidence
@@ -17,6 +16,7 @@ from splitface_gui.analysis.heatmap import heatmap
 from splitface_gui.analysis.sequence import FrameSequence
 from splitface_gui.analysis.visibility import masked_face
 from splitface_gui.choices import DEFAULT_COMMITTEE, MAP_KINDS
+from splitface_gui.cores import limit_opencv
 from splitface_gui.datasets.layouts import load_dataset
 from splitface_gui.datasets.splits import Split
 from splitface_gui.model.weights import load_network, packed
@@ -36,7 +36,14 @@ PARTS = {
     "Wearing_Earrings": ([[12], [16]], 0.5, 0.65, 0.15),
     "Wearing_Necktie": ([[20]], 0.7, 0.7, 0.6),
 }
-COLUMNS = "peak in the part", "heat in the part", "hottest 3% flips", "another face's flips", "r with random weights"
+_FACES = 30  # for each attribute
+_FIGURES = {  # each title, with its number's format
+    "the hottest pixel is in the part": ".0%",
+    "share of the positive heat that is in the part": ".0%",
+    "painting the hottest 3% of the picture flips the answer": ".0%",
+    "painting another face's hottest 3% flips it": ".0%",
+    "correlation with the map from shuffled weights": ".2f",
+}
 
 
 def part_of(face: Evidence, name: str) -> np.ndarray:
@@ -48,7 +55,7 @@ def part_of(face: Evidence, name: str) -> np.ndarray:
     return np.logical_or.reduce([np.square(offset / (width, height)).sum(axis=2) <= 1 for offset in offsets])
 
 
-def cases(classifier: AttributeClassifier, split: Split, attribute: int, count: int) -> list[Evidence]:
+def cases(classifier: AttributeClassifier, split: Split, attribute: int) -> list[Evidence]:
     """Faces that have the attribute and score at least 0.6."""
     sequence = FrameSequence(FacePipeline())
     found: list[Evidence] = []
@@ -56,7 +63,7 @@ def cases(classifier: AttributeClassifier, split: Split, attribute: int, count: 
         sequence.detect(read_photo(split.photos[index]))
         faces = classifier.answer(sequence.masked()[:1], DEFAULT_COMMITTEE).faces
         found += [face.evidence for face in faces if face.evidence.scores[attribute] >= 0.6]
-        if len(found) == count:
+        if len(found) == _FACES:
             break
     return found
 
@@ -68,7 +75,8 @@ def randomised(model: ModelFolder, folder: Path) -> AttributeClassifier:
     for layer in (network.full_trunk[5:], network.full_head, network.segment_head):  # type: ignore[index]
         for weight in (each.data for each in layer.parameters() if each.dim() > 1):
             weight.copy_(weight.flatten()[torch.randperm(weight.numel())].view_as(weight))
-    record = {name: value for name, value in dataclasses.asdict(model).items() if name not in ("path", "sha256")}
+    kept = ("architecture", "attributes", "training", "activation_ranges", "calibration")
+    record = {name: getattr(model, name) for name in kept}
     write_model(folder, packed(network), **record)
     return AttributeClassifier(folder, "cpu")
 
@@ -76,6 +84,7 @@ def randomised(model: ModelFolder, folder: Path) -> AttributeClassifier:
 def figures(
     classifier: AttributeClassifier, shuffled: AttributeClassifier, faces: list[Evidence], name: str, kind: str
 ) -> np.ndarray:
+    """The `_FIGURES` for one attribute and one kind of map."""
     attribute = classifier.model.attributes.index(name)
     maps = np.array([heatmap(face, attribute, kind=kind) for face in faces])
     hottest = maps > np.quantile(maps, 0.97, axis=(1, 2), keepdims=True)
@@ -92,22 +101,19 @@ def figures(
     return np.nanmean(rows, axis=0)
 
 
-if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("celeba", type=Path)
-    parser.add_argument("--faces", type=int, default=100, help="for each attribute")
-    parser.add_argument("--split", choices=("test", "validation"), default="test")
-    arguments = parser.parse_args()
-    test = load_dataset(arguments.celeba).splits[arguments.split]
+def rebuild(data: Path) -> dict[str, str]:
+    limit_opencv()
+    test = load_dataset(data / "celeba").splits["test"]
     live = AttributeClassifier(DEFAULT_MODEL, "cpu")
-    results: dict[str, list[np.ndarray]] = {kind: [] for kind in MAP_KINDS}
-    print(*COLUMNS, sep=" | ")
+    results = []  # by attribute, kind of map and figure
     with tempfile.TemporaryDirectory() as scratch:
         control = randomised(live.model, Path(scratch))
-        for each in PARTS:
-            chosen = cases(live, test, live.model.attributes.index(each), arguments.faces)
-            for sort, table in results.items():
-                table.append(figures(live, control, chosen, each, sort))
-                print(f"{sort:7}{each:20}{len(chosen):4}", table[-1].round(2), flush=True)
-    for sort, table in results.items():
-        print(f"{sort:7}{'mean':24}", np.mean(table, axis=0).round(3))
+        for name in PARTS:
+            faces = cases(live, test, live.model.attributes.index(name))
+            results.append([figures(live, control, faces, name, kind) for kind in MAP_KINDS])
+    rows = (
+        [title, *(format(mean, style) for mean in means)]
+        for (title, style), means in zip(_FIGURES.items(), np.mean(results, axis=0).T, strict=True)
+    )
+    caption = f"Means over {len(PARTS)} attributes, with up to {_FACES} CelebA test faces for each:"
+    return {"pointing": f"{caption}\n\n{markdown_table(['', *(f'`{kind}`' for kind in MAP_KINDS)], rows)}"}

@@ -1,6 +1,8 @@
-"""`Male` and `Young` on UTKFace's adults, by age, sex and skin tone. The model card's figures come from here."""
+"""`Male` and `Young` on UTKFace's adults, by age, sex and skin tone, for the model card.
 
-import argparse
+The data folder needs UTKFace's cropped photos in `utkface/`.
+"""
+
 import re
 from collections import defaultdict
 from pathlib import Path
@@ -8,13 +10,15 @@ from pathlib import Path
 import cv2
 import numpy as np
 
+from scripts.rebuild import markdown_table
 from splitface_gui import Analyzer, FaceReading, read_photo
 
+_EACH = 30  # photos for each age, sex and race
 _NAME = re.compile(r"(\d+)_([01])_([0-4])_")  # age, sex and race
 _AGES = {"18 to 29": 30, "30 to 44": 45, "45 to 59": 60, "60 and over": 200}
 _SEXES = ("men", "women")
 _RACES = ("White", "Black", "Asian", "Indian", "other")
-_TONES = {"darker": 45, "medium": 62, "lighter": 101}  # by the cheeks' CIELAB lightness
+_TONES = {"darker skin": 45, "medium skin": 62, "lighter skin": 101}  # by the cheeks' CIELAB lightness
 _CHEEKS = [[2 / 3, 0, 1 / 3, 0], [0, 2 / 3, 0, 1 / 3]]  # between each eye and its corner of the mouth
 
 
@@ -28,35 +32,28 @@ def _tone(photo: np.ndarray, face: FaceReading) -> str:
     return _band(float(np.median(cheeks)), _TONES)
 
 
-def sample(folder: Path, each: int) -> list[tuple[Path, str, str, str]]:
-    """Equally many of each age, sex and race, as far as there are."""
+def _sample(folder: Path) -> list[tuple[Path, str, str, str]]:
+    """Equally many photos of each age, sex and race, where there are enough."""
     cells = defaultdict(list)
-    for path in sorted(folder.glob("*.jpg")):
+    for path in sorted(folder.iterdir()):
         if (match := _NAME.match(path.name)) and int(match[1]) >= 18:
             cells[_band(int(match[1]), _AGES), _SEXES[int(match[2])], _RACES[int(match[3])]].append(path)
     random = np.random.default_rng(0)
-    return [(paths[index], *cell) for cell, paths in cells.items() for index in random.permutation(len(paths))[:each]]
+    return [(paths[index], *cell) for cell, paths in cells.items() for index in random.permutation(len(paths))[:_EACH]]
 
 
-def main(folder: Path, each: int) -> None:
-    analyzer = Analyzer()
-    photos = sample(folder, each)
+def rebuild(data: Path) -> dict[str, str]:
+    analyzer = Analyzer(device="cpu")
     answers = defaultdict(list)
-    for path, age, sex, race in photos:
+    for path, age, sex, race in _sample(data / "utkface"):
         photo = read_photo(path)
         for face in analyzer.read(photo).faces[:1]:
             for group in ("all", age, _tone(photo, face), race):
                 answers[group, sex].append([face.attributes[name].present for name in ("Male", "Young")])
-    print(f"{len(photos)} photos. For men, then women: faces, percent called Male, percent called Young.")
-    for group in ("all", *_AGES, *_TONES, *_RACES):
-        columns = [np.array(answers[group, sex]) for sex in _SEXES]
-        cells = [f"{len(rows)} | {100 * rows[:, 0].mean():.0f} | {100 * rows[:, 1].mean():.0f}" for rows in columns]
-        print(f"| {group} | {' | '.join(cells)} |")
 
+    def cells(group: str, sex: str) -> list[str]:
+        return [str(len(answers[group, sex])), *(f"{mean:.0%}" for mean in np.mean(answers[group, sex], axis=0))]
 
-if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("utkface", type=Path, help="the folder of cropped photos")
-    parser.add_argument("--each", type=int, default=30, help="photos for each age, sex and race")
-    arguments = parser.parse_args()
-    main(arguments.utkface, arguments.each)
+    header = ["", *(title for sex in _SEXES for title in (sex, "called `Male`", "called `Young`"))]
+    rows = ([group, *cells(group, "men"), *cells(group, "women")] for group in ("all", *_AGES, *_TONES, *_RACES))
+    return {"utkface": markdown_table(header, rows)}
