@@ -65,16 +65,12 @@ def rebuild(data: Path) -> dict[str, str]:
         Condition("black bar over the eyes", "", alter=_black_bar),
         pasted_objects(data / "OCFR-2022/occluders/lower_face")._replace(name="pasted object"),
     ]
-    cropped = [
-        Condition("photo cropped to L12", "", alter=lambda image, *_: image[:, :89].copy()),
-        Condition("photo cropped to U12", "", alter=lambda image, *_: image[:140].copy()),
-    ]
-    sensing = measure_shipped(celeba, [whole, webcam, *covers, *untold, *cropped], _PHOTOS)
+    sensing = measure_shipped(celeba, [whole, webcam, *covers, *untold], _PHOTOS)
     no_sensing = measure_shipped(celeba, untold, _PHOTOS, sense_occlusion=False)
     rows = [_row("whole", WHOLE, *sensing), *(_row(f"grey {each.name}", each.name, *sensing) for each in covers)]
     for each in untold:
         rows += [_row(each.name, each.name, *sensing), _row("the same, with sensing off", each.name, *no_sensing)]
-    rows += [_row(each.name, each.name, *sensing) for each in (*cropped, webcam)]
+    rows.append(_row(webcam.name, webcam.name, *sensing))
     header = ["condition", "committee", "FULL alone", f"`{RIVAL}`", "committee over FULL", "faces found"]
     ours, rival = sensing
     guessing = accuracy(ours.guesses, ours.labels, ours.known)["accuracy"]
