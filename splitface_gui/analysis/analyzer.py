@@ -14,7 +14,7 @@ from splitface_gui.analysis.face_pipeline import FacePipeline
 from splitface_gui.analysis.masks import PictureMask
 from splitface_gui.analysis.reading import FaceReading, Reading, check_frame
 from splitface_gui.analysis.sequence import FrameSequence
-from splitface_gui.analysis.sweep import sweep
+from splitface_gui.analysis.sweep import FRACTIONS, sweep
 from splitface_gui.choices import DEFAULT_COMMITTEE
 from splitface_gui.errors import SplitFaceError
 from splitface_gui.face.affine import size_of
@@ -107,7 +107,7 @@ class Analyzer:
         if not isinstance(face, FaceReading):
             raise SplitFaceError(f"sweep takes one of a reading's faces, not a {type(face).__name__}")
         swept = sweep(self._classifier, face.evidence.detected, self._committee, side)
-        return swept.fractions.copy(), dict(zip(self._classifier.attributes, swept.scores.T, strict=True))
+        return FRACTIONS.copy(), dict(zip(self._classifier.attributes, swept.scores.T, strict=True))
 
     def module(self) -> "torch.nn.Module":
         """A new copy of the model, with its preprocessing and the `weighted` committee. See `FaceReading.inputs`."""

@@ -8,9 +8,9 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from splitface_gui.analysis.evidence import Evidence
+from splitface_gui.analysis.sweep import head_fraction
 from splitface_gui.analysis.topics import Claim, TopicAnswer, answer_about, title_of, topics_of
 from splitface_gui.face.alignment import INNER_FACE
-from splitface_gui.face.segments import FACE_BOX
 from splitface_gui.zoo.models import DEFAULT_MODEL, RIVAL
 
 _TITLES = {DEFAULT_MODEL: "SplitFace", RIVAL: "Ordinary network"}
@@ -132,8 +132,7 @@ class Comparison:
         """Of the head. Hair beyond the picture's edge counts only once the edge cuts the face too."""
         outside = self.face.detected.aligned.outside
         hidden = self.face.hidden if outside[INNER_FACE].mean() > _CUT else self.face.hidden & ~outside
-        left, top, right, bottom = FACE_BOX
-        return float(hidden[top:bottom, left:right].mean())
+        return head_fraction(hidden)
 
     @property
     def headline(self) -> str:

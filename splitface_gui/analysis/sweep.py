@@ -11,7 +11,6 @@ from splitface_gui.analysis.visibility import masked_face
 from splitface_gui.errors import SplitFaceError
 from splitface_gui.face.alignment import ALIGNED_SIZE
 from splitface_gui.face.segments import FACE_BOX
-from splitface_gui.model.committees import vote
 from splitface_gui.model.runtime import CropCache
 
 if TYPE_CHECKING:
@@ -22,10 +21,10 @@ FRACTIONS = np.linspace(0, 1, 21)
 
 
 class Sweep(NamedTuple):
-    fractions: np.ndarray  # (steps,): how much of the head is hidden
-    scores: np.ndarray  # (steps, attributes): the committee's
-    full: np.ndarray  # the same for FULL alone
-    reliable: np.ndarray  # the same: false where the committee cannot tell
+    """One row for each of FRACTIONS, and one column for each attribute."""
+
+    scores: np.ndarray
+    reliable: np.ndarray
 
 
 def head_fraction(hidden: np.ndarray) -> float:
@@ -53,20 +52,11 @@ def sweep(
     committee: str,
     side: str,
     progress: Callable[[float], None] = lambda _: None,
-    fractions: np.ndarray = FRACTIONS,
 ) -> Sweep:
     crops = CropCache()
-    scores = []
-    full = []
-    reliable = []
-    for fraction in fractions:
+    faces = []
+    for fraction in FRACTIONS:
         progress(fraction)
-        face = (
-            classifier.answer([masked_face(detected, box_mask(curtain(side, fraction)))], committee, crops)
-            .faces[0]
-            .evidence
-        )
-        scores.append(face.scores)
-        reliable.append(face.reliable)
-        full.append(vote("full", face.prediction.logits, face.visible, face.calibration).scores)
-    return Sweep(fractions, np.array(scores), np.array(full), np.array(reliable))
+        masked = masked_face(detected, box_mask(curtain(side, fraction)))
+        faces.append(classifier.answer([masked], committee, crops).faces[0].evidence)
+    return Sweep(np.array([face.scores for face in faces]), np.array([face.reliable for face in faces]))

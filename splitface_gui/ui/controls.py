@@ -19,9 +19,6 @@ class Selector(QComboBox):
         self.view().setMinimumWidth(self.view().sizeHintForColumn(0) + 24)
         self.activated.connect(lambda index: choose(self.itemData(index)))
 
-    def show_choice(self, name: str) -> None:
-        self.setCurrentIndex(self.findData(name))
-
 
 def slider(title: str, limits: tuple[int, int], value: int, changed: Callable[[int], object]) -> QSlider:
     made = QSlider(Qt.Orientation.Horizontal)
