@@ -7,14 +7,22 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import NamedTuple
 
+import numpy as np
+
 from splitface_gui.analysis.evidence import Evidence
-from splitface_gui.analysis.sweep import head_fraction
 from splitface_gui.analysis.topics import Claim, TopicAnswer, answer_about, title_of, topics_of
 from splitface_gui.face.alignment import INNER_FACE
+from splitface_gui.face.segments import FACE_BOX
 from splitface_gui.zoo.models import DEFAULT_MODEL, RIVAL
 
 _TITLES = {DEFAULT_MODEL: "SplitFace", RIVAL: "Ordinary network"}
 _CUT = 0.1  # with more of the inner face beyond the picture's edge, the edge counts as hiding the head
+
+
+def head_fraction(hidden: np.ndarray) -> float:
+    """How much of the head an aligned mask hides. The head is the box that the segments divide."""
+    left, top, right, bottom = FACE_BOX
+    return float(hidden[top:bottom, left:right].mean())
 
 
 def title_of_model(name: str) -> str:

@@ -27,12 +27,6 @@ class Sweep(NamedTuple):
     reliable: np.ndarray
 
 
-def head_fraction(hidden: np.ndarray) -> float:
-    """How much of the head an aligned mask hides. The head is the box that the segments divide."""
-    left, top, right, bottom = FACE_BOX
-    return float(hidden[top:bottom, left:right].mean())
-
-
 def curtain(side: str, fraction: float) -> tuple[int, int, int, int]:
     """The box that has slid in from one side of the aligned frame, over this fraction of the head."""
     if side not in SIDES:

@@ -19,13 +19,13 @@ _CHANGE_WORDS = {Change.KEPT: "kept", Change.LOST: "can't tell", Change.FLIPPED:
 
 
 class Section(StrEnum):
-    SEES = "Says yes"
+    YES = "Says yes"
     CHANGED = "Changed by the cover"
     UNSURE = "Can't tell"
-    ABSENT = "Says no"
+    NO = "Says no"
 
 
-FOLDED = frozenset({Section.UNSURE, Section.ABSENT})  # until the user opens them
+FOLDED = frozenset({Section.UNSURE, Section.NO})  # until the user opens them
 
 
 class Shape(NamedTuple):
@@ -58,13 +58,13 @@ class Layout:
 
 def section_of(row: Row) -> Section:
     if row.ours.now.claim:
-        return Section.SEES
+        return Section.YES
     lead = row.ours.now.lead
-    # A real cover has no "before" to compare with, but an unknown answer whose part it hides is its doing.
+    # A sensed cover has no uncovered reading to compare with, so it is blamed for any "can't tell" about a hidden part.
     silenced = row.ours.now.claim is None and not lead.seen and lead.evidence.detected.sensed.any()
     if row.changed or row.disputed or silenced:
         return Section.CHANGED
-    return Section.UNSURE if row.ours.now.claim is None else Section.ABSENT
+    return Section.UNSURE if row.ours.now.claim is None else Section.NO
 
 
 def answer_in_words(answer: NetworkAnswer) -> tuple[str, str]:
@@ -96,8 +96,8 @@ def _note(row: Row) -> tuple[str, str]:
 
 def _add_row(layout: Layout, row: Row, section: Section, chosen: bool, pinned: bool, pointed: bool) -> None:
     width = layout.width
-    large = section == Section.SEES
-    height = {Section.SEES: 2.9, Section.CHANGED: 2.6}.get(section, 1.6)
+    large = section == Section.YES
+    height = {Section.YES: 2.9, Section.CHANGED: 2.6}.get(section, 1.6)
     words, ink = answer_in_words(row.ours)
     if row.ours.change == Change.LOST:
         words = f"now {words}"
@@ -105,11 +105,11 @@ def _add_row(layout: Layout, row: Row, section: Section, chosen: bool, pinned: b
     line = (0.2, height - 1.3) if note else (0, height)  # the top and the height of the label's line
     room = 0.42 * len(words) + 0.5
     label = f"• {row.ours.now.label}" if pinned else row.ours.now.label
-    ground = "selected" if chosen else "hover" if pointed else "panel"
+    background = "selected" if chosen else "hover" if pointed else "panel"
     layout.add(
         height + 0.25,
         row,
-        Shape((0, 0, width, height), ground),
+        Shape((0, 0, width, height), background),
         Shape((0.7, line[0], width - room - 1.4, line[1]), "text", label, 1.25 if large else 1, bold=large),
         Shape((0, line[0], width - 0.7, line[1]), ink, words, 0.95, "right"),
         *([Shape((0.7, height - 1.25, width - 1.4, 1), note_ink, note, 0.85)] if note else []),
@@ -125,7 +125,7 @@ def lay_out_rows(
     pinned: Collection[str] = (),
     pointed: tuple[str, ...] | None = None,
 ) -> Layout:
-    """`sections` can hold rows where they are. With `folded` at None, no heading offers to fold.
+    """`sections` overrides each row's section, so that rows do not jump. With `folded=None`, nothing can be folded.
 
     A folded section still shows its chosen, pinned and taught rows.
     """
@@ -133,7 +133,7 @@ def lay_out_rows(
     for section in Section:
         members = [row for row in rows if (sections[row.topic] if sections else section_of(row)) == section]
         if not members:
-            if section == Section.SEES and rows and folded is not None:
+            if section == Section.YES and rows and folded is not None:
                 layout.add(1.75, None, Shape((0.2, 0.25, width, 1.4), "muted", "Says yes to nothing", 0.95))
             continue
         title = section.value
@@ -206,7 +206,7 @@ def _score_bar(counts: Counter[Change], left: float, width: float, longest: int)
 
 
 def lay_out_score(comparison: Comparison, width: float) -> Layout:
-    """The fair score: for each network, a bar of its answers before the paint. It is empty while nothing is hidden."""
+    """For each network, a bar of the answers that the paint kept, lost and flipped. Empty while nothing is hidden."""
     layout = Layout(width)
     scores = comparison.scores
     inner = width - 1.4

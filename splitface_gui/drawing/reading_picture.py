@@ -71,7 +71,7 @@ def _card(picture: Image.Image, title: str, layouts: Sequence[Layout]) -> Image.
 def _columns(face: Evidence, judgemental: bool) -> list[Layout]:
     """What it sees or cannot tell, and then what it does not see."""
     rows = Comparison(shown(face.records.values(), judgemental), face).rows
-    sides = ([row for row in rows if (section_of(row) == Section.ABSENT) == absent] for absent in (False, True))
+    sides = ([row for row in rows if (section_of(row) == Section.NO) == absent] for absent in (False, True))
     return [lay_out_rows(side, _COLUMN) for side in sides]
 
 

@@ -1,4 +1,4 @@
-"""What the heads learn from: each predictor's activations at its detail layer, and FULL's spots."""
+"""The inputs of a taught attribute's heads: each predictor's early activations, and local contrasts of colour."""
 
 from collections.abc import Callable, Sequence
 
@@ -37,7 +37,7 @@ def features_of(examples: Sequence[Example], model: ModelFolder, progress: Calla
 
 
 def cells_in_frame(examples: Sequence[Example], model: ModelFolder, row: int, grid: tuple[int, ...]) -> np.ndarray:
-    """(examples, height, width, 1): how far each cell of a predictor's grid is clear of the frame's edge."""
+    """(examples, height, width, 1): for a predictor's cells, 1 inside the frame and 0 at its edge or beyond."""
     offset = architecture_of(model).detail_offset
     cells = [
         cells_in_view(cv2.dilate(example.outside.view(np.uint8), _EDGE_REACH), example.boxes, row, grid, offset)

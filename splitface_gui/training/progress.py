@@ -20,6 +20,7 @@ class ProgressLog:
         self._should_stop = should_stop
         self._bar: Any = None
         self._phase = ""
+        self._fraction = 0.0
         self._written = 0.0
 
     def should_stop(self) -> bool:
@@ -35,6 +36,7 @@ class ProgressLog:
             self._phase, self._bar = phase, tqdm(desc=phase, total=1, initial=fraction, bar_format=layout, disable=None)
         if figures:
             self._bar.set_postfix(figures, refresh=False)
+        self._fraction = fraction
         self._bar.update(fraction - self._bar.n)
         if figures or time.monotonic() - self._written > 1:
             self._written = time.monotonic()
@@ -44,7 +46,7 @@ class ProgressLog:
         """Warn the user, in the terminal and, through the file, in the window."""
         self.close()
         log.warning("%s", note)
-        self._write({"phase": self._phase or "starting", "share": self._bar.n if self._phase else 0, "note": note})
+        self._write({"phase": self._phase or "starting", "share": self._fraction, "note": note})
 
     def _write(self, line: dict[str, Any]) -> None:
         with (self._folder / PROGRESS_FILE).open("a", encoding="utf-8") as file:

@@ -31,26 +31,26 @@ class Job(QObject):
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
-        self._cancelled: threading.Event | None = None
+        self._token: threading.Event | None = None  # of the running work, which setting it cancels
         self._threads: list[threading.Thread] = []
         self._event.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
 
     @property
     def busy(self) -> bool:
-        return self._cancelled is not None
+        return self._token is not None
 
     def start(self, work: Callable[[ProgressCallback], Any]) -> None:
         self.cancel()
-        self._cancelled = threading.Event()
-        thread = threading.Thread(target=self._run, args=(work, self._cancelled), name="job", daemon=True)
+        self._token = threading.Event()
+        thread = threading.Thread(target=self._run, args=(work, self._token), name="job", daemon=True)
         self._threads = [*filter(threading.Thread.is_alive, self._threads), thread]
         thread.start()
         self.busy_changed.emit(True)
 
     def cancel(self) -> None:
-        if self._cancelled is not None:
-            self._cancelled.set()
-            self._cancelled = None
+        if self._token is not None:
+            self._token.set()
+            self._token = None
             self.busy_changed.emit(False)
 
     def shut_down(self) -> None:
@@ -75,7 +75,7 @@ class Job(QObject):
             self._event.emit(cancelled, *outcome)
 
     def _deliver(self, cancelled: threading.Event, signal: str, value: Any) -> None:
-        if cancelled is self._cancelled:
+        if cancelled is self._token:
             if signal != "progressed":
-                self.cancel()
+                self.cancel()  # the work has ended, so this only clears `busy`
             getattr(self, signal).emit(value)

@@ -27,7 +27,7 @@ if TYPE_CHECKING:
 log = logging.getLogger(__name__)
 # How many seconds each kind of result may lag behind playing video, when there is no time to spare.
 _MAP_LAG, _RIVAL_LAG, _OTHER_FACE_LAG, _UNPAINTED_LAG = 0.15, 0.2, 0.4, 0.4
-# Once the chosen face takes _SLOW seconds a frame, segments and other faces are read in turns, until it takes _FAST.
+# Above _SLOW seconds a frame, each frame refreshes only some of the segments and faces. Below _FAST, all again.
 _SLOW, _FAST = 0.02, 0.008
 _MAP_MEMORY = 0.6  # on playing video, this fraction of the last map is kept, which takes out flicker
 
@@ -46,15 +46,15 @@ class Responder:
 
     def __init__(self) -> None:
         self._classifiers: dict[Setup, AttributeClassifier] = {}
-        self._rivals: dict[tuple[str, str], Future[AttributeClassifier | None]] = {}  # the last, by its name and device
+        self._rivals: dict[tuple[str, str], Future[AttributeClassifier | None]] = {}  # only the latest one
         self._pipeline: tuple[object, FacePipeline] | None = None  # with the choices that it was loaded for
         self._last: Response | None = None
         self._seconds = 0.0  # a moving average of the time to the chosen face's answers
         self._hurry = False
-        self._beside = ThreadPoolExecutor(1, "analysis")
+        self._executor = ThreadPoolExecutor(1, "analysis")
 
     def close(self) -> None:
-        self._beside.shutdown(wait=False)
+        self._executor.shutdown(wait=False)
 
     def load(self, setup: Setup) -> tuple["AttributeClassifier", "FacePipeline"]:
         """Load those parts of a setup that have changed. The last classifier is kept too, for going back to."""
@@ -98,7 +98,9 @@ class Responder:
     def _detect(self, request: Request, last: Response | None) -> None:
         """A new stroke on the same frame needs no new search for faces."""
         sequence = self._sequence
-        if last is None or last.request.frame is not request.frame or (sequence.lags and not request.playing):
+        new_frame = last is None or last.request.frame is not request.frame
+        just_frozen = sequence.lags and not request.playing  # some faces are still where an earlier frame had them
+        if new_frame or just_frozen:
             chosen = last.evidence if last and self._hurry and request.playing else None
             sequence.detect(request.frame.image, request.frame.time, chosen.detected.id if chosen else None)
         if not (last and request.playing and last.request.paint == request.paint):
@@ -109,11 +111,11 @@ class Responder:
         if not (request.compare or any(key.rival for key in request.maps)) or setup.model == setup.rival:
             return None
         if (setup.rival, setup.device) not in self._rivals:
-            self._rivals = {(setup.rival, setup.device): self._beside.submit(_load_rival, setup)}
+            self._rivals = {(setup.rival, setup.device): self._executor.submit(_load_rival, setup)}
         return self._rivals[setup.rival, setup.device]
 
     def _with_chosen_face(self, response: Response, slot: int, face: MaskedFace) -> Response:
-        """Its answers, and those that they are compared with."""
+        """Add the chosen face's answers, and the unpainted and the rival's answers to compare them with."""
         request = response.request
         painted = bool(request.paint.dropped or (face.masked & ~face.detected.aligned.outside).any())
         wanted = painted or face.detected.sensed.any() or any(key.rival for key in request.maps)
@@ -128,8 +130,8 @@ class Responder:
                 self._unpainted(request, rival, face) if rival and painted else None,
             ]
 
-        # A still picture leaves a core idle, which would otherwise decode and draw video.
-        finish = compare if request.playing else self._beside.submit(compare).result
+        # For a still picture, the comparisons run on a second thread. Video needs that core to decode and draw.
+        finish = compare if request.playing else self._executor.submit(compare).result
         reading = self._read(request, response.classifier, face, 0)
         if request.playing:
             self._seconds += 0.1 * (min(self._budget.elapsed, 2 * _SLOW) - self._seconds)
@@ -151,8 +153,8 @@ class Responder:
                 return self._sequence.smoothed(classifier, face, committee, self._hurry and not lag)
             return self._sequence.answer(classifier, [face], committee).faces[0]
 
-        moment = face.detected.id, None if request.playing else request.frame
-        reading = self._budget.result((classifier, moment, request.paint, committee), read, lag)
+        cache_key = face.detected.id, None if request.playing else request.frame
+        reading = self._budget.result((classifier, cache_key, request.paint, committee), read, lag)
         if reading.evidence.detected is face.detected:
             return reading
         return replace(reading, evidence=replace(reading.evidence, detected=face.detected))
@@ -163,8 +165,8 @@ class Responder:
         def read() -> Evidence:
             return self._sequence.answer(classifier, [masked_face(face.detected, None)], committee).faces[0].evidence
 
-        moment = face.detected.id if request.playing else face.detected
-        return self._budget.result((classifier, moment, committee), read, _UNPAINTED_LAG, eager=False)
+        cache_key = face.detected.id if request.playing else face.detected
+        return self._budget.result((classifier, cache_key, committee), read, _UNPAINTED_LAG, eager=False)
 
     def _with_maps(self, response: Response, last: Response | None, draft: bool) -> Response:
         """The heatmaps that the request asks for. They are made here, so that drawing never runs a network."""
@@ -187,8 +189,13 @@ class Responder:
             if draft and key in earlier:
                 heat = earlier[key]
             else:
-                moment = face.detected.id, request.paint, request.committee, None if request.playing else request.frame
-                heat = self._budget.result((key, moment), functools.partial(make, key, face), _MAP_LAG)
+                cache_key = (
+                    face.detected.id,
+                    request.paint,
+                    request.committee,
+                    None if request.playing else request.frame,
+                )
+                heat = self._budget.result((key, cache_key), functools.partial(make, key, face), _MAP_LAG)
             hidden = face.hidden_from(face.attributes.index(key.attribute))
             maps[key] = None if heat is None else np.where(hidden, np.float32(0), heat)
         return replace(response, maps=maps, draft=draft and any(key in earlier for key in maps))

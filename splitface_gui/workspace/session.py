@@ -120,7 +120,9 @@ class Session:
         inputs = response, self.selection, self.settings, self.presenting, self.mirrored
         if self._snapshot is None or inputs != self._snapshot_inputs:
             self._snapshot_inputs = inputs
-            extras = response.unpainted, response.rival, response.rival_unpainted
+            # The rival may have been read only for its map. Its answers count once something hides the face.
+            hidden = response.unpainted or (response.evidence and response.evidence.detected.sensed.any())
+            extras = response.unpainted, response.rival if hidden else None, response.rival_unpainted
             self._snapshot = Snapshot(
                 image=response.request.frame.image,
                 faces={slot: face.evidence for slot, face in response.faces.items()},

@@ -1,4 +1,4 @@
-"""The stand: Explore running by itself, for one visitor after another.
+"""The stand, or kiosk mode: Explore runs unattended, for one visitor after another.
 
 A visitor is a track, and nothing recognises a face. All that belongs to a visit goes when its track ends.
 """
@@ -11,6 +11,7 @@ import numpy as np
 from psygnal import Signal
 
 from splitface_gui.analysis.evidence import Evidence
+from splitface_gui.sources.frame import Frame
 from splitface_gui.workspace.prompts import PROMPTS, Prompt
 from splitface_gui.workspace.session import Session
 from splitface_gui.workspace.snapshot import TAGLINE, Snapshot
@@ -48,6 +49,7 @@ class Stand:
         self._clock = session.clock
         self._idle_since = 0.0
         self._frame = session.frame  # at the last tick
+        self._ended_on: Frame | None = None  # the frame on which the last visit ended
         session.responded.connect(self._watch)
 
     @property
@@ -89,6 +91,7 @@ class Stand:
     def _end_visit(self) -> None:
         self.visit = None
         self._idle_since = self._clock()
+        self._ended_on = self._session.frame
         if self._session.live:
             self._session.start_afresh()
 
@@ -105,13 +108,16 @@ class Stand:
     def _watch(self) -> None:
         """Follow the nearest person. Paint on a photo or a video file stays, because it is the lecturer's."""
         session, visit, faces = self._session, self.visit, self._faces()
-        if not (session.presenting and faces):
+        # The last frame of an unplugged camera may be read again, but nobody is there.
+        if not (session.presenting and faces) or (session.playing and session.frame is self._ended_on):
             return
         heights = {slot: face.detected.landmarks.length for slot, face in faces.items()}
         nearest, own = max(heights, key=heights.__getitem__), self._visitors_slot()
         if visit and own is not None and heights[nearest] < _NEARER * heights[own]:
             self._go_on(visit, faces[own])
-        elif not visit or own is not None or session.selection.slot in faces:  # or else the visitor may come back
+            return
+        # A visitor who is out of sight is waited for, unless somebody else has taken their place.
+        if not visit or own is not None or session.selection.slot in faces:
             if session.live:
                 session.start_afresh()
                 session.select(slot=nearest)

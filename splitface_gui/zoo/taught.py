@@ -32,7 +32,7 @@ class TaughtRecord:
     model: str  # the name of the model that it was taught with
     sha256: str  # of that model's weights
     layers: tuple[str, ...]  # that model's `layer_digests`
-    occluder: int  # 1 if the occlusion sensor marks faces with the attribute, -1 if it marks those without, else 0
+    occluder: int  # 1 if the sensor takes the attribute for a cover, -1 if it takes its absence for one, else 0
     examples: tuple[int, int]  # how many have it, and how many do not
     right: int = 0  # how many of the `tested` examples got a reliable, right answer in cross-validation
     tested: int = 0

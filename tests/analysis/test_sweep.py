@@ -3,8 +3,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from splitface_gui.analysis.classifier import AttributeClassifier
+from splitface_gui.analysis.comparison import head_fraction
 from splitface_gui.analysis.experiments import box_mask
-from splitface_gui.analysis.sweep import SIDES, curtain, head_fraction, sweep
+from splitface_gui.analysis.sweep import SIDES, curtain, sweep
 
 
 @given(st.sampled_from(SIDES), st.floats(0, 1))

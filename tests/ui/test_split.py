@@ -71,7 +71,7 @@ def test_a_committee_shows_its_own_working(user, committee, voters):
 
 def test_the_answers_lead_with_what_it_sees_and_fold_the_rest(user):
     assert user.words[:2] == ["Says yes", "Smiling"] and "Hat" not in user.words and not user.tab.panel.score.height()
-    user.click_row(Section.ABSENT)
+    user.click_row(Section.NO)
     assert {"Hat", "Facial hair"} <= {*user.words} and "No beard" not in user.words
     user.click_row("Wearing_Hat")
     assert user.tab.titles[1].text().endswith("“Hat”")
@@ -113,6 +113,6 @@ def test_rows_stay_put_under_the_pointer(user, qtbot):
 def test_on_video_a_row_moves_only_once_its_answer_has_lasted():
     order, topic, places = AnswerOrder(), ("Smiling",), []
     for frame, sees in enumerate([True, False] * 10 + [False] * 20):
-        order.update({topic: Section.SEES if sees else Section.UNSURE}, frame / 30, playing=True, pointed_at=False)
+        order.update({topic: Section.YES if sees else Section.UNSURE}, frame / 30, playing=True, pointed_at=False)
         places.append(order.sections[topic])
-    assert set(places[:20]) == {Section.SEES} and places[-1] == Section.UNSURE
+    assert set(places[:20]) == {Section.YES} and places[-1] == Section.UNSURE

@@ -46,6 +46,7 @@ def test_both_maps_sets_the_networks_and_the_pinned_answers_side_by_side(user):
         ("Ordinary network", "Smiling: yes"),
         ("SplitFace", "Bangs: yes"),
     ]
+    assert user.session.comparison.rival is None and "Changed by the cover" not in user.words
     user.session.select(map_kind="cam")
     assert not np.allclose(user.tool(MAPS).sheet.cards[0][2].heat, cards[0][2].heat, atol=0.05)
 

@@ -102,8 +102,10 @@ def test_the_nearest_person_takes_over_and_gets_no_paint(desk, people):
 
 def test_a_visit_ends_when_the_camera_stops_sending(desk, people, demo):
     desk.watch(people[0], seconds=1)
+    desk.session.workspace.put_on("mask", desk.session.slot, desk.session.placements)
     desk.now += 2
     desk.stand.tick()
+    desk.answer()  # clearing the paint has the last frame read again
     assert desk.session.snapshot in demo and desk.stand.visit is None
 
 

@@ -26,6 +26,7 @@ _HAND_PLACES = (
     ((80, 78), (22, 10), 0.05),  # forehead
     ((89, 140), (32, 32), 0.13),
 )
+_CHEEKS = np.s_[122:146:4, 65:113:4]  # where skin is sampled in the aligned frame
 
 
 def _pick(random: Random, pictures: Sequence[np.ndarray]) -> np.ndarray:
@@ -39,7 +40,7 @@ def _placed(picture: np.ndarray, matrix: np.ndarray) -> Occluder:
 
 
 def _recoloured(occluder: Occluder, colour: np.ndarray, saturation: float, contrast: float) -> np.ndarray:
-    """Its own shading, around another mean colour."""
+    """Give an occluder another mean colour, and keep its shading."""
     colours = cv2.transform(occluder.colours, saturation * np.eye(3) + (1 - saturation) * _LUMA)
     mean = np.array(cv2.mean(colours, occluder.shape.view(np.uint8))[:3]) + 1
     table = colour * (_LEVELS / mean) ** contrast
@@ -47,7 +48,7 @@ def _recoloured(occluder: Occluder, colour: np.ndarray, saturation: float, contr
 
 
 def _in_the_scene(random: Random, face: AlignedFace, shape: np.ndarray, colours: np.ndarray) -> Occluder:
-    """With some of the light and shade of what lies behind it, and no sharper than most faces."""
+    """Light an occluder like the face behind it, and blur it to about the sharpness of a face."""
     behind = cv2.resize(cv2.cvtColor(face.image[::4, ::4], cv2.COLOR_RGB2GRAY), (11, 14), interpolation=cv2.INTER_AREA)
     light = (cv2.blur(behind, (3, 3)).astype(np.float32) + 20) / (float(behind[6:11, 4:7].mean()) + 20)
     light = cv2.resize(light.clip(0.4, 1.3) ** random.uniform(0, 0.9), ALIGNED_SIZE)
@@ -57,7 +58,10 @@ def _in_the_scene(random: Random, face: AlignedFace, shape: np.ndarray, colours:
 
 
 class CutOuts:
-    """RGBA pictures by kind. Each method is a maker like those of `occluders`."""
+    """Real occluders, as RGBA pictures by kind.
+
+    Each public method places one at random on `face`. `other` is another photo, to take colours and cloth from.
+    """
 
     def __init__(self, pictures: Mapping[str, Sequence[np.ndarray]]) -> None:
         self._pictures = pictures
@@ -68,14 +72,14 @@ class CutOuts:
         centre, spread, _ = _HAND_PLACES[random.choice(len(_HAND_PLACES), p=[place[2] for place in _HAND_PLACES])]
         place = complex(*random.normal(centre, spread))
         lean = random.choice([random.normal(0, 0.35), random.normal(1.1, 0.4), random.uniform(0, 7)], p=[0.5, 0.4, 0.1])
-        turn = cmath.rect(_LIFE_SIZE * np.exp(random.normal(0.03, 0.2)), lean)
+        rotation = cmath.rect(_LIFE_SIZE * np.exp(random.normal(0.03, 0.2)), lean)
         fingertips = int(picture[:, ::4, 3].any(axis=1).argmax())
         touching = complex(PALM.real, random.uniform(fingertips + 12, PALM.imag + 5))
         width = random.uniform(0.65, 1.15)
         narrowed = affine.scaling(width, 1, PALM.real * (1 - width))
         if random.random() < 0.3:
             picture = self._sleeved(random, picture, other)
-        matrix = affine.compose(affine.similarity(turn, touching, place), narrowed)
+        matrix = affine.compose(affine.similarity(rotation, touching, place), narrowed)
         mirror = affine.scaling(-1, 1, ALIGNED_SIZE[0])
         if random.random() < 0.5:
             matrix = affine.compose(mirror, matrix)
@@ -86,7 +90,7 @@ class CutOuts:
             colours = cv2.copyTo(hands.colours, hands.shape.view(np.uint8), second.colours)
             hands = Occluder(hands.shape | second.shape, colours)
 
-        skin = np.median((face.image if random.random() < 0.88 else other)[122:146:4, 65:113:4], axis=(0, 1))
+        skin = np.median((face.image if random.random() < 0.88 else other)[_CHEEKS], axis=(0, 1))
         saturation = min(1, 3 * np.ptp(skin) / (skin.max() + 1)) * random.uniform(0.3, 1.1)
         skin = skin * np.exp(random.normal(-0.04, 0.14) + saturation * random.normal(0, 0.04, 3))
         return _in_the_scene(random, face, hands.shape, _recoloured(hands, skin, saturation, random.uniform(0.4, 1.5)))
@@ -107,8 +111,10 @@ class CutOuts:
         height = max(face.points[CHIN, 1] - top, 30) + random.uniform(0, 22) + 35 * is_scarf
         width = random.uniform(88, 122) + 15 * is_scarf
         stretch = affine.scaling(width / picture.shape[1], height / picture.shape[0])
-        turn = affine.similarity(cmath.rect(1, random.normal(0, 0.08)), width / 2, complex(random.normal(89, 5), top))
-        mask = _placed(picture, affine.compose(turn, stretch))
+        rotation = affine.similarity(
+            cmath.rect(1, random.normal(0, 0.08)), width / 2, complex(random.normal(89, 5), top)
+        )
+        mask = _placed(picture, affine.compose(rotation, stretch))
         kind = random.random()
         if kind < 0.5:
             colours = cv2.convertScaleAbs(mask.colours, alpha=random.uniform(0.6, 1.1))
@@ -122,14 +128,14 @@ class CutOuts:
     def thing(self, random: Random, face: AlignedFace, _other: np.ndarray) -> Occluder:
         picture = _pick(random, self._pictures["things" if random.random() < 0.8 else "cloths"])
         width, height = affine.size_of(picture)
-        turn = cmath.rect(random.uniform(50, 170) / max(width, height), random.uniform(0, 7))
+        rotation = cmath.rect(random.uniform(50, 170) / max(width, height), random.uniform(0, 7))
         place = complex(*random.normal((89, 160), (26, 26)))
-        thing = _placed(picture, affine.similarity(turn, complex(width, height) / 2, place))
+        thing = _placed(picture, affine.similarity(rotation, complex(width, height) / 2, place))
         tint = np.eye(3)[random.permutation(3)] * random.uniform(0.3, 1.1)
         return _in_the_scene(random, face, thing.shape, cv2.transform(thing.colours, tint))
 
     def beard(self, random: Random, face: AlignedFace, _other: np.ndarray) -> Occluder:
-        """Real hair in the shape of a long beard, which few celebrities wear. It is not an occluder."""
+        """Real hair in the shape of a long beard, which few celebrities wear. It is pasted, but counts as face."""
         picture = _pick(random, self._pictures["hair"])
         nose = face.points[NOSE]
         mouth = face.points[MOUTH]

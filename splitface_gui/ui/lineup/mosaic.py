@@ -1,4 +1,4 @@
-"""The whole gallery as thumbnails, which fade as the answers rule people out."""
+"""The gallery as thumbnails, which fade as the answers rule people out."""
 
 import math
 
@@ -18,7 +18,7 @@ _MAX_TILE_HEIGHT = 110
 
 class Mosaic(QWidget):
     def __init__(self, blurred: bool) -> None:
-        """A trial blurs the faces, or the witness could look the target up."""
+        """A trial blurs the faces, so that the witness cannot spot the target among them."""
         super().__init__()
         self._detail = 6 if blurred else 66  # the width of a thumbnail, in pixels
         self.tiles: list[tuple[QImage, float]] = []  # each person's thumbnail and its opacity
