@@ -1,6 +1,6 @@
 """Fit how much more an answer must show when the picture is blurred, compressed or badly lit.
 
-Validation faces are read as they are, and again when spoiled. An answer has flipped if it is reliable both times and
+Validation faces are read as they are, and again when spoiled. An answer has flipped if it is confident both times and
 differs. Each margin is the least that keeps flips rare. Labels only choose the faces, so their noise plays no part.
 """
 
@@ -28,7 +28,9 @@ SPOILERS: dict[Trouble, list[Spoiler]] = {
     Trouble.COLOURLESS: [LIGHTS["grey"]],
 }
 CASES = 50  # of each attribute, however rare it is
-MAX_FLIPPED = 0.025  # of the answers that were the opposite before
+MAX_FLIPPED = 0.06  # of the answers that were the opposite before
+CLEAR_ODDS = 3  # an answer with such log odds was plain to see
+MAX_CLEAR_FLIPPED = 0.01  # of those
 MAX_FALSE = 0.05  # of the answers that are given
 _MARGINS = np.arange(0, 8, 0.05)
 
@@ -42,11 +44,12 @@ def rich_in_rare(split: Split) -> list[Path]:
     return split.take(np.flatnonzero(chosen)).photos
 
 
-def least_margin(odds: np.ndarray, strengths: np.ndarray, opposite: np.ndarray) -> float:
-    """The margin for one answer. `odds` favour it, and `opposite` flags the faces that had the opposite before."""
+def least_margin(odds: np.ndarray, before: np.ndarray, strengths: np.ndarray) -> float:
+    """The margin for one answer. The log odds in favour of it are `odds` when spoiled, and were `before`."""
     given = odds >= MIN_ODDS + _MARGINS[:, None] * strengths
-    flips = (given & opposite).sum(axis=1)
-    rare = flips <= np.minimum(MAX_FLIPPED * opposite.sum(), MAX_FALSE * given.sum(axis=1))
+    opposite, clear = before <= -MIN_ODDS, before <= -CLEAR_ODDS
+    rare = (given & opposite).sum(axis=1) <= np.minimum(MAX_FLIPPED * opposite.sum(), MAX_FALSE * given.sum(axis=1))
+    rare &= (given & clear).sum(axis=1) <= MAX_CLEAR_FLIPPED * clear.sum()
     return round(float(_MARGINS[rare.argmax() if rare.any() else -1]), 2)
 
 
@@ -55,11 +58,11 @@ def fit(trouble: Trouble, before: Answers, spoiled: list[Answers]) -> np.ndarray
     strengths = strengths_of(np.concatenate([each.severities[:, list(Trouble).index(trouble)] for each in spoiled]))
     noticed = strengths > 0
     odds = np.concatenate([each.odds for each in spoiled])[noticed].T
-    was_yes, was_no = (np.tile(flags, (len(spoiled), 1))[noticed].T for flags in (before.yes, before.no))
+    unspoiled = np.tile(before.odds, (len(spoiled), 1))[noticed].T
     return np.array(
         [
-            [least_margin(-each, strengths[noticed], yes), least_margin(each, strengths[noticed], no)]
-            for each, yes, no in zip(odds, was_yes, was_no, strict=True)
+            [least_margin(sign * now, sign * then, strengths[noticed]) for sign in (-1, 1)]
+            for now, then in zip(odds, unspoiled, strict=True)
         ]
     )
 
@@ -68,8 +71,6 @@ def rebuild(data: Path) -> None:
     model = open_model(DEFAULT_MODEL)
     photos = rich_in_rare(load_dataset(data / "celeba").splits["validation"])
     before = read_answers(photos)
-    # This must not depend on the margins of an earlier fit.
-    before = before._replace(reliable=np.abs(before.odds) >= MIN_ODDS)
     margins = {}
     for trouble, spoilers in SPOILERS.items():
         fitted = fit(trouble, before, [read_answers(photos, spoiler) for spoiler in spoilers])

@@ -56,7 +56,7 @@ _MAX_BLOCKINESS = 0.2  # of blockiness - 1, weighted by the size of a block on t
 _MAX_ENLARGEMENT = 2.8  # this leaves 14 pixels between the eyes
 _HEAD_HEIGHT = 150  # in the aligned frame, from the crown to the chin
 _MAX_SEVERITY = 2.5
-_MIN_MARGIN = 0.65  # scores were calibrated on good pictures, so each trouble asks at least this much more log odds
+_MIN_MARGIN = 0.7  # scores were calibrated on good pictures, so each trouble asks at least this much more log odds
 
 
 def severities_of(face: DetectedFace, light: Light, masked: np.ndarray) -> np.ndarray:
@@ -86,8 +86,8 @@ def severities_of(face: DetectedFace, light: Light, masked: np.ndarray) -> np.nd
 
 
 def strengths_of(severities: np.ndarray) -> np.ndarray:
-    """What each trouble's margins are multiplied by: 0 short of its limit, 1 at it, and 3 at twice the limit."""
-    return np.where(severities >= 1, 2 * severities - 1, 0)
+    """What each trouble's margins are multiplied by: 0 short of its limit, 1 at it, and at most 2."""
+    return np.where(severities >= 1, np.minimum(2 * severities - 1, 2), 0)
 
 
 @functools.cache

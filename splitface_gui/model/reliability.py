@@ -9,9 +9,9 @@ import numpy as np
 
 from splitface_gui.model.calibration import logit
 
-MIN_ODDS = 0.75  # how far from even an answer must be
+MIN_ODDS = 0.7  # how far from even an answer must be
 _MIN_ODDS_UNSEEN = 1.5  # and how far when its part of the face cannot be seen
-_MAX_CONTRARY = 0.7  # how far the evidence, which is odds - logit(prior), may point away from the answer
+_MAX_CONTRARY = 0.5  # how far the evidence, which is odds - logit(prior), may point away from the answer
 _OPINIONS = ("Attractive",)
 _HAIR_COLOURS = ("Black_Hair", "Blond_Hair", "Brown_Hair", "Gray_Hair")
 
