@@ -1,6 +1,6 @@
 """The rule for "can't tell". It needs only a model's scores and priors, so every model gets the same one.
 
-All thresholds are in log odds, and were tuned on CelebA's validation faces, whole and covered.
+All thresholds are in log odds, and were set on CelebA's faces, whole and covered; see docs/reliability.md.
 """
 
 from enum import IntEnum
