@@ -98,16 +98,18 @@ def test_searching_finds_a_folded_answer_or_says_that_nothing_matches(user, qtbo
 
 
 def test_rows_stay_put_under_the_pointer(user, qtbot):
+    def places():
+        return [(top, getattr(target, "topic", target)) for top, _, target in answers.shown.targets]
+
     answers = user.tab.panel.answers
-    user.paint()
+    bare = places()
     qtbot.mouseMove(answers, QPoint(40, 50))
     user.wait(answers.underMouse)
-    before = user.listed
-    user.press("C")
+    user.press("7")
     user.settle()
-    assert user.listed == before
+    assert any(row.changed for row in answers.rows) and places() == bare
     QApplication.sendEvent(answers, QEvent(QEvent.Type.Leave))
-    assert user.listed != before
+    assert places() != bare and "Changed by the cover" in user.words
 
 
 def test_on_video_a_row_moves_only_once_its_answer_has_lasted():

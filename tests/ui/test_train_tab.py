@@ -5,10 +5,8 @@ from splitface_gui.training.progress import CHECKPOINT_FILE, read_progress
 
 @pytest.fixture
 def tab(user):
-    user.press("Ctrl+2")
-    pages = user.window.train.content()
-    pages.setCurrentWidget(pages.trainer)
-    return pages.trainer.content()
+    user.window.turn_to(user.window.train)
+    return user.window.train.content()
 
 
 def test_training_stopping_resuming_and_exploring_with_the_new_model(user, tab, own_photos, tiny_preset):
