@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from splitface_gui.analysis.evidence import Evidence
-from splitface_gui.analysis.topics import Claim, TopicAnswer, answer_about, title_of, topics_of
+from splitface_gui.analysis.topics import Claim, Topic, TopicAnswer, answer_about, title_of, topics_of
 from splitface_gui.face.alignment import INNER_FACE
 from splitface_gui.face.segments import FACE_BOX
 from splitface_gui.zoo.models import DEFAULT_MODEL, RIVAL
@@ -76,6 +76,12 @@ class Row(NamedTuple):
         return any(each and each.change in (Change.LOST, Change.FLIPPED) for each in (self.ours, self.rival))
 
 
+@functools.lru_cache(maxsize=4)
+def _answers_about(topics: tuple[Topic, ...], face: Evidence) -> dict[Topic, TopicAnswer]:
+    """For the topics that the face's model reads. It is cached, since a stroke leaves the unpainted answers alone."""
+    return {topic: answer_about(topic, face) for topic in topics if all(name in face.records for name in topic)}
+
+
 def _answers(count: int) -> str:
     return f"{count} answer{'s' * (count != 1)}"
 
@@ -104,16 +110,23 @@ class Comparison:
         return "an ordinary network" if name == RIVAL else title_of_model(name)
 
     def row(self, topic: tuple[str, ...]) -> Row:
-        def answer(now: Evidence, was: Evidence | None) -> NetworkAnswer:
-            return NetworkAnswer(answer_about(topic, now), answer_about(topic, was) if was else None)
+        return self._rows_of((topic,))[0]
 
-        shared = self.rival and all(name in self.rival.records for name in topic)
-        rival = answer(self.rival, self.rival_unpainted) if self.rival and shared else None
-        return Row(topic, answer(self.face, self.unpainted), rival)
+    def _rows_of(self, topics: tuple[Topic, ...]) -> list[Row]:
+        faces = self.face, self.unpainted, self.rival, self.rival_unpainted
+        now, was, theirs, theirs_was = (_answers_about(topics, face) if face else {} for face in faces)
+        return [
+            Row(
+                topic,
+                NetworkAnswer(now[topic], was.get(topic)),
+                NetworkAnswer(theirs[topic], theirs_was.get(topic)) if topic in theirs else None,
+            )
+            for topic in topics
+        ]
 
     @functools.cached_property
     def rows(self) -> list[Row]:
-        return [self.row(topic) for topic in topics_of(self.names)]
+        return self._rows_of(tuple(topics_of(self.names)))
 
     def search(self, query: str) -> list[Row]:
         """A row for each single attribute that has all the query's words in its name, label, group or topic."""
@@ -123,7 +136,7 @@ class Comparison:
             return " ".join((name, record.label, record.group, title_of(name))).casefold().replace("_", " ")
 
         words = query.casefold().replace("_", " ").split()
-        return [self.row((name,)) for name in self.names if all(word in text(name) for word in words)]
+        return self._rows_of(tuple((name,) for name in self.names if all(word in text(name) for word in words)))
 
     @functools.cached_property
     def scores(self) -> dict[str, Counter[Change]]:

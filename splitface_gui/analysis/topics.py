@@ -11,6 +11,7 @@ _MERGED = {
     "Facial hair": ("No_Beard", "Mustache", "Goatee", "Sideburns", "5_o_Clock_Shadow"),
 }
 _TOPIC_OF = {name: topic for topic, names in _MERGED.items() for name in names}
+Topic = tuple[str, ...]  # the names of its attributes
 # The attributes of a topic that are found present. It is empty for "no", and None for "can't tell".
 Claim = frozenset[str] | None
 

@@ -47,7 +47,8 @@ class Tiles:
         left, top, right, bottom = self._view.voters[predictor].box
         box = np.s_[top:bottom, left:right]
         greys = cv2.resize(self._grey[box], size).astype(np.int32)
-        greys[cv2.resize(self._hidden[box] * np.uint8(255), size) > 127] = 256
+        if self._hidden[box].any():
+            greys[cv2.resize(self._hidden[box] * np.uint8(255), size) > 127] = 256
         if heat is not None:
             heat = cv2.resize(heat[box], size)
         elif (grid := self._cams.get(predictor)) is not None:

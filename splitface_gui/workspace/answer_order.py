@@ -2,9 +2,9 @@
 
 from collections.abc import Mapping
 
+from splitface_gui.analysis.topics import Topic
 from splitface_gui.drawing.answer_rows import Section
 
-Topic = tuple[str, ...]
 _PATIENCE = 0.4  # seconds that a row of playing video must belong to another section before it moves there
 
 

@@ -64,6 +64,7 @@ class Session:
         self._working: Setup | None = None  # the last setup that loaded
         self._plotted: int | None = None  # the slot that the history is of
         self.workspace.changed.connect(self._edited)
+        self.workspace.dragged.connect(self._ask)  # the canvas draws a drag itself, and the rest awaits its reading
 
     @property
     def selection(self) -> Selection:

@@ -34,6 +34,7 @@ class Selection:
 
 class Workspace:
     changed = Signal()
+    dragged = Signal()  # only the stroke that is being made has changed
 
     def __init__(self, paint: Paint | None = None, selection: Selection | None = None) -> None:
         self.paint = paint or Paint()
@@ -110,7 +111,7 @@ class Workspace:
     def _grow(self, stroke: Stroke) -> None:
         self._growing = stroke
         self.paint = replace(self.paint, strokes=(*self.paint.strokes[:-1], stroke))
-        self.changed.emit()
+        self.dragged.emit()
 
     def put_on(self, name: str, slot: int, placements: Placements) -> None:
         """Put one of the COVERS in its usual place on a face, in place of any cover that the face has."""

@@ -10,7 +10,6 @@ from PySide6.QtCore import QRectF, QSizeF, Qt
 from PySide6.QtGui import QImage, QPainter
 
 from splitface_gui.analysis.predictor_names import as_seen, plain_name
-from splitface_gui.analysis.view import Voter
 from splitface_gui.drawing.tiles import GRID, TILES, Tiles
 from splitface_gui.model.inputs import FULL_BOX
 from splitface_gui.ui.explore.draw.shapes import draw_box, draw_words
@@ -113,14 +112,14 @@ class SplitDrawing:
     ) -> None:
         """`brightness` takes the place of `voting` while tiles fade."""
         brightness = brightness or self.voting
-        ratio = painter.device().devicePixelRatioF()
+        ratio, theme = painter.device().devicePixelRatioF(), colour("panel").rgb()
         for name, cell in self.cells(area, unit).items():
             places = _places(cell.size().toTuple(), unit)
             absence = self._absences.get(name)
             title = plain_name(name, self._mirrored), "text" if self._view and not absence else "muted"
             painter.save()
             painter.translate(cell.topLeft())
-            painter.drawImage(0, 0, _card(places, *title, name == pointed, ratio, colour("panel").rgb()))
+            painter.drawImage(0, 0, _card(places, *title, name == pointed, ratio, theme))
             if self._view:
                 voter = self._view.voters[name]
                 place = places.of_box(voter.box, self._mirrored, _MAGNIFIED.get(name, 1))
@@ -131,7 +130,9 @@ class SplitDrawing:
                     draw_words(painter, QRectF(*places.stage), absence, "muted", places.unit, "centre", bold=True)
                     draw_words(painter, QRectF(*places.vote), "no vote", "muted", 0.9 * places.unit, "centre")
                 else:
-                    _draw_lean(painter, QRectF(*places.vote), voter, places.unit)
+                    lean = round(math.tanh(voter.odds / 2), 2)  # 2 * probability - 1
+                    bar = _lean_bar(places, lean, voter.odds >= 0, voter.weight > 0, ratio, theme)
+                    painter.drawImage(round(places.vote[0]), round(places.vote[1]), bar)
             painter.restore()
 
     def picture(self, name: str, size: QSizeF, ratio: float, heat: np.ndarray | None = None) -> QImage:
@@ -147,19 +148,18 @@ class SplitDrawing:
         return self._pictures[name, width, height]
 
 
-def _draw_lean(painter: QPainter, box: QRectF, voter: Voter, unit: float) -> None:
+@functools.lru_cache(maxsize=256)
+def _lean_bar(places: _Places, lean: float, yes: bool, counts: bool, ratio: float, _theme: int) -> QImage:
     """A bar from the middle, rightwards for yes and leftwards for no. It is grey if the committee ignores it."""
-    lean = math.tanh(voter.odds / 2)  # 2 * probability - 1
-    side = "yes" if lean >= 0 else "no"
-    track = QRectF(box.x(), box.center().y() - 0.24 * unit, box.width(), 0.48 * unit)
-    reach = math.copysign(max(abs(lean) * box.width() / 2, 2), lean)
-    half = QRectF(track.center().x(), track.y(), math.copysign(box.width() / 2, lean), track.height()).normalized()
-    draw_box(painter, half, "line", 0.15 * unit)
-    bar = QRectF(track.center().x(), track.y(), reach, track.height()).normalized()
-    draw_box(painter, bar, side if voter.weight else "absent", 0.15 * unit)
-    words = (
-        box.adjusted(0, 0, -box.width() / 2 - 0.3 * unit, 0)
-        if lean >= 0
-        else box.adjusted(box.width() / 2 + 0.3 * unit, 0, 0, 0)
-    )
-    draw_words(painter, words, side, side if voter.weight else "muted", 0.9 * unit, "right" if lean >= 0 else "left")
+    unit, side, sign = places.unit, "yes" if yes else "no", 1 if yes else -1
+    _, _, width, height = places.vote
+    image = QImage((QSizeF(width, 1.1 * height) * ratio).toSize(), QImage.Format.Format_RGB32)
+    image.setDevicePixelRatio(ratio)
+    image.fill(colour("panel"))
+    with QPainter(image) as painter:
+        for length, ink in ((width / 2, "line"), (max(abs(lean) * width / 2, 2), side if counts else "absent")):
+            bar = QRectF(width / 2, height / 2 - 0.24 * unit, sign * length, 0.48 * unit)
+            draw_box(painter, bar.normalized(), ink, 0.15 * unit)
+        words = QRectF(0 if yes else width / 2 + 0.3 * unit, 0, width / 2 - 0.3 * unit, height)
+        draw_words(painter, words, side, side if counts else "muted", 0.9 * unit, "right" if yes else "left")
+    return image
