@@ -68,7 +68,7 @@ class Evidence:
 
     def reason(self, attribute: int) -> str:
         """Why an answer is unreliable, or only inferred. It is empty for a reliable answer that is seen."""
-        doubt = self.doubts[attribute]
+        doubt = self.doubts.item(attribute)  # as an int, which compares with an enum far faster than numpy's does
         if doubt == Doubt.TROUBLE:
             names = self.model.attributes
             margins = trouble_margins(names, self.odds[: len(names)], self.severities)

@@ -72,14 +72,15 @@ def blockiness_of(crop: SourceCrop, hidden: np.ndarray) -> float:
     The grid may lie anywhere, and has to show both across and down. `hidden` is in the aligned frame.
     """
     inverse, size = affine.invert(crop.matrix), affine.size_of(crop.grey)
-    clear = affine.resample(hidden.view(np.uint8), inverse, size, cv2.INTER_NEAREST) == 0
+    clear = (affine.resample(hidden.view(np.uint8), inverse, size, cv2.INTER_NEAREST) == 0).view(np.uint8)
     ratios = []
-    for grey, shown in ((crop.grey, clear), (crop.grey.T, clear.T)):
+    for grey, shown in ((crop.grey, clear), (cv2.transpose(crop.grey), cv2.transpose(clear))):
         rows = (len(grey) - 1) // _BLOCK * _BLOCK
         pairs = shown[:rows] & shown[1 : rows + 1]
         # A step is capped, so that the face's own edges weigh little.
         steps = np.minimum(cv2.absdiff(grey[:rows], grey[1 : rows + 1]), 12) * pairs
-        sums, counts = (each.sum(axis=1).reshape(-1, _BLOCK).sum(axis=0) for each in (steps, pairs))
+        by_row = (cv2.reduce(each, 1, cv2.REDUCE_SUM, dtype=cv2.CV_32S) for each in (steps, pairs))
+        sums, counts = (each.reshape(-1, _BLOCK).sum(axis=0) for each in by_row)
         if counts.sum() < _MIN_SAMPLES * 2:
             return 1
         means = np.sort(sums / counts.clip(1)) + 1
