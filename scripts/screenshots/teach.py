@@ -1,8 +1,6 @@
 """Makes docs/images/teach.jpg: the Teach page, after a green sticker was taught on varied copies of the samples."""
 
 import tempfile
-import time
-from collections.abc import Callable
 from pathlib import Path
 
 import cv2
@@ -10,6 +8,7 @@ import numpy as np
 from PIL import Image
 from PySide6.QtWidgets import QApplication
 
+from scripts.screenshots.explore import wait
 from splitface_gui import Analyzer, read_photo
 from splitface_gui.face import affine
 from splitface_gui.places import PACKAGE_PARENT
@@ -36,12 +35,6 @@ def _write_examples(folder: Path, sticker: bool) -> None:
         Image.fromarray(image).save(folder / f"{number}.jpg")
 
 
-def _wait(done: Callable[[], object]) -> None:
-    while not done():
-        QApplication.processEvents()
-        time.sleep(0.01)
-
-
 def rebuild(data: Path) -> None:
     player = Player(application())
     page = TeachPage(player, lambda: "live")
@@ -54,7 +47,7 @@ def rebuild(data: Path) -> None:
             page.teacher.add_files([str(Path(folder, str(present)))], present)
         page.teacher.teach("Sticker")
         player.open([str(Path(folder, "True", "0.jpg"))])
-        _wait(lambda: player.frame and not page.teacher.errands.busy)
+        wait(lambda: player.frame and not page.teacher.errands.busy)
     QApplication.processEvents()
     page.grab().save(str(PACKAGE_PARENT / "docs" / "images" / "teach.jpg"), quality=85)
     page.shut_down()

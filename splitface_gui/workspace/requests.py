@@ -110,6 +110,10 @@ class Response:
     draft: bool = False  # the maps are still those of the last response
 
     @property
+    def evidence_by_slot(self) -> dict[int, Evidence]:
+        return {slot: face.evidence for slot, face in self.faces.items()}
+
+    @property
     def evidence(self) -> Evidence | None:
         """The chosen face's."""
         return None if self.slot is None else self.faces[self.slot].evidence

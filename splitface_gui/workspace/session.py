@@ -126,7 +126,7 @@ class Session:
             extras = response.unpainted, response.rival if hidden else None, response.rival_unpainted
             self._snapshot = Snapshot(
                 image=response.request.frame.image,
-                faces={slot: face.evidence for slot, face in response.faces.items()},
+                faces=response.evidence_by_slot,
                 slot=response.slot,
                 paint=response.request.paint.placed(response.placements),
                 comparison=Comparison(self.attributes, response.evidence, *extras) if response.evidence else None,

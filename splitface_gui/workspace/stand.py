@@ -97,7 +97,7 @@ class Stand:
 
     def _faces(self) -> dict[int, Evidence]:
         response = self._session.response
-        return {slot: face.evidence for slot, face in response.faces.items()} if response else {}
+        return response.evidence_by_slot if response else {}
 
     def _visitors_slot(self) -> int | None:
         visit, response = self.visit, self._session.response

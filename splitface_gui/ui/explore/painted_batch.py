@@ -1,6 +1,6 @@
 """Running whole files with the window's paint on them."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
@@ -19,6 +19,7 @@ from splitface_gui.export.records import Contents, Result, results_file
 from splitface_gui.face import affine
 from splitface_gui.sources.files import open_video
 from splitface_gui.sources.frame import Frame
+from splitface_gui.ui.job import ProgressCallback
 from splitface_gui.workspace.face_slots import FaceSlots
 from splitface_gui.workspace.paint import Paint, Placements
 from splitface_gui.workspace.requests import Response
@@ -26,8 +27,6 @@ from splitface_gui.workspace.requests import Response
 if TYPE_CHECKING:
     from splitface_gui.analysis.classifier import AttributeClassifier
     from splitface_gui.analysis.sequence import FrameSequence
-
-ProgressCallback = Callable[[float], None]
 
 
 def frame_mask(paint: Paint, placements: Placements, size: affine.Size) -> np.ndarray:
