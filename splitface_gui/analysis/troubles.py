@@ -108,6 +108,8 @@ def _unit_margins(names: tuple[str, ...]) -> np.ndarray:
 
 def trouble_margins(names: tuple[str, ...], odds: np.ndarray, severities: np.ndarray) -> np.ndarray:
     """(troubles, attributes): the further log odds that each trouble asks of each of these answers."""
+    if severities.max() < 1:
+        return np.zeros((len(Trouble), len(names)))
     sides = (odds >= 0).astype(int)
     fitted = strengths_of(severities)[:, None] * _unit_margins(names)[:, np.arange(len(names)), sides]
     return np.maximum(fitted, _MIN_MARGIN * (_RAISES_DOUBT & (severities >= 1))[:, None])

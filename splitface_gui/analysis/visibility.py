@@ -54,7 +54,9 @@ def _visible(detected: DetectedFace, masked: np.ndarray, hidden: np.ndarray, lim
         # EP's box reaches down to where a real mask begins, so what is sensed below the eyes does not drop it.
         over_eyes = detected.sensed & (np.arange(ALIGNED_SIZE[1]) < below_eyes(detected.aligned.points))[:, None]
         fractions[_EP] = hidden_fractions(detected.boxes, masked | over_eyes)[_EP]
-    visible = (np.minimum(fractions, _within_frame(detected, fractions)) <= limits) & ~detected.turned_away
+    if (fractions > limits).any():
+        fractions = np.minimum(fractions, _within_frame(detected, fractions))
+    visible = (fractions <= limits) & ~detected.turned_away
     if (confidence := detected.landmarks.confidence) is not None:
         visible &= ~uncertain_segments(confidence)
     return visible

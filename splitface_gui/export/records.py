@@ -109,7 +109,7 @@ def _jsonl(file: TextIO, contents: Contents) -> Writer:
     def write(result: Result) -> None:
         faces = [fields(result, face) for face in result.reading.faces]
         line = _frame_fields(result) | {"model": contents.model, "version": __version__, "faces": faces}
-        file.write(json.dumps(line) + "\n")
+        file.write(json.dumps(line, check_circular=False) + "\n")
 
     return write
 

@@ -12,11 +12,12 @@ import numpy as np
 
 from splitface_gui.face.alignment import AlignedFace, filled
 
-# Regions of the thumbnail that `_thumbnail` makes.
-_FACE = np.s_[20:43, 14:30]
-_ABOUT_THE_EYES = np.s_[22:33, 15:29]
-_CHEEKS = np.s_[25:41, 14:19], np.s_[25:41, 25:30]
-_FEATURES = np.s_[25:41, 14:30]
+# The light is measured on thumbnails, whose cells are 4×4 pixels of the aligned frame.
+_WHOLE = np.s_[1:-1, 1:-1]  # in pixels: 44×54 cells
+_FACE = np.s_[20:43, 14:30]  # in cells of _WHOLE
+_ABOUT_THE_EYES = np.s_[22:33, 15:29]  # likewise
+_FEATURES = np.s_[101:165, 57:121]  # in pixels: 16×16 cells, from the brows to the mouth
+_CHEEKS = np.s_[:, :5], np.s_[:, -5:]  # in cells of _FEATURES
 _MIN_CELLS = 100  # with fewer cells in view, the light is not judged
 _MIN_PLACE_CELLS = 30  # with fewer in view, a region is not used
 _MAX_BURNT = 0.55  # the fraction of the face whose red may be at the top of the range
@@ -51,8 +52,8 @@ GOOD_LIGHT = Light()
 
 
 def _thumbnail(pixels: np.ndarray) -> np.ndarray:
-    """The mean of each 4×4 block of an aligned picture."""
-    return cv2.resize(pixels[1:-1, 1:-1], (44, 54), interpolation=cv2.INTER_AREA)
+    """The mean of each 4×4 block."""
+    return cv2.resize(pixels, None, fx=0.25, fy=0.25, interpolation=cv2.INTER_AREA)
 
 
 def _clear_cells(hidden: np.ndarray) -> np.ndarray:
@@ -62,13 +63,13 @@ def _clear_cells(hidden: np.ndarray) -> np.ndarray:
 
 def glare_of(image: np.ndarray, hidden: np.ndarray) -> float:
     """How much of the face is burnt out, as a multiple of the limit. A white mask is hidden, so it is no glare."""
-    reds = _thumbnail(image)[_FEATURES][_clear_cells(hidden)[_FEATURES], 0]
+    reds = _thumbnail(image[_FEATURES])[_clear_cells(hidden[_FEATURES]), 0]
     return np.count_nonzero(reds >= 248) / len(reds) / _MAX_BURNT if len(reds) >= _MIN_PLACE_CELLS else 0
 
 
 def shadow_of(image: np.ndarray, hidden: np.ndarray) -> float:
     """The contrast between the cheeks, as a multiple of the limit."""
-    small, clear = _thumbnail(image), _clear_cells(hidden)
+    small, clear = _thumbnail(image[_FEATURES]), _clear_cells(hidden[_FEATURES])
     cheeks = [small[cheek][clear[cheek]] for cheek in _CHEEKS]
     if min(map(len, cheeks)) < _MIN_PLACE_CELLS:
         return 0
@@ -82,12 +83,16 @@ def _ramp(value: float, start: float, end: float) -> float:
 
 
 def _cast(highlights: np.ndarray, skin: np.ndarray) -> float:
-    """The strength of a colour cast. It must tint both, since a wall may tint the highlights and a blush the skin."""
-    logs = np.log([highlights + 2, skin + 2])
-    return max(
-        min(_ramp(logs[0] @ direction, *of_highlights), _ramp(logs[1] @ direction, *of_skin))
-        for direction, of_highlights, of_skin in _CASTS
-    )
+    """The strength of a colour cast, from the highlights' colour and the skin's cells.
+
+    It must tint both, since a wall may tint the highlights and a blush the skin.
+    """
+    strength, log_highlights = 0.0, np.log(highlights + 2)
+    for direction, of_highlights, of_skin in _CASTS:
+        if in_highlights := _ramp(log_highlights @ direction, *of_highlights):
+            in_skin = _ramp(np.log(np.median(skin, axis=0) + 2) @ direction, *of_skin)
+            strength = max(strength, min(in_highlights, in_skin))
+    return strength
 
 
 def _is_colourless(cells: np.ndarray) -> bool:
@@ -106,8 +111,8 @@ def relit(face: AlignedFace, paint: np.ndarray | None = None) -> tuple[AlignedFa
     if paint is not None:
         face = dataclasses.replace(face, image=filled(face.image, paint))
         allowance = _PAINT_ALLOWANCE * np.count_nonzero(paint) / paint.size
-    small = _thumbnail(face.image)
-    clear = _clear_cells(face.outside if paint is None else face.outside | paint)
+    small = _thumbnail(face.image[_WHOLE])
+    clear = _clear_cells((face.outside if paint is None else face.outside | paint)[_WHOLE])
     cells = small.reshape(-1, 3).compress(clear.ravel(), axis=0)
     if len(cells) < _MIN_CELLS:
         return face, GOOD_LIGHT
@@ -127,7 +132,7 @@ def relit(face: AlignedFace, paint: np.ndarray | None = None) -> tuple[AlignedFa
     colourless = _is_colourless(cells)
     skin = small[_ABOUT_THE_EYES][clear[_ABOUT_THE_EYES]]
     skin = skin if len(skin) >= _MIN_PLACE_CELLS else on_face
-    tinted = 0 if colourless or len(skin) < _MIN_PLACE_CELLS else _cast(highlights, np.median(skin, axis=0))
+    tinted = 0 if colourless or len(skin) < _MIN_PLACE_CELLS else _cast(highlights, skin)
     light = Light(dark, hazy, tinted, colourless)
     if not any(light):
         return face, light

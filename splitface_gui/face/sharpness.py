@@ -15,6 +15,7 @@ _MIN_SAMPLES = 200  # with fewer in view, nothing is measured
 _USUAL_RATIOS = {(1, 0): 0.36, (0, 1): 0.41, (1, 1): 0.46, (1, -1): 0.45}
 _COARSE = 3  # the step of the coarse second difference, where the fine one's is 1
 _BLOCK = 8
+_MAX_STEP = 12  # in levels; steps between pixels are capped, so that the face's own edges weigh little
 _MIN_ENLARGEMENT = 0.5  # on a face that is shrunk further than this, blocks are too small to matter
 
 
@@ -66,6 +67,12 @@ def source_crop(frame: np.ndarray, face: AlignedFace) -> SourceCrop | None:
     return SourceCrop(grey, affine.compose(face.matrix, affine.scaling(1, 1, left, top)))
 
 
+def _sums_by_phase(values: np.ndarray) -> np.ndarray:
+    """The sum of rows 0, 8, 16 and so on, then that of rows 1, 9, 17, and so on for all eight phases."""
+    blocks = values.reshape(-1, _BLOCK * values.shape[1])
+    return cv2.reduce(blocks, 0, cv2.REDUCE_SUM, dtype=cv2.CV_32S).reshape(_BLOCK, -1).sum(axis=1)
+
+
 def blockiness_of(crop: SourceCrop, hidden: np.ndarray) -> float:
     """How much larger the steps between pixels are on a grid of 8 than off it, as a ratio. It is 1 with no blocks.
 
@@ -77,12 +84,10 @@ def blockiness_of(crop: SourceCrop, hidden: np.ndarray) -> float:
     for grey, shown in ((crop.grey, clear), (cv2.transpose(crop.grey), cv2.transpose(clear))):
         rows = (len(grey) - 1) // _BLOCK * _BLOCK
         pairs = shown[:rows] & shown[1 : rows + 1]
-        # A step is capped, so that the face's own edges weigh little.
-        steps = np.minimum(cv2.absdiff(grey[:rows], grey[1 : rows + 1]), 12) * pairs
-        by_row = (cv2.reduce(each, 1, cv2.REDUCE_SUM, dtype=cv2.CV_32S) for each in (steps, pairs))
-        sums, counts = (each.reshape(-1, _BLOCK).sum(axis=0) for each in by_row)
+        steps = cv2.min(cv2.absdiff(grey[:rows], grey[1 : rows + 1]), pairs * _MAX_STEP)
+        sums, counts = _sums_by_phase(steps), _sums_by_phase(pairs)
         if counts.sum() < _MIN_SAMPLES * 2:
             return 1
-        means = np.sort(sums / counts.clip(1)) + 1
+        means = np.sort(sums / np.maximum(counts, 1)) + 1
         ratios.append(means[-1] / means[-3])
     return float(min(ratios))

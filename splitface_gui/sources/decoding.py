@@ -9,6 +9,12 @@ import numpy as np
 from splitface_gui.sources.hdr import tone_map
 
 _MAX_ASPECT = 8  # a pixel aspect ratio beyond this means that the header is damaged
+_MAX_PIXELS_FOR_ONE_THREAD = 1280 * 720
+
+
+def threads_for(stream: av.VideoStream) -> int:
+    """FFmpeg's thread count, where 0 lets it choose. On small frames, its threads cost more than they save."""
+    return 1 if stream.width * stream.height <= _MAX_PIXELS_FOR_ONE_THREAD else 0
 
 
 def decode(
@@ -36,5 +42,6 @@ def displayed_width(width: int, stream: av.VideoStream) -> int:
 
 def to_rgb(frame: av.VideoFrame, stream: av.VideoStream) -> np.ndarray:
     """Convert to upright 8-bit sRGB with square pixels. Phones store video sideways, with a rotation tag."""
-    image = tone_map(frame.to_ndarray(width=displayed_width(frame.width, stream), format="rgb24"), frame.color_trc)
+    width = displayed_width(frame.width, stream)
+    image = tone_map(frame.to_ndarray(width=width, format="rgb24", threads=threads_for(stream)), frame.color_trc)
     return np.ascontiguousarray(np.rot90(image, round(frame.rotation / 90)))

@@ -9,7 +9,7 @@ from typing import Self
 import av
 
 from splitface_gui.errors import OUT_OF_MEMORY, SplitFaceError
-from splitface_gui.sources.decoding import decode, displayed_width, to_rgb
+from splitface_gui.sources.decoding import decode, displayed_width, threads_for, to_rgb
 from splitface_gui.sources.frame import Frame
 from splitface_gui.sources.photo import check_pixels
 from splitface_gui.sources.truncation import is_cut_short
@@ -44,6 +44,7 @@ class Video:
             if self._stream.codec_context is None:
                 raise self._failure("the video is in a codec that cannot be read")
             check_pixels(path, displayed_width(self._stream.width, self._stream), self._stream.height)
+            self._stream.thread_count = threads_for(self._stream)
         except SplitFaceError:
             self.close()
             raise
