@@ -7,7 +7,7 @@ from splitface_gui.lineup.experiments.attribute_analysis import entropy, semanti
 from splitface_gui.lineup.experiments.protocol import ErrorRates, PaperProtocol, cmc, compression
 from splitface_gui.lineup.experiments.report import basis
 from splitface_gui.lineup.experiments.results import answers_missing, evaluate
-from splitface_gui.lineup.experiments.simulation import simulated_comparisons, with_errors
+from splitface_gui.lineup.experiments.simulation import simulated_comparisons
 from splitface_gui.lineup.gallery import PairLabel
 from tests.lineup.made_up import make_gallery, two_photos
 
@@ -57,12 +57,6 @@ def test_semantic_stability_is_high_where_annotators_agree_and_negative_where_th
 
 def test_no_annotator_is_in_both_groups():
     assert two_groups(np.array(list("aaaabbcc"))).tolist() == [False] * 4 + [True] * 4
-
-
-def test_a_tenth_wrong_means_a_tenth_changed():
-    assert np.mean(with_errors(np.zeros(20_000, int), 0.1, np.random.default_rng(0)) != 0) == pytest.approx(
-        0.1, abs=0.01
-    )
 
 
 def test_peoples_answers_are_used_once_there_are_enough_and_each_one_counts(tmp_path):

@@ -4,18 +4,12 @@ from collections.abc import Callable
 
 import numpy as np
 
-from splitface_gui.lineup.attributes import LESS, UNKNOWN, answers_to
+from splitface_gui.lineup.attributes import answers_to
 from splitface_gui.lineup.comparisons import Comparisons
 from splitface_gui.lineup.graph import missing_pairs
 from splitface_gui.lineup.search import rank_of
 
 REFERENCES = 10  # A witness who saw another photo compares the target with this many people.
-
-
-def with_errors(answers: np.ndarray, error_rate: float, rng: np.random.Generator) -> np.ndarray:
-    """Replace a fraction of the answers with one of the other two."""
-    others = (answers - LESS + rng.integers(1, 3, answers.shape)) % 3 + LESS
-    return np.where((rng.random(answers.shape) < error_rate) & (answers != UNKNOWN), others, answers)
 
 
 def clue_table(references: np.ndarray, answers: np.ndarray) -> np.ndarray:
@@ -35,22 +29,16 @@ def simulated_comparisons(ratings: np.ndarray) -> Comparisons:
     return Comparisons(pairs, answers_to(first - second).astype(np.int8))
 
 
-def other_photo_ranks(
-    scores: Callable[[np.ndarray], np.ndarray],
-    gallery: np.ndarray,
-    seen: np.ndarray,
-    error_rate: float = 0,
-    seed: int = 0,
-) -> np.ndarray:
+def other_photo_ranks(scores: Callable[[np.ndarray], np.ndarray], gallery: np.ndarray, seen: np.ndarray) -> np.ndarray:
     """Search for each person who has ratings in `seen`, which come from another photo, and return their ranks.
 
     The witness compares the target with random references, on all 24 attributes.
     """
-    rng = np.random.default_rng(seed)
+    rng = np.random.default_rng(0)
     std = _std(gallery)
     ranks = []
     for target in np.flatnonzero(~np.isnan(seen).all(axis=1)).tolist():
         references = rng.permutation(np.delete(np.arange(len(gallery)), target))[:REFERENCES]
-        answers = with_errors(answers_to((seen[target] - gallery[references]) / std), error_rate, rng)
+        answers = answers_to((seen[target] - gallery[references]) / std)
         ranks.append(rank_of(target, scores(clue_table(references, answers))))
     return np.array(ranks)
