@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from splitface_gui.analysis.detected_face import DetectedFace
 from splitface_gui.analysis.masks import Mask
 from splitface_gui.analysis.reading import Reading
-from splitface_gui.analysis.sequence import FrameSequence, steadied
+from splitface_gui.analysis.sequence import FrameSequence, with_hysteresis
 from splitface_gui.cores import limit_opencv, spare_cores
 from splitface_gui.errors import SplitFaceError, describe
 from splitface_gui.export.records import Result
@@ -85,7 +85,7 @@ class Batch:
                     continue
                 try:
                     last = before.get(number) if frame and frame.time is not None else None
-                    before = {number: steadied(self.classifier, reading.result(), last or Reading(()))}
+                    before = {number: with_hysteresis(self.classifier, reading.result(), last or Reading(()))}
                     result = Result(source, frame, before[number])
                 except Exception as error:
                     failed = number

@@ -33,7 +33,7 @@ def decoded(request, monkeypatch):
 
     monkeypatch.setattr(batch, "spare_cores", lambda: request.param)
     monkeypatch.setattr(batch, "_frames", frames)
-    monkeypatch.setattr(batch, "steadied", lambda classifier, reading, before: reading)
+    monkeypatch.setattr(batch, "with_hysteresis", lambda classifier, reading, before: reading)
     return numbers
 
 

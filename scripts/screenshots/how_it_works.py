@@ -8,9 +8,9 @@ from matplotlib.figure import Figure
 
 from scripts.rebuild import ROOT
 from splitface_gui import Analyzer, FaceReading, read_photo
-from splitface_gui.analysis.heatmap import strengths
+from splitface_gui.analysis.heatmap import scaled_heatmap
 from splitface_gui.analysis.view import verdict
-from splitface_gui.drawing.colours import tinted
+from splitface_gui.drawing.colours import with_heat
 from splitface_gui.face.segments import SEGMENTS
 from splitface_gui.sources.samples import SMILING_SAMPLE, STILL_SAMPLE
 
@@ -57,9 +57,9 @@ def segments_figure(faces: dict[str, FaceReading], attribute: str) -> Figure:
 def maps_figure(faces: dict[str, FaceReading]) -> Figure:
     figure = Figure((7.5, 3.3), layout="constrained")
     for axes, (attribute, face) in zip(figure.subplots(1, len(faces)), faces.items(), strict=True):
-        heat = strengths(face.evidence, face.evidence.attributes.index(attribute), "FULL", "cam")
+        heat = scaled_heatmap(face.evidence, face.evidence.attributes.index(attribute), "FULL", "cam")
         assert heat is not None
-        _show(axes, tinted(face.evidence.image, heat), f"{attribute}  {face.attributes[attribute].score:.2f}")
+        _show(axes, with_heat(face.evidence.image, heat), f"{attribute}  {face.attributes[attribute].score:.2f}")
     return figure
 
 

@@ -47,7 +47,7 @@ def rebuild(data: Path) -> None:
             page.teacher.add_files([str(Path(folder, str(present)))], present)
         page.teacher.teach("Sticker")
         player.open([str(Path(folder, "True", "0.jpg"))])
-        wait(lambda: player.frame and not page.teacher.errands.busy)
+        wait(lambda: player.frame and not page.teacher.tasks.busy)
     QApplication.processEvents()
     page.grab().save(str(PACKAGE_PARENT / "docs" / "images" / "teach.jpg"), quality=85)
     page.shut_down()

@@ -31,7 +31,7 @@ def activation_map(evidence: Evidence, attribute: int, row: int) -> np.ndarray |
 
 
 @functools.lru_cache(maxsize=1024)
-def stretching(cells: int, length: int, offset: float) -> np.ndarray:
+def upsampling_matrix(cells: int, length: int, offset: float) -> np.ndarray:
     """Cubic upsampling along one axis, as a (length, cells) matrix. It shifts the result back by `offset` cells."""
     matrix = affine.scaling(1, length / cells, 0, -offset * length / cells)
     identity = np.eye(cells, dtype=np.float32)
@@ -39,11 +39,11 @@ def stretching(cells: int, length: int, offset: float) -> np.ndarray:
 
 
 @functools.lru_cache(maxsize=1024)
-def _stretching_into(cells: int, start: int, end: int, length: int, offset: float) -> np.ndarray:
-    """`stretching` into part of an axis. It fades out at both ends, so that a box's border does not show as an edge."""
+def _upsampling_into(cells: int, start: int, end: int, length: int, offset: float) -> np.ndarray:
+    """Upsampling into part of an axis. It fades out at both ends, so that a box's border does not show as an edge."""
     steps, matrix = np.arange(end - start), np.zeros((length, cells), np.float32)
     fading = np.minimum(np.minimum(steps + 1, end - start - steps) / _FADE, 1)
-    matrix[start:end] = stretching(cells, end - start, offset) * fading[:, None]
+    matrix[start:end] = upsampling_matrix(cells, end - start, offset) * fading[:, None]
     return matrix
 
 
@@ -65,8 +65,8 @@ def cam(evidence: Evidence, attribute: int, source: str) -> np.ndarray | None:
     for row, grid in maps.items():
         left, top, right, bottom = predictor_box(evidence, row).tolist()
         offset = evidence.architecture.map_offsets[row != FULL]
-        down = _stretching_into(grid.shape[0], top, bottom, ALIGNED_SIZE[1], offset) * float(weights[row])
-        acrosses.append(_stretching_into(grid.shape[1], left, right, ALIGNED_SIZE[0], offset))
+        down = _upsampling_into(grid.shape[0], top, bottom, ALIGNED_SIZE[1], offset) * float(weights[row])
+        acrosses.append(_upsampling_into(grid.shape[1], left, right, ALIGNED_SIZE[0], offset))
         weighted.append(down @ grid)
         coverage.append(down @ np.ones_like(grid))
     across = np.hstack(acrosses).T

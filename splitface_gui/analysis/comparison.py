@@ -13,6 +13,7 @@ from splitface_gui.analysis.evidence import Evidence
 from splitface_gui.analysis.topics import Claim, Topic, TopicAnswer, answer_about, title_of, topics_of
 from splitface_gui.face.alignment import INNER_FACE
 from splitface_gui.face.segments import FACE_BOX
+from splitface_gui.plurals import counted
 from splitface_gui.zoo.models import DEFAULT_MODEL, RIVAL
 
 _TITLES = {DEFAULT_MODEL: "SplitFace", RIVAL: "Ordinary network"}
@@ -78,12 +79,8 @@ class Row(NamedTuple):
 
 @functools.lru_cache(maxsize=4)
 def _answers_about(topics: tuple[Topic, ...], face: Evidence) -> dict[Topic, TopicAnswer]:
-    """For the topics that the face's model reads. It is cached, since a stroke leaves the unpainted answers alone."""
+    """The answer on each topic that the model reads. It is cached, since a stroke changes no unpainted answer."""
     return {topic: answer_about(topic, face) for topic in topics if all(name in face.records for name in topic)}
-
-
-def _answers(count: int) -> str:
-    return f"{count} answer{'s' * (count != 1)}"
 
 
 @dataclass(frozen=True)
@@ -140,7 +137,7 @@ class Comparison:
 
     @functools.cached_property
     def scores(self) -> dict[str, Counter[Change]]:
-        """By each network's title, and empty without paint. With a rival, only topics that both read are counted."""
+        """Each network's counts of changes, by its title, on the topics that both read. It is empty without paint."""
         if not self.unpainted:
             return {}
         sides = {self.title: [row.ours for row in self.rows if row.rival or not self.rival]}
@@ -150,7 +147,7 @@ class Comparison:
 
     @property
     def hidden_fraction(self) -> float:
-        """Of the head. Hair beyond the picture's edge counts only once the edge cuts the face too."""
+        """How much of the head is hidden. Hair beyond the picture's edge counts only if the edge cuts the face too."""
         outside = self.face.detected.aligned.outside
         hidden = self.face.hidden if outside[INNER_FACE].mean() > _CUT else self.face.hidden & ~outside
         return head_fraction(hidden)
@@ -163,10 +160,10 @@ class Comparison:
             opening = "With parts switched off"
         if self.scores:
             ours, *theirs = self.scores.values()
-            sentence = f"{opening}, {self.title} kept {ours[Change.KEPT]} of its {_answers(ours.total())}"
+            sentence = f"{opening}, {self.title} kept {ours[Change.KEPT]} of its {counted(ours.total(), 'answer')}"
             rest = [f"{self.rival_in_words} {each[Change.KEPT]} of {each.total()}" for each in theirs]
             return ", and ".join([sentence, *rest]) + "."
         if self.rival and self.face.detected.sensed.any():  # a real cover has no "before" to count from
             count = sum(row.disputed for row in self.rows)
-            return f"{opening}, {self.title} and {self.rival_in_words} disagree on {_answers(count)}."
+            return f"{opening}, {self.title} and {self.rival_in_words} disagree on {counted(count, 'answer')}."
         return ""

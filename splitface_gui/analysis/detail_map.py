@@ -6,7 +6,7 @@ Arrays of two maps hold the evidence for the attribute first, and the evidence a
 import cv2
 import numpy as np
 
-from splitface_gui.analysis.cam import activation_map, predictor_box, stretching
+from splitface_gui.analysis.cam import activation_map, predictor_box, upsampling_matrix
 from splitface_gui.analysis.evidence import Evidence
 from splitface_gui.choices import ALL_VOTERS
 from splitface_gui.face.alignment import ALIGNED_SIZE
@@ -32,8 +32,8 @@ def _in_aligned_frame(evidence: Evidence, row: int, grids: np.ndarray, offset: f
     """Upsample grids into the predictor's box, with zeros around it."""
     left, top, right, bottom = predictor_box(evidence, row).tolist()
     maps = np.zeros((len(grids), *ALIGNED_SIZE[::-1]), np.float32)
-    down = stretching(grids.shape[1], bottom - top, offset)
-    maps[:, top:bottom, left:right] = down @ grids @ stretching(grids.shape[2], right - left, offset).T
+    down = upsampling_matrix(grids.shape[1], bottom - top, offset)
+    maps[:, top:bottom, left:right] = down @ grids @ upsampling_matrix(grids.shape[2], right - left, offset).T
     return maps
 
 

@@ -36,10 +36,10 @@ def box_mask(*boxes: Box) -> np.ndarray:
     return mask
 
 
-def hottest(heat: np.ndarray, present: bool, fraction: float = 0.1) -> np.ndarray:
-    """A mask of the fraction of the face box that argues most for the answer given."""
+def hottest(heat: np.ndarray, present: bool) -> np.ndarray:
+    """A mask of the tenth of the face box that argues most for the answer given."""
     support, face = heat if present else -heat, box_mask(FACE_BOX)
-    return face & (support > np.quantile(support[face], 1 - fraction))
+    return face & (support > np.quantile(support[face], 0.9))
 
 
 @dataclass(frozen=True)
@@ -71,8 +71,8 @@ class Experiment:
         claims = (claim_of(face.scores[self.attribute], face.reliable[self.attribute]) for face in faces)
         return change(*claims) in (Change.LOST, Change.FLIPPED)
 
-    def _falls(self, progress: ProgressCallback) -> np.ndarray:
-        """How far the committee's logit falls when each patch is hidden."""
+    def _logit_drops(self, progress: ProgressCallback) -> np.ndarray:
+        """How far the committee's logit drops when each patch is hidden."""
         scores: list[float] = []
         for patch in _PATCHES:
             progress(len(scores) / len(_PATCHES))
@@ -80,18 +80,18 @@ class Experiment:
         return logit(np.array(self.score())) - logit(np.array(scores))
 
     def sensitivity(self, progress: ProgressCallback) -> np.ndarray:
-        """Occlusion sensitivity: for each aligned pixel, the mean fall over the patches that cover it."""
+        """Occlusion sensitivity: for each aligned pixel, the mean drop over the patches that cover it."""
         covers = np.array([box_mask(patch) for patch in _PATCHES])
-        return (np.tensordot(self._falls(progress), covers, 1) / covers.sum(axis=0).clip(1)).astype(np.float32)
+        return (np.tensordot(self._logit_drops(progress), covers, 1) / covers.sum(axis=0).clip(1)).astype(np.float32)
 
     def least_paint(self, progress: ProgressCallback) -> np.ndarray | None:
         """A small mask that changes the answer, by a greedy search, so a smaller one may exist.
 
         It hides the most telling patches until the answer changes, and then takes off each one that it can spare.
         """
-        falls = self._falls(lambda fraction: progress(0.6 * fraction))
+        drops = self._logit_drops(lambda fraction: progress(0.6 * fraction))
         chosen: list[Box] = []
-        for index in np.argsort(-falls if self.present else falls):
+        for index in np.argsort(-drops if self.present else drops):
             progress(0.6 + 0.3 * len(chosen) / len(_PATCHES))
             chosen.append(_PATCHES[index])
             if self._changes(chosen):

@@ -47,7 +47,9 @@ def map_scale(evidence: Evidence, attribute: int, kind: str) -> float:
     return max(float(scale), 1e-6)
 
 
-def strengths(evidence: Evidence, attribute: int, source: str = ALL_VOTERS, kind: str = "detail") -> np.ndarray | None:
+def scaled_heatmap(
+    evidence: Evidence, attribute: int, source: str = ALL_VOTERS, kind: str = "detail"
+) -> np.ndarray | None:
     """The `heatmap` from -1 to 1: it is divided by the `map_scale`, or by its own peak if that is higher."""
     heat = heatmap(evidence, attribute, source, kind)
     return None if heat is None else heat / max(map_scale(evidence, attribute, kind), float(np.abs(heat).max()))

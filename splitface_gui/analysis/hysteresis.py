@@ -7,9 +7,9 @@ import numpy as np
 Values = TypeVar("Values", float, np.ndarray)
 
 
-def held(now: Values, before: Values, play: Values | float) -> Values:
-    """Values that stay as they were until the true ones move more than `play` away, and then follow at that distance.
+def hysteresis(now: Values, before: Values, band: Values | float) -> Values:
+    """Values that stay as they were until the true ones move more than `band` away, and then follow at that distance.
 
-    Any threshold on the result has a dead band of ±`play`. This is known as the play, or backlash, operator.
+    Any threshold on the result has a dead band of ±`band`. This is known as the play, or backlash, operator.
     """
-    return np.minimum(np.maximum(before, now - play), now + play)
+    return np.minimum(np.maximum(before, now - band), now + band)

@@ -4,7 +4,7 @@ import functools
 
 import numpy as np
 
-from splitface_gui.analysis.cam import stretching
+from splitface_gui.analysis.cam import upsampling_matrix
 from splitface_gui.analysis.evidence import Evidence
 from splitface_gui.choices import ALL_VOTERS
 from splitface_gui.face.alignment import ALIGNED_SIZE, filled
@@ -36,4 +36,4 @@ def occlusion_map(evidence: Evidence, attribute: int, source: str) -> np.ndarray
     if source not in (ALL_VOTERS, "FULL"):
         return None
     grid = _logit_drops(evidence.model, evidence.image.tobytes())[..., attribute]
-    return stretching(_ROWS, _HEIGHT, 0) @ grid @ stretching(_COLUMNS, _WIDTH, 0).T
+    return upsampling_matrix(_ROWS, _HEIGHT, 0) @ grid @ upsampling_matrix(_COLUMNS, _WIDTH, 0).T

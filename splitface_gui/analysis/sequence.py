@@ -10,7 +10,7 @@ import numpy as np
 
 from splitface_gui.analysis.detected_face import DetectedFace
 from splitface_gui.analysis.face_pipeline import FacePipeline, Sensing
-from splitface_gui.analysis.hysteresis import held
+from splitface_gui.analysis.hysteresis import hysteresis
 from splitface_gui.analysis.masks import Mask
 from splitface_gui.analysis.reading import FaceReading, Reading
 from splitface_gui.analysis.visibility import MaskedFace, masked_face
@@ -25,18 +25,18 @@ if TYPE_CHECKING:
 _SMOOTHING_SECONDS = 0.1  # the half-life of a smoothed score
 _FORGOTTEN_SECONDS = 1  # an earlier result is dropped at this age
 _HURRIED_FRAMES = 3  # in a hurry, it takes this many frames to read every segment
-_YAW_PLAY = 2  # the hysteresis of the head's turn, in degrees
+_YAW_BAND = 2  # the hysteresis of the head's turn, in degrees
 # The hysteresis of an answer's log odds. It is less than a reliable answer needs, so one that is held never has its
 # score on the other side of 0.5, and yes cannot become no without passing through "can't tell".
-_ODDS_PLAY = 0.4
+_ODDS_BAND = 0.4
 
 
-def steadied(classifier: "AttributeClassifier", reading: Reading, before: Reading) -> Reading:
+def with_hysteresis(classifier: "AttributeClassifier", reading: Reading, before: Reading) -> Reading:
     """A frame's reading, with hysteresis from the last frame's on which answers are reliable. No score changes."""
     odds = {face.id: face.evidence.odds for face in before.faces}
     return Reading(
         tuple(
-            FaceReading.of(classifier.judge(face.evidence, held(face.evidence.odds, odds[face.id], _ODDS_PLAY)))
+            FaceReading.of(classifier.judge(face.evidence, hysteresis(face.evidence.odds, odds[face.id], _ODDS_BAND)))
             if face.id in odds
             else face
             for face in reading.faces
@@ -47,7 +47,7 @@ def steadied(classifier: "AttributeClassifier", reading: Reading, before: Readin
 class FrameSequence:
     """The frames of one video, or one photo after another. For each, call `detect`, then `masked`, then an answer.
 
-    There are three kinds of answer: `answer` owes nothing to earlier frames, `steady` adds hysteresis, and `smoothed`
+    There are three kinds of answer: `answer` is independent of earlier frames, `steady` adds hysteresis, and `smoothed`
     also averages the scores. Only one thread may call a sequence at a time, except that `answer` may run on any.
     """
 
@@ -100,7 +100,7 @@ class FrameSequence:
         before = self._masked.get(face.id)
         if before is None or before.detected.yaw == face.yaw:
             return face
-        return replace(face, yaw=held(face.yaw, before.detected.yaw, _YAW_PLAY))
+        return replace(face, yaw=hysteresis(face.yaw, before.detected.yaw, _YAW_BAND))
 
     @property
     def lags(self) -> bool:
@@ -108,7 +108,7 @@ class FrameSequence:
         return bool(self._tracker.rested)
 
     def break_off(self) -> None:
-        """Make the next answers owe nothing to the earlier ones, as on a frozen frame. Faces keep their ids."""
+        """Reset smoothing and hysteresis, as on a frozen frame. Faces keep their ids."""
         self._masked = {}
         self._results = {}
 
@@ -130,7 +130,8 @@ class FrameSequence:
     def steady(self, classifier: "AttributeClassifier", faces: Sequence[MaskedFace], committee: str) -> Reading:
         """The same scores as `answer` gives, with hysteresis from the last call on which of them are reliable."""
         key = "steady", classifier
-        reading = steadied(classifier, self.answer(classifier, faces, committee), self._recall(key)[1] or Reading(()))
+        before = self._recall(key)[1] or Reading(())
+        reading = with_hysteresis(classifier, self.answer(classifier, faces, committee), before)
         self._results[key] = self._time or 0, reading
         return reading
 
@@ -144,7 +145,7 @@ class FrameSequence:
         past = {each.id: each.evidence for each in before.faces}
         resting = (np.arange(len(SEGMENTS)) + next(self._round_robin)) % _HURRIED_FRAMES > 0 if hurry else None
         reading = classifier.answer([face], committee, self._crops[classifier], past, memory, resting)
-        reading = steadied(classifier, reading, before)
+        reading = with_hysteresis(classifier, reading, before)
         self._results[key] = self._time or 0, reading
         return reading.faces[0]
 

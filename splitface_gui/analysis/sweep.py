@@ -27,7 +27,7 @@ class Sweep(NamedTuple):
     reliable: np.ndarray
 
 
-def curtain(side: str, fraction: float) -> tuple[int, int, int, int]:
+def sliding_box(side: str, fraction: float) -> tuple[int, int, int, int]:
     """The box that has slid in from one side of the aligned frame, over this fraction of the head."""
     if side not in SIDES:
         raise SplitFaceError(f"no side named {side!r}; choose from {', '.join(SIDES)}")
@@ -51,6 +51,6 @@ def sweep(
     faces = []
     for fraction in FRACTIONS:
         progress(fraction)
-        masked = masked_face(detected, box_mask(curtain(side, fraction)))
+        masked = masked_face(detected, box_mask(sliding_box(side, fraction)))
         faces.append(classifier.answer([masked], committee, crops).faces[0].evidence)
     return Sweep(np.array([face.scores for face in faces]), np.array([face.reliable for face in faces]))

@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from splitface_gui.analysis.cam import activation_map, predictor_box, stretching
+from splitface_gui.analysis.cam import activation_map, predictor_box, upsampling_matrix
 from splitface_gui.analysis.evidence import Evidence
 from splitface_gui.choices import ALL_VOTERS
 from splitface_gui.face.alignment import ALIGNED_SIZE
@@ -32,8 +32,8 @@ def taught_map(evidence: Evidence, attribute: int, source: str) -> np.ndarray | 
     head, vote = taught
     grid = vote.maps[row]
     left, top, right, bottom = predictor_box(evidence, row).tolist()
-    down = stretching(grid.shape[0], bottom - top, evidence.architecture.detail_offset)
-    across = stretching(grid.shape[1], right - left, evidence.architecture.detail_offset)
+    down = upsampling_matrix(grid.shape[0], bottom - top, evidence.architecture.detail_offset)
+    across = upsampling_matrix(grid.shape[1], right - left, evidence.architecture.detail_offset)
     inside = down @ grid @ across.T
     if row == FULL:
         pictures = np.concatenate(contrasts(evidence.relit, evidence.hidden_from(attribute)), axis=2)

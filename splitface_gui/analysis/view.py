@@ -7,7 +7,7 @@ import numpy as np
 
 from splitface_gui.analysis.cam import activation_map, predictor_box
 from splitface_gui.analysis.evidence import Evidence
-from splitface_gui.analysis.heatmap import strengths
+from splitface_gui.analysis.heatmap import scaled_heatmap
 from splitface_gui.analysis.visibility import FACE_TO_EARS
 from splitface_gui.choices import ALL_VOTERS
 from splitface_gui.model.calibration import logit, sigmoid
@@ -40,7 +40,7 @@ class Voter(NamedTuple):
 
 class AttributeView:
     def __init__(self, evidence: Evidence, name: str, opposite: bool = False) -> None:
-        """With `opposite`, it is a view of the attribute's opposite: scores, votes and maps all change sides."""
+        """With `opposite`, this views the attribute's opposite, so scores, votes and maps all change sides."""
         self.evidence = evidence
         self.name = name
         self.index = evidence.attributes.index(name)
@@ -76,7 +76,7 @@ class AttributeView:
 
     @property
     def accuracy(self) -> tuple[float, float]:
-        """The weighted committee's and guessing's, on whole validation faces or a taught one's held-out examples."""
+        """The accuracy of the weighted committee and that of guessing, on the faces that `tested_on` names."""
         calibration = self.evidence.calibration
         return float(calibration.committee_accuracy[self.index]), float(calibration.guessing[self.index])
 
@@ -138,6 +138,6 @@ class AttributeView:
         return None if grid is None else self.sign * grid
 
     def heatmap(self, source: str = ALL_VOTERS, kind: str = "detail") -> np.ndarray | None:
-        """Over the aligned frame, from -1 (against) to 1 (for). A detail map runs a backward pass."""
-        heat = strengths(self.evidence, self.index, source, kind)
+        """A map of the aligned frame, from -1 (against) to 1 (for). A detail map runs a backward pass."""
+        heat = scaled_heatmap(self.evidence, self.index, source, kind)
         return None if heat is None else self.sign * heat

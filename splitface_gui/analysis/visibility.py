@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from splitface_gui.analysis.detected_face import DetectedFace
-from splitface_gui.analysis.hysteresis import held
+from splitface_gui.analysis.hysteresis import hysteresis
 from splitface_gui.analysis.parts import fractions_in_view
 from splitface_gui.analysis.troubles import Trouble, severities_of
 from splitface_gui.face.alignment import ALIGNED_SIZE, filled
@@ -15,9 +15,9 @@ from splitface_gui.face.light import relit
 from splitface_gui.face.segments import MAX_HIDDEN, SEGMENTS, below_eyes, hidden_fractions, uncertain_segments
 
 _MAX_HIDDEN_TO_RETURN = 0.10  # on video, a dropped segment returns only below this, or it would flicker
-_IN_VIEW_PLAY = 0.05  # the hysteresis of each part's fraction in view
+_IN_VIEW_BAND = 0.05  # the hysteresis of each part's fraction in view
 # The hysteresis of each trouble's severity. The yaw already has hysteresis, and colour is either there or not.
-_SEVERITY_PLAY = np.array([{Trouble.TURNED: 0, Trouble.COLOURLESS: 0}.get(each, 0.04) for each in Trouble])
+_SEVERITY_BAND = np.array([{Trouble.TURNED: 0, Trouble.COLOURLESS: 0}.get(each, 0.04) for each in Trouble])
 # An ellipse from the brow to the chin, and out to the ears.
 FACE_TO_EARS = cv2.ellipse(np.zeros(ALIGNED_SIZE[::-1], np.uint8), ((89, 134), (86, 92), 0), (1,), -1).view(bool)
 _EP = SEGMENTS.index("EP")
@@ -65,7 +65,7 @@ def _visible(detected: DetectedFace, masked: np.ndarray, hidden: np.ndarray, lim
 def masked_face(
     detected: DetectedFace, mask: np.ndarray | None, drop: Collection[str] = (), before: MaskedFace | None = None
 ) -> MaskedFace:
-    """`mask` is in the aligned frame, `drop` names segments that must not vote, and `before` is the last frame's."""
+    """Apply a mask of the aligned frame. `drop` names segments that must not vote, and `before` is for hysteresis."""
     aligned, light = detected.aligned, detected.light
     masked = aligned.outside if mask is None else aligned.outside | mask
     hidden = masked | detected.sensed
@@ -76,7 +76,7 @@ def masked_face(
     in_view = fractions_in_view(aligned.points, hidden, detected.yaw)
     severities = severities_of(detected, light, masked)
     if before:
-        in_view = {part: held(now, before.in_view[part], _IN_VIEW_PLAY) for part, now in in_view.items()}
-        severities = held(severities, before.severities, _SEVERITY_PLAY)
+        in_view = {part: hysteresis(now, before.in_view[part], _IN_VIEW_BAND) for part, now in in_view.items()}
+        severities = hysteresis(severities, before.severities, _SEVERITY_BAND)
     image = filled(aligned.image, hidden)
     return MaskedFace(detected, masked, hidden, aligned.image, image, visible, in_view, severities)

@@ -9,7 +9,7 @@ import numpy as np
 Figures = dict[str, Any]
 
 
-def spread(seconds: Sequence[float]) -> Figures:
+def percentiles(seconds: Sequence[float]) -> Figures:
     median, slow = (np.percentile(seconds, (50, 95)) * 1000).tolist()
     return {"median_ms": round(median, 2), "p95_ms": round(slow, 2), "count": len(seconds)}
 

@@ -8,9 +8,9 @@ import numpy as np
 import torch
 
 from splitface_gui.analysis.experiments import box_mask
-from splitface_gui.analysis.sweep import curtain
+from splitface_gui.analysis.sweep import sliding_box
 from splitface_gui.analysis.visibility import masked_face
-from splitface_gui.bench.figures import Figures, spread
+from splitface_gui.bench.figures import Figures, percentiles
 from splitface_gui.choices import DEFAULT_COMMITTEE
 from splitface_gui.face.segments import SEGMENTS
 from splitface_gui.model.architectures import architecture_of
@@ -49,7 +49,7 @@ def _sample_faces(setup: Setup) -> list[np.ndarray]:
     faces = []
     for photo in (SMILING_SAMPLE, STILL_SAMPLE):
         detected = sequence.detect(read_photo(photo))[0]
-        faces += [masked_face(detected, mask) for mask in (None, box_mask(curtain("bottom", 0.35)))]
+        faces += [masked_face(detected, mask) for mask in (None, box_mask(sliding_box("bottom", 0.35)))]
     return [np.stack(part) for part in zip(*((f.image, f.detected.boxes, f.visible) for f in faces), strict=True)]
 
 
@@ -130,5 +130,5 @@ def check(setup: Setup, _seconds: float) -> Figures:
         "most_off_cpu_floats": round(worst, 4),
         "mean_off_cpu_int8": round(float(np.abs(scores(tested) - scores(CpuRuntime.of(model))).mean()), 4),
         "agrees": worst <= _AGREES,
-        "one_face": spread(_times(lambda: scores(tested, 1), 10 if device == "cpu" else 200)),
+        "one_face": percentiles(_times(lambda: scores(tested, 1), 10 if device == "cpu" else 200)),
     }

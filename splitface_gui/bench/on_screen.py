@@ -16,7 +16,7 @@ from PySide6.QtCore import QEvent, QEventLoop, QObject, QPointF, Qt, QTimer, Sig
 from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QApplication
 
-from splitface_gui.bench.figures import Figures, peak_megabytes, spread
+from splitface_gui.bench.figures import Figures, peak_megabytes, percentiles
 from splitface_gui.choices import DEFAULT_COMMITTEE
 from splitface_gui.errors import SplitFaceError
 from splitface_gui.places import cache_folder
@@ -82,7 +82,7 @@ class _Watched(QObject):
 
 
 def _with_taught(setup: Setup) -> Setup:
-    """With one taught attribute, which tells the two samples apart. It is kept in the cache."""
+    """The setup with one taught attribute, which tells the two samples apart and is kept in the cache."""
     model = open_model(setup.model)
     path = cache_folder() / "bench" / f"{model.sha256[:16]}{SUFFIX}"
     if not path.is_file():
@@ -109,7 +109,7 @@ def prepare(setup: Setup, _seconds: float) -> Figures:
 
 
 def launch(setup: Setup, _seconds: float) -> Figures:
-    """As moments by the wall clock, from which the caller takes the moment that it started this process."""
+    """The wall-clock times of the first paint and the first reading. The caller subtracts the time of the launch."""
     watched, read = _Watched(_with_taught(setup), str(SMILING_SAMPLE)), time.time()
     watched.end()
     return {"window_s": watched.first_paint, "first_reading_s": read}
@@ -154,7 +154,7 @@ def stand(setup: Setup, seconds: float) -> Figures:
 
 
 def _streamed(setup: Setup, seconds: float, pictures: Iterable[np.ndarray], presenting: bool = False) -> Figures:
-    """Latency counts from the server's sending."""
+    """Show the pictures as a stream in the window. Latency counts from when the server sends a frame."""
     # Not at the top: `launch` must not time libraries that the window never loads.
     import psutil
 
@@ -192,7 +192,7 @@ def _streamed(setup: Setup, seconds: float, pictures: Iterable[np.ndarray], pres
         "last_quarter_per_s": round(per_quarter[-1] / (elapsed / 4), 1),
         "faces": faces,
         "share_in_turns": round(float(np.mean(hurried)), 2),
-        "frame_to_screen": spread(latencies),
+        "frame_to_screen": percentiles(latencies),
         "peak_mb": peak_megabytes(),
         "first_quarter_mb": round(np.median(memory[:quarter])),
         "last_quarter_mb": round(np.median(memory[-quarter:])),
@@ -200,7 +200,7 @@ def _streamed(setup: Setup, seconds: float, pictures: Iterable[np.ndarray], pres
 
 
 def stroke(setup: Setup, _seconds: float) -> Figures:
-    """From each movement of the brush over a 12-megapixel photo to the tiles and rows that answer it."""
+    """The time from each movement of the brush over a 12-megapixel photo to the tiles and rows that answer it."""
     with tempfile.TemporaryDirectory() as folder:
         photo = Path(folder) / "large.jpg"
         Image.fromarray(cv2.resize(read_photo(SMILING_SAMPLE)[:384], (4000, 3000))).save(photo, quality=90)
@@ -222,4 +222,4 @@ def stroke(setup: Setup, _seconds: float) -> Figures:
             times.append(time.perf_counter() - start)
         send(QEvent.Type.MouseButtonRelease, place)
     watched.end()
-    return {"stroke_to_bars": spread(times), "peak_mb": peak_megabytes()}
+    return {"stroke_to_bars": percentiles(times), "peak_mb": peak_megabytes()}

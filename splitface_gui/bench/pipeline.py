@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from splitface_gui.batch import Batch
-from splitface_gui.bench.figures import Figures, peak_megabytes, spread
+from splitface_gui.bench.figures import Figures, peak_megabytes, percentiles
 from splitface_gui.choices import DEFAULT_COMMITTEE
 from splitface_gui.export.records import WRITERS, Contents
 from splitface_gui.sources.files import file_frames
@@ -37,7 +37,7 @@ def baseline(_setup: Setup, _seconds: float) -> Figures:
             start = time.perf_counter()
             network(full, crops, visible)
             times.append(time.perf_counter() - start)
-    return {"frame": spread(times[5:])}
+    return {"frame": percentiles(times[5:])}
 
 
 def plain(setup: Setup, _seconds: float) -> Figures:
@@ -59,7 +59,7 @@ def plain(setup: Setup, _seconds: float) -> Figures:
                 network.full(torch.tensor(full_input(face.aligned.image, architecture_of(model).full_size)[None]))
             moments.append(time.perf_counter())
     times = np.diff(moments)[5:]
-    return {"mean_ms": round(1000 * float(times.mean()), 2), "frame": spread(times.tolist())}
+    return {"mean_ms": round(1000 * float(times.mean()), 2), "frame": percentiles(times.tolist())}
 
 
 @contextmanager
@@ -108,7 +108,7 @@ def stages(setup: Setup, _seconds: float) -> Figures:
             write(Result("", frame, reading))
             times["write"].append(time.perf_counter() - start)
             start = time.perf_counter()
-    return {stage: spread(times[stage]) for stage in ("decode", *methods, "write") if times[stage]}
+    return {stage: percentiles(times[stage]) for stage in ("decode", *methods, "write") if times[stage]}
 
 
 def predict(setup: Setup, _seconds: float) -> Figures:
@@ -124,6 +124,6 @@ def predict(setup: Setup, _seconds: float) -> Figures:
     return {
         "runtime": batch.classifier.runtime.label,
         "mean_ms": round(mean, 2),
-        "frame": spread(np.diff(moments).tolist()),
+        "frame": percentiles(np.diff(moments).tolist()),
         "peak_mb": peak_megabytes(),
     }

@@ -101,7 +101,8 @@ def run(arguments: argparse.Namespace) -> int:
     for number, summary in enumerate(evaluation["summaries"]):
         for model in models_of(evaluation):
             result = model["results"][number]
-            title = f"{model['model']} on " * bool(others) + f"{result['dataset']}, {result['photos']}{which} photos"
+            title = f"{result['dataset']}, {result['photos']}{which} photos"
+            title = f"{model['model']} on {title}" if others else title
             _print_table(title, result["conditions"], [*committees_of(result), GUESSING])
         sys.stdout.flush()
         print(*(line for line in summary["verdict"] if line not in summary["notes"]), sep="\n", file=sys.stderr)

@@ -159,7 +159,7 @@ def lay_out_highlights(
     chosen: str | None = None,
     pinned: Collection[str] = (),
 ) -> Layout:
-    """For a slide or a stand, where nothing unfolds or scrolls: as many rows as fit, the most telling first."""
+    """Lay out as many rows as fit, the most telling first, for a slide or a stand where nothing scrolls."""
 
     def is_featured(row: Row) -> bool:
         return any(name == chosen or name in pinned for name in row.topic)
@@ -180,7 +180,7 @@ def row_in_full(row: Row) -> list[str]:
     lead = row.ours.now.lead
     views = [AttributeView.for_people(lead.evidence, name) for name in row.topic]
     lines = [f"{view.label}: {view.verdict} (score {view.score:.2f})" for view in views]
-    lines += [lead.reason] * bool(lead.reason)
+    lines += [lead.reason] if lead.reason else []
     if row.ours.was:
         lines.append(f"Before the paint: {row.ours.was.verdict}.")
     if row.rival:

@@ -25,9 +25,9 @@ RAMP = np.column_stack([*_CHANNELS, 255 * _ALPHA]).astype(np.uint8)
 SENSED = (190, 120, 255)
 
 
-def coloured(strengths: np.ndarray) -> np.ndarray:
+def coloured(heat: np.ndarray) -> np.ndarray:
     """RGBA, for a map from -1 to 1. It is clear where there is no evidence."""
-    return RAMP.take((strengths.clip(-1, 1) * 127 + 127.5).astype(np.uint8), axis=0)
+    return RAMP.take((heat.clip(-1, 1) * 127 + 127.5).astype(np.uint8), axis=0)
 
 
 def greyed(image: np.ndarray) -> np.ndarray:
@@ -40,6 +40,6 @@ def blended(image: np.ndarray, rgba: np.ndarray, opacity: float = 1) -> np.ndarr
     return cv2.blendLinear(np.ascontiguousarray(rgba[..., :3]), image, alpha, 1 - alpha)
 
 
-def tinted(image: np.ndarray, strengths: np.ndarray, opacity: float = 0.75) -> np.ndarray:
+def with_heat(image: np.ndarray, heat: np.ndarray) -> np.ndarray:
     """An RGB picture in grey, with a map of the same size over it."""
-    return blended(greyed(image), coloured(strengths), opacity)
+    return blended(greyed(image), coloured(heat), 0.75)

@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from splitface_gui.analysis.cam import stretching
+from splitface_gui.analysis.cam import upsampling_matrix
 from splitface_gui.analysis.heatmap import map_scale
 from splitface_gui.analysis.view import AttributeView
 from splitface_gui.drawing.colours import PAINT, RAMP
@@ -54,7 +54,7 @@ class Tiles:
         elif (grid := self._cams.get(predictor)) is not None:
             offset = self._view.evidence.architecture.map_offsets[predictor != "FULL"]
             down, across = (
-                stretching(cells, length, offset) for cells, length in zip(grid.shape, size[::-1], strict=True)
+                upsampling_matrix(cells, length, offset) for cells, length in zip(grid.shape, size[::-1], strict=True)
             )
             heat = down @ (grid / self._scale) @ across.T
         steps = 127 if heat is None else (heat.clip(-1, 1) * 127 + 127.5).astype(np.int32)

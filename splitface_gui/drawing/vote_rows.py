@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from splitface_gui.analysis.predictor_names import plain_name
 from splitface_gui.analysis.view import OFFSET, AttributeView
+from splitface_gui.plurals import counted
 
 SUM = "sum"
 _NETWORKS = ("FULL", "GP")
@@ -27,10 +28,10 @@ def _weighted_groups(view: AttributeView, mirrored: bool) -> list[tuple[str, lis
     """The same five rows whatever is hidden, so that none of them jumps."""
     pieces = view.pieces
     parts = sorted((name for name in pieces if name not in (*_NETWORKS, OFFSET)), key=lambda name: -abs(pieces[name]))
-    groups = [(plain_name(name, mirrored), [name] * (name in pieces)) for name in _NETWORKS]
+    groups = [(plain_name(name, mirrored), [name] if name in pieces else []) for name in _NETWORKS]
     for word, wanted in (("for", True), ("against", False)):
         names = [name for name in parts if (pieces[name] >= 0) == wanted]
-        groups.append((f"{len(names)} part{'s' * (len(names) != 1)} {word}", names))
+        groups.append((f"{counted(len(names), 'part')} {word}", names))
     return [*groups, (OFFSET, [OFFSET])] if view.has_segments else [groups[0], (OFFSET, [OFFSET])]
 
 
@@ -47,7 +48,7 @@ def _ranked_rows(view: AttributeView, mirrored: bool) -> list[VoteRow]:
     for voter in chosen:
         if committee == "nsa-median":  # each vote stands alone, and the middle one decides
             piece = Piece(voter.name, 0, voter.odds, voter.name in view.pieces)
-            note = f"rank {voter.rank}" + ", middle" * piece.counts
+            note = f"rank {voter.rank}, middle" if piece.counts else f"rank {voter.rank}"
         else:
             piece, note = Piece(voter.name, total, total + view.pieces[voter.name]), f"rank {voter.rank}"
         total = piece.end
@@ -61,8 +62,8 @@ def _weighted_rows(view: AttributeView, mirrored: bool) -> list[VoteRow]:
     for label, names in _weighted_groups(view, mirrored):
         ends = list(itertools.accumulate((view.pieces[name] for name in names), initial=total))
         weight = sum(view.voters[name].weight for name in names if name != OFFSET)
-        note = f"{weight:.0%}" + " of the say" * (not rows) if weight else ""
-        rows.append(VoteRow(label, note, list(map(Piece, names, ends, ends[1:]))))
+        note = f"{weight:.0%}" if rows else f"{weight:.0%} of the say"
+        rows.append(VoteRow(label, note if weight else "", list(map(Piece, names, ends, ends[1:]))))
         total = ends[-1]
     return rows
 

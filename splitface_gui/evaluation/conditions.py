@@ -11,7 +11,7 @@ from PIL import ImageOps
 from splitface_gui.analysis.detected_face import DetectedFace
 from splitface_gui.analysis.experiments import box_mask
 from splitface_gui.analysis.masks import PictureMask
-from splitface_gui.analysis.sweep import curtain
+from splitface_gui.analysis.sweep import sliding_box
 from splitface_gui.drawing.colours import blended
 from splitface_gui.drawing.covers import COVERS, cover
 from splitface_gui.errors import SplitFaceError
@@ -131,7 +131,7 @@ def curve_steps(side: str = "bottom") -> list[Condition]:
     """The steps of a degradation curve, in which a cover slides over the head from one side."""
 
     def step(fraction: float) -> Condition:
-        box = curtain(side, fraction)
+        box = sliding_box(side, fraction)
         hidden = box_mask(box)
         # The first and last steps are the same from every side. With one name, each is read only once.
         return Condition(f"box {box}", "", lambda _: hidden, limit=CURVE_PHOTOS)

@@ -147,7 +147,6 @@ def measure(
     measurements: Sequence[Measurement],
     sense_occlusion: bool = True,
     progress: Callable[[float], None] = lambda _: None,
-    threads: int = min(4, os.cpu_count() or 1),
 ) -> None:
     """Fill in the measurements of several models on the same photos and conditions. They share the face finding."""
     first = measurements[0]
@@ -176,7 +175,7 @@ def measure(
                     results.append((each, name, reading.faces[0].evidence))
         return results
 
-    pool = ThreadPoolExecutor(threads)
+    pool = ThreadPoolExecutor(min(4, os.cpu_count() or 1))
     try:
         for row, results in enumerate(pool.map(read, range(len(first.photos)))):
             for measurement, condition, evidence in results:

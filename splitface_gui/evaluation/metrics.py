@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from splitface_gui.evaluation.uncertainty import difference_half_width, share_bounds
+from splitface_gui.evaluation.uncertainty import difference_half_width, wilson_interval
 
 Metrics = dict[str, Any]  # as they are written to evaluation.json
 
@@ -31,7 +31,7 @@ def accuracy(scores: np.ndarray, labels: np.ndarray, known: np.ndarray) -> Metri
     recalls = [(correct & members)[:, both].sum(axis=0) / members[:, both].sum(axis=0) for members in classes]
     areas = [roc_auc(scores[known[:, n], n], labels[known[:, n], n]) for n in both]
     labelled = known.any(axis=1)
-    low, high = share_bounds(correct[labelled].sum(axis=1), known[labelled].sum(axis=1))
+    low, high = wilson_interval(correct[labelled].sum(axis=1), known[labelled].sum(axis=1))
     return {
         "accuracy": percent(correct[known]),
         "interval": round(50 * (high - low), 3),

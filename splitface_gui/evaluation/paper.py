@@ -6,10 +6,10 @@ import numpy as np
 
 from splitface_gui.analysis.attributes import shown
 from splitface_gui.analysis.cam import predictor_box
-from splitface_gui.analysis.heatmap import strengths
+from splitface_gui.analysis.heatmap import scaled_heatmap
 from splitface_gui.choices import COMMITTEES, DEFAULT_COMMITTEE
 from splitface_gui.drawing.charts import bar_chart, grid_chart
-from splitface_gui.drawing.colours import tinted
+from splitface_gui.drawing.colours import with_heat
 from splitface_gui.evaluation.conditions import WHOLE
 from splitface_gui.evaluation.measure import Measurement
 from splitface_gui.evaluation.metrics import Metrics, rounded, signed
@@ -105,9 +105,9 @@ def _maps(measured: Measurement, pairs: list[tuple[str, str]]) -> list[tuple[np.
     pictures = []
     for predictor, attribute in pairs:
         face = measured.clearest.get(attribute)
-        if face and (heat := strengths(face, face.attributes.index(attribute), predictor, "cam")) is not None:
+        if face and (heat := scaled_heatmap(face, face.attributes.index(attribute), predictor, "cam")) is not None:
             left, top, right, bottom = predictor_box(face, PREDICTORS.index(predictor))
-            pictures.append((tinted(face.image, heat)[top:bottom, left:right], [f"{predictor}: {attribute}"]))
+            pictures.append((with_heat(face.image, heat)[top:bottom, left:right], [f"{predictor}: {attribute}"]))
     return pictures
 
 

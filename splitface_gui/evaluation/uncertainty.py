@@ -16,7 +16,7 @@ def _half_width(sums: np.ndarray, counts: np.ndarray) -> float:
     return float(stdtrit(len(sums) - 1, 0.975) * standard_error)
 
 
-def share_bounds(correct: np.ndarray, counts: np.ndarray) -> tuple[float, float]:
+def wilson_interval(correct: np.ndarray, counts: np.ndarray) -> tuple[float, float]:
     """Wilson's interval for the fraction of correct answers, at the effective sample size (Korn and Graubard, 1998).
 
     The effective size is `n = p * (1 - p) * (z / half_width) ** 2`, clipped to lie between the number of photos and

@@ -7,13 +7,10 @@ from splitface_gui.evaluation.conditions import WHOLE
 from splitface_gui.evaluation.measure import Measurement
 from splitface_gui.evaluation.metrics import Metrics, roc_auc, signed
 from splitface_gui.evaluation.results import headline
+from splitface_gui.plurals import counted
 
 _FEW_PHOTOS = 30
 _SENSED_AS_OCCLUDER = 0.85  # if the area that sensing hides predicts a label with this AUC, the attribute is hidden
-
-
-def _photos(count: int) -> str:
-    return f"{count} photo{'' if count == 1 else 's'}"
 
 
 def _with_bounds(metrics: Metrics) -> str:
@@ -40,7 +37,9 @@ def _against_others(names: Sequence[str], compared: Metrics) -> str:
         gains = {condition: models[index]["gain"] for condition, models in compared["conditions"].items()}
         widest = max(gains, key=lambda condition: abs(gains[condition]["points"]))
         part = f"{name} {_standing(gains[WHOLE])} {names[0]} ({signed(gains[WHOLE])} points)"
-        parts.append(part + f", and they differ most under {widest} ({signed(gains[widest])})" * (widest != WHOLE))
+        if widest != WHOLE:
+            part += f", and they differ most under {widest} ({signed(gains[widest])})"
+        parts.append(part)
     return f"On whole faces, {'; '.join(parts)}."
 
 
@@ -48,7 +47,7 @@ def _overlap(name: str, result: Metrics) -> str:
     rest = result["not_trained_on"]
     others = f"; on the other {rest['photos']} it is right in {_with_bounds(rest)}" if rest else ""
     return (
-        f"{name} was trained or calibrated on {result['trained_on']} of the {_photos(result['photos'])}, "
+        f"{name} was trained or calibrated on {result['trained_on']:,} of the {counted(result['photos'], 'photo')}, "
         f"so its figures flatter it{others}."
     )
 
@@ -60,7 +59,7 @@ def _caveat(names: Sequence[str], results: Sequence[Metrics]) -> str:
             return _overlap(name, result)
     result = results[0]
     if result["photos"] < _FEW_PHOTOS:
-        return f"With only {_photos(result['photos'])}, go by the intervals rather than the figures."
+        return f"With only {counted(result['photos'], 'photo')}, go by the intervals rather than the figures."
     each = {
         name: metrics for name, metrics in headline(result)["attributes"].items() if metrics["balanced"] is not None
     }
@@ -79,7 +78,7 @@ def verdict(names: Sequence[str], results: Sequence[Metrics], compared: Metrics 
     result = results[0]
     commoner = result["commoner_label"]
     first = (
-        f"On {_photos(result['photos'])} of {result['dataset']}, {names[0]} is right in "
+        f"On {counted(result['photos'], 'photo')} of {result['dataset']}, {names[0]} is right in "
         f"{_with_bounds(headline(result))} of its answers, which {_standing(commoner['gain'])} "
         f"always giving the commoner label ({commoner['accuracy']:.1f}%)."
     )
@@ -105,9 +104,9 @@ def _shared_people(measured: Measurement) -> Iterator[str]:
     tested = set(measured.photos).intersection(dataset.splits["test"].photos)
     if count := dataset.shared_people(tested):
         yield (
-            f"The same people are in training and test: the person in {count} of the {_photos(len(tested))} of the "
-            "test split is also in the training or validation split. That flatters any model trained on this data "
-            "set, so split it by person."
+            f"The same people are in training and test: the person in {count:,} of the {counted(len(tested), 'photo')} "
+            "of the test split is also in the training or validation split. That flatters any model trained on this "
+            "data set, so split it by person."
         )
 
 
@@ -128,7 +127,7 @@ def notes(names: Sequence[str], results: Sequence[Metrics], group: Sequence[Meas
     dataset = group[0].dataset
     lines = [*_left_out(dataset, split, results[0]["photos"]), *_shared_people(group[0])]
     if lost := int((~group[0].outputs[WHOLE].found).sum()):
-        lines.append(f"No face was found in {_photos(lost)}, where the answers count as guesses.")
+        lines.append(f"No face was found in {counted(lost, 'photo')}, where the answers count as guesses.")
     for name, result, measured in zip(names, results, group, strict=True):
         read = set(map(attribute_key, measured.classifier.model.attributes))
         if unread := [label for label in dataset.attributes if attribute_key(label) not in read]:

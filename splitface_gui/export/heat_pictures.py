@@ -51,7 +51,7 @@ def source_labels(sources: Iterable[str]) -> dict[str, str]:
 
 
 class HeatmapWriter:
-    """It replaces the heatmaps of earlier runs, but no other file, no input and no picture of this run."""
+    """Writes heatmaps to a folder. It replaces those of earlier runs, but no input and no other file."""
 
     def __init__(self, folder: Path, attributes: Sequence[str], sources: Sequence[str]) -> None:
         """With no `attributes`, it maps those that a frame's largest face reliably has, except judgemental ones."""

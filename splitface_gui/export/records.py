@@ -83,7 +83,7 @@ def _answers(face: FaceReading) -> dict[str, Any]:
             "present": score >= 0.5,
             "reliable": reliable,
             "seen": seen,
-            "reason": face.evidence.reason(index),
+            "reason": "" if reliable and seen else face.evidence.reason(index),
             "predictors": votes,
         }
         for index, (name, score, reliable, seen, votes) in enumerate(face.evidence.answers(_DIGITS))
@@ -116,7 +116,7 @@ def _jsonl(file: TextIO, contents: Contents) -> Writer:
 
 def _csv(file: TextIO, contents: Contents) -> Writer:
     # Programs take every column after `unreliable` for a score, so `inferred` comes before it.
-    header = [*_FRAME_COLUMNS, *_FACE_COLUMNS, *["inferred"] * contents.inferred, "unreliable"]
+    header = [*_FRAME_COLUMNS, *_FACE_COLUMNS, *(["inferred"] if contents.inferred else []), "unreliable"]
     titles = {}
     for name in contents.attributes:
         titles[name] = name

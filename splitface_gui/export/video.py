@@ -19,7 +19,7 @@ _BT709_MATRIX = 1  # FFmpeg's AVCOL_SPC_BT709
 
 
 class _Encoder:
-    """It encodes H.264 at the size of the first picture, with tags that make players keep the colours."""
+    """Encodes H.264 at the size of the first picture, with tags that make players keep the colours."""
 
     def __init__(self, file: BinaryIO, muxing: dict[str, str], coding: dict[str, str]) -> None:
         self._container = av.open(file, "w", format="mp4", container_options=muxing)

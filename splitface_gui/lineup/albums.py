@@ -36,7 +36,7 @@ class Album:
         if key not in people or any(photo.parent != self.folder for photo in self.photos):
             return self.name
         place = _tidy(self.folder.resolve().name)
-        names = (f"{self.name} ({place}{f' {number}' * (number > 1)})" for number in itertools.count(1))
+        names = (f"{self.name} ({place} {n})" if n > 1 else f"{self.name} ({place})" for n in itertools.count(1))
         return next(name for name in names if name_key(name) not in people)
 
 

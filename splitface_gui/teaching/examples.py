@@ -29,7 +29,7 @@ class Example:
     sensed: np.ndarray  # (218, 178)
     present: bool
     take: int  # the id of its recording or photo
-    from_file: bool  # whether the user has it in a file too, as they do not if it was recorded or imported
+    from_file: bool  # false if it was recorded or imported, so that the user has no other copy
     features: dict[str, dict[str, np.ndarray]] = field(default_factory=dict)  # a cache, by the weights' SHA-256
 
     @classmethod

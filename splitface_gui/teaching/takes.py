@@ -34,7 +34,10 @@ def can_be_tested(labels: np.ndarray, takes: np.ndarray) -> bool:
 
 
 def calibration_groups(labels: np.ndarray, takes: np.ndarray) -> np.ndarray:
-    """One group for each take, or three if it holds over a third of its side. Even one recording can so be scaled."""
+    """The groups for the folds of Platt scaling: one for each take, or three if it holds over a third of its class.
+
+    Splitting a large take lets an attribute be calibrated even from a single recording.
+    """
     groups = 3 * takes
     for side in labels, ~labels:
         for take in np.unique(takes[side]):

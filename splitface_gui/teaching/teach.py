@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from splitface_gui.errors import SplitFaceError
-from splitface_gui.evaluation.uncertainty import share_bounds
+from splitface_gui.evaluation.uncertainty import wilson_interval
 from splitface_gui.model.layer_digests import layer_digests
 from splitface_gui.model.taught_head import TaughtHead
 from splitface_gui.teaching import store
@@ -36,7 +36,7 @@ def fit_head(
     if can_be_tested(fitter.labels, fitter.takes):
         right = cross_validate(fitter, record, examples, model, lambda fraction: progress((1 + fraction) / 2))
         # The frames of one take are not independent, and the interval allows for that.
-        interval = share_bounds(np.bincount(fitter.takes, right), np.bincount(fitter.takes))
+        interval = wilson_interval(np.bincount(fitter.takes, right), np.bincount(fitter.takes))
         record = replace(record, right=int(right.sum()), tested=len(right), interval=interval)
     head = fitter.fit(record, np.ones(len(examples), bool))
     return replace(head, record=replace(record, warnings=warnings_of(head, examples, right, fitter.separation())))

@@ -18,7 +18,7 @@ def action(
     checked: bool | None = None,
     tip: str = "",
 ) -> QAction:
-    """Its shortcut works while `owner` is on show. `keys` may hold several, with "; " between them."""
+    """Make an action whose shortcut works while `owner` is on show. `keys` may hold several, joined by "; "."""
     made = QAction(text, owner)
     made.setShortcuts(QKeySequence.listFromString(keys) if keys else [])
     shown = made.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
@@ -45,7 +45,7 @@ def tool_button(shown: QAction, text: bool = True) -> QToolButton:
 
 
 def menu_button(owner: QWidget, text: str, icon: str, actions: Iterable[QAction | None] = ()) -> QToolButton:
-    """None stands for a separator."""
+    """Make a button that opens a menu of these actions, where None stands for a separator."""
     title, menu = QAction(f"{text} ▾", owner), QMenu(owner)
     title.setToolTip(text)
     if icon:

@@ -29,7 +29,7 @@ def column(*items: Item, grows: Item = None, margin: int = 0, spacing: int = 6) 
     return _box(QBoxLayout.Direction.TopToBottom, items, grows, margin, spacing)
 
 
-def holding(layout: QLayout) -> QWidget:
+def as_widget(layout: QLayout) -> QWidget:
     widget = QWidget()
     widget.setLayout(layout)
     return widget

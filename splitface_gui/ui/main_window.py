@@ -12,10 +12,10 @@ from splitface_gui.ui.actions import action
 from splitface_gui.ui.explore.tab import ExploreTab
 from splitface_gui.ui.icons import icon, recolour_icons
 from splitface_gui.ui.labels import label
-from splitface_gui.ui.layout import column, holding, row
+from splitface_gui.ui.layout import as_widget, column, row
 from splitface_gui.ui.lazy import LazyPage
 from splitface_gui.ui.settings_menu import settings_button
-from splitface_gui.ui.theme import apply_theme, type_sheet
+from splitface_gui.ui.theme import apply_theme, font_sheet
 from splitface_gui.workspace.requests import Setup
 from splitface_gui.workspace.settings import Settings
 
@@ -56,12 +56,12 @@ class MainWindow(QMainWindow):
             action(self, title, functools.partial(self.tabs.setCurrentIndex, number), f"Ctrl+{number + 1}")
         brand = label("SplitFace", "brand")
         self.settings = settings_button(self, self.explore, self.session)
-        self._sources = holding(row(self.explore.sources.camera, self.explore.sources.open, spacing=2))
-        self._header = holding(
+        self._sources = as_widget(row(self.explore.sources.camera, self.explore.sources.open, spacing=2))
+        self._header = as_widget(
             row(brand, self.tabs, None, self._sources, self.explore.buttons, self.settings, spacing=2)
         )
         self._header.setContentsMargins(0, 0, 8, 0)
-        self.setCentralWidget(holding(column(self._header, self.pages, grows=self.pages, spacing=0)))
+        self.setCentralWidget(as_widget(column(self._header, self.pages, grows=self.pages, spacing=0)))
         self.setAcceptDrops(True)
         self.setWindowIcon(icon("splitface", "accent"))
         self.setWindowTitle("SplitFace")
@@ -72,7 +72,7 @@ class MainWindow(QMainWindow):
         self.explore.presenting_wanted.connect(lambda: self.present(not self.session.presenting))
         self.session.changed.connect(self._apply_settings)
         self.session.corrected.connect(lambda *example: self.teach.content().teacher.correct(*example))
-        self.tabs.currentChanged.connect(self._turned)
+        self.tabs.currentChanged.connect(self._tab_changed)
         QApplication.styleHints().colorSchemeChanged.connect(self._restyle)
         action(self, "Full screen", self._toggle_full_screen, "F11")
         action(self, "Close the close-up, or leave full screen", self._back_out, "Esc")
@@ -111,7 +111,7 @@ class MainWindow(QMainWindow):
     def turn_to(self, page: QWidget) -> None:
         self.tabs.setCurrentIndex(self.pages.indexOf(page))
 
-    def _turned(self, number: int) -> None:
+    def _tab_changed(self, number: int) -> None:
         self.pages.setCurrentIndex(number)
         exploring = self.pages.currentWidget() is self.explore
         self.explore.buttons.setVisible(exploring)
@@ -151,19 +151,19 @@ class MainWindow(QMainWindow):
             self._header.setVisible(not presenting)
             self.explore.present(presenting)
             self._fill_screen(presenting)
-            self._fit_type()
+            self._fit_font()
 
-    def _fit_type(self) -> None:
-        """Explore's type grows with the window, so that a large screen shows the same picture, not an emptier one."""
+    def _fit_font(self) -> None:
+        """Explore's font grows with the window, so that a large screen shows the same picture, not an emptier one."""
         height = min(self.height(), 9 / 16 * self.width())
-        sheet = type_sheet(round(height / 42 if self.session.presenting else max(11, 4 + height / 80)))
+        sheet = font_sheet(round(height / 42 if self.session.presenting else max(11, 4 + height / 80)))
         if sheet != self.explore.styleSheet():
             for widget in (self.explore, self._header):
                 widget.setStyleSheet(sheet)
             self.session.changed.emit()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self._fit_type()
+        self._fit_font()
 
     def _back_out(self) -> None:
         if self.session.enlarged:

@@ -12,7 +12,7 @@ from splitface_gui.ui.layout import row
 
 
 class Notice(QFrame):
-    """It also shows what the package logs, such as why a GPU goes unused."""
+    """A line for messages. It also shows what the package logs, such as why a GPU goes unused."""
 
     _logged = Signal(str, bool)
 

@@ -7,7 +7,7 @@ from PySide6.QtGui import QImage, QPolygonF, QTransform
 
 
 def to_qimage(pixels: np.ndarray) -> QImage:
-    """From grey, RGB or RGBA, in the formats that Qt draws fastest. The image keeps its array alive."""
+    """Convert a grey, RGB or RGBA array to a format that Qt draws fast. The image keeps its array alive."""
     channels = 1 if pixels.ndim == 2 else pixels.shape[2]
     opaque = channels < 4
     data = cv2.cvtColor(pixels, {1: cv2.COLOR_GRAY2BGRA, 3: cv2.COLOR_RGB2BGRA, 4: cv2.COLOR_RGBA2BGRA}[channels])
@@ -26,7 +26,7 @@ def to_transform(matrix: np.ndarray) -> QTransform:
 
 
 def to_rect(box: np.ndarray | tuple[float, ...]) -> QRectF:
-    """From left, top, right and bottom."""
+    """Convert a box of left, top, right and bottom."""
     return QRectF(QPointF(box[0], box[1]), QPointF(box[2], box[3]))
 
 

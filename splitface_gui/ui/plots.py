@@ -27,7 +27,7 @@ class Plot(pg.PlotWidget):
         self.restyle()
 
     def sizeHint(self) -> QSize:
-        """It takes whatever room is left, and asks for little, or a page with wrapped words would scroll."""
+        """A plot asks for little and takes the room that is left, or a page with wrapped text would scroll."""
         return QSize(200, self.minimumHeight())
 
     def restyle(self) -> None:

@@ -50,6 +50,6 @@ def saving_actions(owner: QWidget, picture: Callable[[], QImage]) -> list[QActio
 
 
 def offer_saving(widget: QWidget) -> None:
-    """On a right click."""
+    """Give a widget a context menu that saves or copies it as a picture."""
     saving_actions(widget, lambda: picture_of(widget))
     widget.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)

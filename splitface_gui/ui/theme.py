@@ -26,8 +26,8 @@ def colour(name: str, alpha: int = 255) -> QColor:
     return QColor.fromRgba(alpha << 24 | int(_colours[name][1:], 16))
 
 
-def type_sheet(pixels: int) -> str:
-    """A style sheet that sets a widget and all inside it in type of this size."""
+def font_sheet(pixels: int) -> str:
+    """A style sheet that gives a widget and all inside it a font of this size."""
     scales = {"*": 1, '[role="title"], [role="task"]': 1.15, '[role="brand"]': 1.3, '[role="prompt"]': 2}
     fonts = (f"{selector} {{ font-size: {round(scale * pixels)}px; }}" for selector, scale in scales.items())
     return f"{' '.join(fonts)} QToolButton {{ icon-size: {round(1.25 * pixels)}px; }}"

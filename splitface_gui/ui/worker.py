@@ -11,7 +11,7 @@ from splitface_gui.workspace.requests import Failure, Request, Response
 from splitface_gui.workspace.responder import Responder
 
 log = logging.getLogger(__name__)
-_REST = 0.04  # seconds with no new request after which a draft is finished
+_DEBOUNCE = 0.04  # seconds with no new request after which a draft is finished
 
 
 class Worker(QObject):
@@ -41,7 +41,7 @@ class Worker(QObject):
     def _run(self) -> None:
         responder = Responder()
         unfinished: Request | None = None  # one that was answered with a draft, and is finished unless another comes
-        while request := self._requests.take(_REST if unfinished else None) or unfinished:
+        while request := self._requests.take(_DEBOUNCE if unfinished else None) or unfinished:
             answer: Response | Failure
             loaded = False
             try:

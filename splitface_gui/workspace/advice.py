@@ -10,8 +10,8 @@ _TINY = 48  # pixels
 
 
 def trouble_in_words(trouble: str, live: bool) -> str:
-    """Only somebody in front of a camera can move."""
-    advice = next((words for known, words in _AT_A_CAMERA.items() if known == trouble and live), None)
+    """A trouble's label, with advice for somebody who is in front of a camera and so can move."""
+    advice = _AT_A_CAMERA.get(Trouble(trouble)) if live else None
     return f"{trouble}: {advice}".capitalize() if advice else trouble.capitalize()
 
 

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from splitface_gui.analysis.topics import Topic
 from splitface_gui.drawing.answer_rows import Section
 
-_PATIENCE = 0.4  # seconds that a row of playing video must belong to another section before it moves there
+_DEBOUNCE = 0.4  # seconds that a row of playing video must belong to another section before it moves there
 
 
 class AnswerOrder:
@@ -23,6 +23,6 @@ class AnswerOrder:
         staying = {
             topic: self.sections[topic]
             for topic, since in self._misplaced_since.items()
-            if pointed_at or (playing and now - since < _PATIENCE)
+            if pointed_at or (playing and now - since < _DEBOUNCE)
         }
         self.sections = {**wanted, **staying}

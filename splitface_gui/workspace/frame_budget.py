@@ -10,7 +10,7 @@ _STARVED = 3  # work that has waited this many times its lag is done whatever it
 
 
 class FrameBudget:
-    """It is also a cache: a result is kept for as long as each frame asks for it by the same key."""
+    """Decides which work to redo in this frame, and caches each result for as long as every frame asks for its key."""
 
     def __init__(self, clock: Callable[[], float] = time.perf_counter) -> None:
         self._clock = clock

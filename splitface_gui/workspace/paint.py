@@ -75,6 +75,6 @@ class PlacedPaint:
 
 
 def outlines(mask: np.ndarray) -> list[np.ndarray]:
-    """Polygons that cover a mask, holes and all."""
+    """Polygons that cover a mask, with its holes filled."""
     contours, _ = cv2.findContours(mask.view(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
     return [contour[:, 0] + 0.5 for contour in contours]

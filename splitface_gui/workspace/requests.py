@@ -115,7 +115,7 @@ class Response:
 
     @property
     def evidence(self) -> Evidence | None:
-        """The chosen face's."""
+        """The chosen face's evidence."""
         return None if self.slot is None else self.faces[self.slot].evidence
 
 

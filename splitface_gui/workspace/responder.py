@@ -42,7 +42,7 @@ def _load_rival(setup: Setup) -> "AttributeClassifier | None":
 
 
 class Responder:
-    """Only the analysis thread calls it."""
+    """Turns each Request into a Response. Only the analysis thread may call it."""
 
     def __init__(self) -> None:
         self._classifiers: dict[Setup, AttributeClassifier] = {}

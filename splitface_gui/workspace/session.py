@@ -28,7 +28,7 @@ VOTE, SWEEP, MAPS, OVER_TIME, TEST = "The vote", "As more is hidden", "Both maps
 
 
 class Session:
-    """Only the window's thread calls it. It hands requests to `submit`, and their outcomes come to `answered`."""
+    """Explore's state, for the window's thread only. Requests go to `submit`, and their outcomes to `answered`."""
 
     changed = Signal()  # the response, the workspace or the settings
     responded = Signal()
@@ -72,7 +72,7 @@ class Session:
 
     @property
     def slot(self) -> int | None:
-        """The chosen face's or, while that is away, the largest face's."""
+        """The slot of the chosen face or, while that is away, of the largest."""
         return self.response.slot if self.response else None
 
     @property
@@ -90,13 +90,13 @@ class Session:
 
     @property
     def attributes(self) -> list[str]:
-        """Those that the user wants to see, in their groups. A stand never shows the judgemental ones."""
+        """The attributes that the user wants to see, in their groups. A stand never shows the judgemental ones."""
         judgemental = self.settings.show_judgemental and not self.presenting
         return shown(self.response.classifier.records.values(), judgemental) if self.response else []
 
     @property
     def attribute(self) -> str | None:
-        """The chosen one, unless the model lacks it or it is hidden."""
+        """The chosen attribute, or the first on show if the model lacks that one or it is hidden."""
         names = self.attributes
         return self.selection.attribute if self.selection.attribute in names else next(iter(names), None)
 
@@ -268,7 +268,7 @@ class Session:
         self.changed.emit()
 
     def _expire_paint(self, response: Response) -> None:
-        """It is one step of undo. Time spent on a frozen picture does not count."""
+        """Remove the paint of faces that have left, as one step of undo. Time on a frozen picture does not count."""
         if self.live and response.request.playing:
             tracks = {slot: face.id for slot, face in response.faces.items()}
             self.workspace.commit(self._expiry.remaining(self.workspace.paint, tracks, self.clock()))

@@ -47,10 +47,6 @@ class Workspace:
     def can_undo(self) -> bool:
         return bool(self._past)
 
-    @property
-    def can_redo(self) -> bool:
-        return bool(self._future)
-
     def select(self, **choices: Any) -> None:
         self.selection = replace(self.selection, **choices)
         self.changed.emit()
@@ -90,9 +86,8 @@ class Workspace:
 
     def toggle_pin(self, attribute: str) -> None:
         pinned = self.selection.pinned
-        self.select(
-            pinned=tuple(name for name in pinned if name != attribute) + (attribute,) * (attribute not in pinned)
-        )
+        others = tuple(name for name in pinned if name != attribute)
+        self.select(pinned=others if attribute in pinned else (*pinned, attribute))
 
     def begin_stroke(self, point: np.ndarray, width: float, erases: bool, placements: Placements) -> None:
         """The point and the width are in the source frame."""

@@ -26,7 +26,7 @@ class Saved(NamedTuple):
 
 
 def _fields(record: Stroke | Selection) -> dict[str, Any]:
-    """In the file, a face's slot is called its seat."""
+    """A record's fields as they are stored. In the file, a face's slot is called its seat."""
     return {"seat" if name == "slot" else name: value for name, value in vars(record).items()}
 
 

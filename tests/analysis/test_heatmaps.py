@@ -7,7 +7,7 @@ import torch
 from PIL import Image
 
 from splitface_gui import Analyzer, SplitFaceError, read_photo
-from splitface_gui.analysis.heatmap import heatmap, map_scale, strengths
+from splitface_gui.analysis.heatmap import heatmap, map_scale, scaled_heatmap
 from splitface_gui.model import devices
 from splitface_gui.model.cpu_runtime import CpuRuntime
 from splitface_gui.sources.samples import SMILING_SAMPLE, STILL_SAMPLE
@@ -78,7 +78,7 @@ def test_the_predictors_maps_share_one_scale(face):
     evidence, smiling = face.evidence, face.evidence.attributes.index("Smiling")
     raw, drawn = (
         np.array([np.abs(make(evidence, smiling, source, "cam")).max() for source in ("FULL", "B12", "UL12", "EP")])
-        for make in (heatmap, strengths)
+        for make in (heatmap, scaled_heatmap)
     )
     assert drawn == pytest.approx((raw / map_scale(evidence, smiling, "cam")).clip(max=1)) and drawn.min() < 1
 
@@ -86,14 +86,14 @@ def test_the_predictors_maps_share_one_scale(face):
 def test_making_a_map_leaves_the_evidence_unchanged(face):
     before = pickle.dumps(face.evidence)
     heatmap(face.evidence, 7)[:] = 0
-    assert strengths(face.evidence, 7).any() and pickle.dumps(face.evidence) == before
+    assert scaled_heatmap(face.evidence, 7).any() and pickle.dumps(face.evidence) == before
 
 
 @pytest.mark.parametrize("kind", ["detail", "cam"])
 def test_no_map_clips_and_weak_evidence_looks_weak_with_or_without_stored_scales(face, kind):
     unscaled = dataclasses.replace(face.evidence.calibration, map_scales={})
     for evidence in (face.evidence, dataclasses.replace(face.evidence, calibration=unscaled)):
-        maps = [np.abs(strengths(evidence, attribute, kind=kind)) for attribute in range(0, 40, 3)]
+        maps = [np.abs(scaled_heatmap(evidence, attribute, kind=kind)) for attribute in range(0, 40, 3)]
         assert all(each.max() <= 1 and (each > 0.99).mean() < 0.01 for each in maps)
         assert min(each.max() for each in maps) < 0.6
 

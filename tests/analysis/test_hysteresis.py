@@ -3,14 +3,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from splitface_gui import Analyzer
-from splitface_gui.analysis.hysteresis import held
+from splitface_gui.analysis.hysteresis import hysteresis
 
 
 @given(st.lists(st.floats(-0.39, 0.39), min_size=1), st.sampled_from([-3.0, 3.0]))
 def test_noise_within_the_play_never_crosses_a_threshold(noise, start):
     value = start
     for now in noise:
-        value = held(now, value, 0.4)
+        value = hysteresis(now, value, 0.4)
         assert abs(value - now) < 0.4001 and np.sign(value) == np.sign(start)
 
 

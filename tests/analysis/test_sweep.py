@@ -5,12 +5,12 @@ from hypothesis import strategies as st
 from splitface_gui.analysis.classifier import AttributeClassifier
 from splitface_gui.analysis.comparison import head_fraction
 from splitface_gui.analysis.experiments import box_mask
-from splitface_gui.analysis.sweep import SIDES, curtain, sweep
+from splitface_gui.analysis.sweep import SIDES, sliding_box, sweep
 
 
 @given(st.sampled_from(SIDES), st.floats(0, 1))
 def test_a_curtain_hides_its_share_of_the_head(side, fraction):
-    assert head_fraction(box_mask(curtain(side, fraction))) == pytest.approx(fraction, abs=0.01)
+    assert head_fraction(box_mask(sliding_box(side, fraction))) == pytest.approx(fraction, abs=0.01)
 
 
 def test_a_sweep_starts_at_the_whole_face_and_outlasts_the_ordinary_network(analyzer, portrait):

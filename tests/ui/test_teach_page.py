@@ -28,7 +28,7 @@ def wait(done):
 
 
 def settle(page):
-    wait(lambda: not page.teacher.errands.busy)
+    wait(lambda: not page.teacher.tasks.busy)
 
 
 def drop(page, path, present=True):

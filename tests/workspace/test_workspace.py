@@ -39,7 +39,9 @@ def test_one_undo_takes_back_one_stroke_and_redo_restores_it(drawn):
     workspace.undo()
     assert np.array_equal(mask(workspace), mask(painted(Workspace(), drawn[:-1])))
     workspace.redo()
-    assert workspace.paint == whole and not workspace.can_redo
+    assert workspace.paint == whole
+    workspace.redo()
+    assert workspace.paint == whole
 
 
 def test_paint_follows_its_face_or_stays_put():
@@ -88,7 +90,9 @@ def test_undo_in_the_middle_of_a_drag_leaves_the_earlier_stroke_alone():
     workspace.begin_stroke(np.array([10.0, 10]), 8, False, HERE)
     workspace.undo()
     workspace.extend_stroke(np.array([50.0, 90]), HERE)
-    assert workspace.paint == first and workspace.can_redo
+    assert workspace.paint == first
+    workspace.redo()
+    assert len(workspace.paint.strokes) == 2
 
 
 def test_workspace_format_2_opens_whole():

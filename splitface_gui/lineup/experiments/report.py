@@ -31,7 +31,7 @@ def basis(results: Results) -> str:
     """Say where the comparisons came from, which decides what the figures mean."""
     counts = f"{len(results.names):,} people, {results.given:,} comparisons and {results.inferred:,} inferred"
     simulated = "Simulated: the comparisons come from model-labelled ratings, not from people."
-    text = f"{counts}; K = {results.k}." + f" {shortfall(results.missing)}" * bool(results.missing)
+    text = f"{counts}; K = {results.k}." + (f" {shortfall(results.missing)}" if results.missing else "")
     return f"{simulated} {text}" if results.simulated else f"From people's answers: {text}"
 
 

@@ -18,7 +18,7 @@ _RIVAL = (
 
 
 class Score(QWidget):
-    """It lies under the rows, so that they stay where they are when it appears."""
+    """The two networks' counts of kept answers. It lies under the rows, so that its appearing moves none of them."""
 
     def __init__(self, session: Session) -> None:
         super().__init__()

@@ -114,7 +114,7 @@ class Canvas(QWidget):
         return None
 
     def _covers(self) -> list[tuple[Stroke, np.ndarray, QPointF]]:
-        """Each with its outline and its handle on screen, the topmost first. The eraser rubs them out like paint."""
+        """Each cover with its outline and handle on screen, the topmost first. With the eraser, none can be dragged."""
         covers = []
         for stroke in () if self.erases else reversed(self._session.paint.strokes):
             if stroke.cover and (placed := stroke.in_frame(self._session.placements)):
@@ -123,7 +123,7 @@ class Canvas(QWidget):
         return covers
 
     def _cover_at(self, position: QPointF) -> tuple[Stroke, bool] | None:
-        """And whether the position is on its handle."""
+        """The cover at a position on screen, and whether the position is on its handle."""
         for stroke, outline, handle in self._covers():
             on_handle = (position - handle).manhattanLength() < 3.5 * _HANDLE
             if on_handle or cv2.pointPolygonTest(outline.astype(np.float32), position.toTuple(), False) >= 0:
@@ -137,7 +137,7 @@ class Canvas(QWidget):
         return lambda point: session.workspace.extend_stroke(point, session.placements)
 
     def _once_moved(self, start: np.ndarray, begin: Callable[[], Drag]) -> Drag:
-        """For what a mere click must not begin."""
+        """A drag that calls `begin` only once the pointer has moved, so that a mere click does nothing."""
 
         def wait(point: np.ndarray) -> None:
             if np.hypot(*point - start) * affine.scale_of(self.view()) > 4:
@@ -228,7 +228,8 @@ class Canvas(QWidget):
         if session.response.faces:
             return ""
         cause = why_no_face(session.response.request.frame.image, session.live)
-        return f"No face found. {cause}" + " If there is one, drag a box from its brow to its chin." * self._wants_box
+        hint = " If there is one, drag a box from its brow to its chin." if self._wants_box else ""
+        return f"No face found. {cause}{hint}"
 
     def paintEvent(self, event: QPaintEvent) -> None:
         session, area, unit = self._session, QRectF(self.rect()), unit_of(self)

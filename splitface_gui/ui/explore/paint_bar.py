@@ -11,7 +11,7 @@ from splitface_gui.face.presets import PARTIAL_FACES
 from splitface_gui.ui.actions import action, menu_button, tool_button
 from splitface_gui.ui.controls import slider
 from splitface_gui.ui.explore.canvas import Canvas
-from splitface_gui.ui.layout import column, holding, row
+from splitface_gui.ui.layout import as_widget, column, row
 from splitface_gui.workspace.paint import Paint
 from splitface_gui.workspace.session import Session
 from splitface_gui.workspace.settings import RANGES
@@ -72,7 +72,7 @@ class PaintBar(QFrame):
         tip = "Show the evidence for the chosen answer on the picture"
         self._heatmap: QAction = action(tab, "Heatmap", toggle_heatmap, "H", "heatmap", False, tip)
         brush, eraser, heatmap = self._worded = [tool_button(each) for each in (*tools.actions(), self._heatmap)]
-        return holding(row(brush, eraser, size, tool_button(self._undo, text=False), None, heatmap, spacing=2))
+        return as_widget(row(brush, eraser, size, tool_button(self._undo, text=False), None, heatmap, spacing=2))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         """In a narrow window, the brushes show only their icons."""

@@ -51,7 +51,7 @@ def _span(source: Path) -> tuple[float, float]:
 def painted_results(
     like: Response, sources: Sequence[Path], progress: ProgressCallback
 ) -> Iterator[tuple[Result, Placements]]:
-    """With the model, committee and paint of a response. The numbers are `predict`'s with the same mask."""
+    """Read the sources with a response's model, committee and paint, as `predict` does with the same mask."""
     request = like.request
     slots: dict[str, FaceSlots] = {}
 
@@ -105,7 +105,7 @@ class _Rereading(NamedTuple):
 
 
 def _rereadings(like: Response) -> dict[str, _Rereading]:
-    """By the labels of their columns."""
+    """The further readings to compare with, by the labels of their columns."""
     rival = like.request.setup.rival_classifier()
     return {
         "unpainted": _Rereading(like.classifier, like.request.committee, painted=False),

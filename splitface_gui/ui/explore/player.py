@@ -51,7 +51,7 @@ class Player(QObject):
             self.opening.start(lambda _: open_sources(sources))
 
     def step(self, forwards: bool) -> None:
-        """To the next file, or where there is only one, to the next frame."""
+        """Go to the next or the previous file or, if there is only one, frame."""
         if not self.files:
             self.step_frame(forwards)
             return
@@ -71,7 +71,7 @@ class Player(QObject):
             self.frame_changed.emit()
 
     def release_camera(self) -> None:
-        """Its last frame stays, as a photo."""
+        """Close the camera, and keep its last frame on show as a photo."""
         if (feed := self.feed) and feed.camera and self.frame:
             self._show(Opened(Feed(feed.title, Frame(self.frame.image)), self.files))
             feed.join(1)

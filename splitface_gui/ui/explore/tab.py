@@ -21,7 +21,7 @@ from splitface_gui.ui.explore.throttle import on_change
 from splitface_gui.ui.explore.tools.panel import ToolPanel
 from splitface_gui.ui.explore.transport import Transport
 from splitface_gui.ui.labels import label
-from splitface_gui.ui.layout import column, holding, row
+from splitface_gui.ui.layout import as_widget, column, row
 from splitface_gui.ui.notice import JobBar, Notice
 from splitface_gui.ui.worker import Worker
 from splitface_gui.workspace.lesson import Lesson
@@ -80,7 +80,7 @@ class ExploreTab(QWidget):
         on_change(self, session, self._retitle)
 
     def _header_buttons(self) -> QWidget:
-        """The window puts them beside its tabs."""
+        """The Lesson, Present and Save buttons, which the window puts beside its tabs."""
         lesson = action(self, "Lesson", self.start_lesson, icon="lesson", tip="A guided tour of a minute or two")
         present = action(
             self, "Present", self.presenting_wanted.emit, "F5", "present", tip="For a stand or a projector"
@@ -89,19 +89,19 @@ class ExploreTab(QWidget):
         stop.hide()
         self.exports.recorder.job.busy_changed.connect(stop.setVisible)
         save = menu_button(self, "Save", "export", self.exports.menu)
-        return holding(row(tool_button(lesson), tool_button(present), save, stop, spacing=2))
+        return as_widget(row(tool_button(lesson), tool_button(present), save, stop, spacing=2))
 
     def _lay_out(self) -> None:
         downloading = JobBar(self.sources.download)
         downloading.text.setText("Downloading synthetic portraits: none shows a real person")
-        self._transport_holder = holding(column(self.transport))
-        self._key = holding(row(label("■ for", "yes"), label("■ against  ", "no")))
+        self._transport_holder = as_widget(column(self.transport))
+        self._key = as_widget(row(label("■ for", "yes"), label("■ against  ", "no")))
         contents: list[QLayout] = [
             column(self.titles[0], self.canvas, self._transport_holder, self.paint_bar, grows=self.canvas),
             column(row(self.titles[1], self._key, grows=self.titles[1]), self.split, self.tools, grows=self.split),
             column(self.titles[2], self.panel, grows=self.panel),
         ]
-        columns = list(map(holding, contents))
+        columns = list(map(as_widget, contents))
         for widget in (*columns, *self.titles, self.footer):  # so that no change of words moves a column
             widget.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self._columns = row(*columns, spacing=14)
@@ -135,7 +135,7 @@ class ExploreTab(QWidget):
             self.session.workspace.toggle_pin(self.session.attribute)
 
     def start_lesson(self) -> None:
-        """On the smiling sample, with no paint. Undo brings the old paint back."""
+        """Start the lesson on the smiling sample, with no paint. Undo brings the old paint back."""
         self.session.workspace.commit(Paint())
         self.panel.search.clear()
         self.player.open([str(SMILING_SAMPLE)])

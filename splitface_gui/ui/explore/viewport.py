@@ -13,7 +13,7 @@ _FACE_WIDTH = 0.65  # of that box, from ear to ear
 
 
 class Viewport:
-    """It keeps the faces framed until the user zooms or pans."""
+    """The part of the frame that is on show. It follows the faces until the user zooms or pans."""
 
     def __init__(self) -> None:
         self.reset(following=True)
@@ -52,7 +52,7 @@ class Viewport:
         return affine.scaling(*scales, *(room / 2 - scales * self._centre * size))
 
     def pan(self, shift: np.ndarray) -> None:
-        """By fractions of the frame's sides."""
+        """Move the view by fractions of the frame's width and height."""
         self.following, self._framed = False, None
         self._centre = self._centre + shift
 

@@ -8,11 +8,11 @@ from PySide6.QtWidgets import QLineEdit, QProgressBar, QStackedLayout
 
 from splitface_gui.lineup.annotation import AnnotationSession, Round
 from splitface_gui.lineup.attributes import ATTRIBUTES, LESS, MORE, SAME, UNKNOWN
+from splitface_gui.plurals import counted
 from splitface_gui.ui.labels import label
-from splitface_gui.ui.layout import column, holding, row
+from splitface_gui.ui.layout import as_widget, column, row
 from splitface_gui.ui.lineup.open_gallery import OpenGallery
 from splitface_gui.ui.lineup.page import GalleryPage
-from splitface_gui.ui.lineup.phrases import counted
 from splitface_gui.ui.lineup.portraits import zoomed
 from splitface_gui.ui.lineup.question import LEFT, MIDDLE, RIGHT, QuestionCard
 from splitface_gui.ui.lineup.widgets import button, centred_column, headline, plain_list
@@ -56,13 +56,13 @@ class ComparePage(GalleryPage):
         menu = column(
             self.title, self.about, useful, self.offers, row(self.annotator, self.begin, self.undo), spacing=10
         )
-        self._choosing = holding(centred_column(menu))
+        self._choosing = as_widget(centred_column(menu))
 
         self.question = QuestionCard()
         self.count = label(role="muted")
         self._bar = QProgressBar(textVisible=False)
         heading = row(self.count, self._bar, button("End the round", self.refresh), grows=self._bar)
-        self._playing = holding(column(heading, self.question, margin=10))
+        self._playing = as_widget(column(heading, self.question, margin=10))
         self._steps = QStackedLayout(self)
         for step in (self._choosing, self._playing):
             self._steps.addWidget(step)

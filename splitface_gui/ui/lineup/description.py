@@ -11,7 +11,7 @@ from splitface_gui.analysis.attributes import in_groups, record_of
 from splitface_gui.lineup.clues import NO, NOBODY, TOPICS, TRAIT_TOPICS, YES
 from splitface_gui.lineup.interview import Interview
 from splitface_gui.ui.labels import label
-from splitface_gui.ui.layout import column, holding, row
+from splitface_gui.ui.layout import as_widget, column, row
 from splitface_gui.ui.lineup.phrases import as_titled, hidden_pointer, title_of
 from splitface_gui.ui.lineup.widgets import name_label
 from splitface_gui.ui.theme import colour
@@ -69,7 +69,7 @@ class Description(QScrollArea):
                 grid.setColumnStretch(side, 1)
             page.addLayout(column(label(group, "heading"), grid))
         page.addStretch()
-        self.setWidget(holding(page))
+        self.setWidget(as_widget(page))
 
     def _row(self, topic: int) -> QBoxLayout:
         title = name_label()

@@ -35,7 +35,3 @@ def clue_text(clue: Clue, names: list[str]) -> str:
     words = ATTRIBUTES[topic]
     said = {LESS: f"{words.less} than", SAME: "the same as", MORE: f"{words.more} than"}
     return f"{words.title}: {said[answer]} {names[reference]}"
-
-
-def counted(count: int, one: str, many: str = "") -> str:
-    return f"{count:,} {one if count == 1 else many or one + 's'}"

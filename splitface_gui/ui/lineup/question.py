@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 from splitface_gui.lineup.attributes import ATTRIBUTES, NUM_ATTRIBUTES, UNKNOWN
 from splitface_gui.lineup.clues import NO, YES
 from splitface_gui.lineup.interview import Interview
-from splitface_gui.ui.layout import column, holding, row
+from splitface_gui.ui.layout import as_widget, column, row
 from splitface_gui.ui.lineup.mosaic import Mosaic
 from splitface_gui.ui.lineup.open_gallery import OpenGallery
 from splitface_gui.ui.lineup.phrases import as_titled, title_of
@@ -59,7 +59,7 @@ class QuestionCard(QWidget):
         choices = row(*main)
         for place, stretch in enumerate((3, 2, 3)):
             choices.setStretch(place, stretch)
-        answers = holding(column(choices, row(None, unknown, self.undo, None)))
+        answers = as_widget(column(choices, row(None, unknown, self.undo, None)))
         answers.setMaximumWidth(640)
         middle = row(None, answers, None)
         middle.setStretch(1, 100)

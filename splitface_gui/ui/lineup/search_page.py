@@ -10,7 +10,7 @@ from splitface_gui.lineup.interview import Interview
 from splitface_gui.lineup.questions import Question
 from splitface_gui.ui.dialogs import ask_save
 from splitface_gui.ui.labels import label
-from splitface_gui.ui.layout import column, holding, row
+from splitface_gui.ui.layout import as_widget, column, row
 from splitface_gui.ui.lineup.candidates import Candidates
 from splitface_gui.ui.lineup.description import Description
 from splitface_gui.ui.lineup.open_gallery import OpenGallery
@@ -52,7 +52,7 @@ class SearchPage(GalleryPage):
             "Answers": column(self.answers, row(self.open, self.save, None)),
         }.items():
             layout.setContentsMargins(0, 8, 0, 0)
-            self.steps.addTab(holding(layout), title)
+            self.steps.addTab(as_widget(layout), title)
         layout = row(self.steps, self.candidates, margin=10, spacing=16)
         layout.setStretch(0, 1)
         layout.setStretch(1, 1)

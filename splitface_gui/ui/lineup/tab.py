@@ -16,16 +16,16 @@ from splitface_gui.lineup.fit import caution
 from splitface_gui.lineup.gallery import SUFFIX, Gallery
 from splitface_gui.lineup.recent import last_gallery, remember_gallery
 from splitface_gui.lineup.sample import sample_albums, sample_path
+from splitface_gui.plurals import counted
 from splitface_gui.sources.photo import PHOTO_SUFFIXES
 from splitface_gui.ui.dialogs import ask_folder, ask_open, ask_save
 from splitface_gui.ui.job import Job, ProgressCallback
 from splitface_gui.ui.labels import label, tooltip
-from splitface_gui.ui.layout import column, holding, row
+from splitface_gui.ui.layout import as_widget, column, row
 from splitface_gui.ui.lineup.compare_page import ComparePage
 from splitface_gui.ui.lineup.evaluate_page import EvaluatePage
 from splitface_gui.ui.lineup.open_gallery import OpenGallery
 from splitface_gui.ui.lineup.people_page import PeoplePage
-from splitface_gui.ui.lineup.phrases import counted
 from splitface_gui.ui.lineup.search_page import SearchPage
 from splitface_gui.ui.lineup.trial_page import TrialPage
 from splitface_gui.ui.lineup.welcome import Welcome
@@ -115,7 +115,7 @@ class LineupTab(QWidget):
         self._gallery_button.setMenu(self.menu)
 
         self.title.setIndent(12)
-        self._bar = holding(row(*self.page_buttons.values(), self.title, self._gallery_button, grows=self.title))
+        self._bar = as_widget(row(*self.page_buttons.values(), self.title, self._gallery_button, grows=self.title))
         self._bar.setContentsMargins(10, 8, 10, 0)
         self._bar.hide()
         self.caution = label(caution(), "muted", wrap=True)
@@ -184,7 +184,7 @@ class LineupTab(QWidget):
             self.open_gallery(self._changing, "Stopped. What was done so far is saved; do the same again to go on.")
 
     def _tell(self, message: str, problems: Sequence[str] = (), briefly: bool = False) -> None:
-        more = ["Point here for more."] * (len(problems) > 2)
+        more = ["Point here for more."] if len(problems) > 2 else []
         self.notice.say("\n".join([message, *problems[:2], *more]), briefly)
         self.notice.setToolTip(tooltip(*problems[:40]) if more else "")
 

@@ -10,7 +10,7 @@ from splitface_gui.lineup.trial import QUESTIONS, Trial
 from splitface_gui.lineup.trial_record import TrialResult, add_result, export_results
 from splitface_gui.ui.dialogs import ask_save
 from splitface_gui.ui.labels import label
-from splitface_gui.ui.layout import column, holding, row
+from splitface_gui.ui.layout import as_widget, column, row
 from splitface_gui.ui.lineup.page import GalleryPage
 from splitface_gui.ui.lineup.portraits import Portraits
 from splitface_gui.ui.lineup.question import InterviewCard
@@ -34,14 +34,14 @@ class TrialPage(GalleryPage):
         self.countdown.setStartValue(1000)
         self.countdown.setEndValue(0)
         self.countdown.setDuration(1000 * SECONDS)
-        self._looking = holding(column(centred("Remember this face", "heading"), self.face, time_left, margin=10))
+        self._looking = as_widget(column(centred("Remember this face", "heading"), self.face, time_left, margin=10))
 
         self.question = InterviewCard(blurred=True)
         self.count = label(role="muted")
         self.finish = button("Finish now", self._finish)
         self._answered = QProgressBar(maximum=QUESTIONS, textVisible=False)
         heading = row(self.count, self._answered, button("Give up", self.refresh), self.finish, grows=self._answered)
-        self._asking = holding(column(heading, self.question, margin=10))
+        self._asking = as_widget(column(heading, self.question, margin=10))
         self._asking.setFocusProxy(self.question)
 
         self._steps = QStackedLayout(self)

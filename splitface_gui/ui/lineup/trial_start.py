@@ -10,9 +10,10 @@ from PySide6.QtWidgets import QGridLayout, QRadioButton, QWidget
 from splitface_gui.errors import SplitFaceError, describe
 from splitface_gui.lineup.trial import QUESTIONS
 from splitface_gui.lineup.trial_record import TrialResult, read_results
+from splitface_gui.plurals import counted
 from splitface_gui.ui.labels import label
 from splitface_gui.ui.layout import column, row
-from splitface_gui.ui.lineup.phrases import counted, hidden_pointer
+from splitface_gui.ui.lineup.phrases import hidden_pointer
 from splitface_gui.ui.lineup.widgets import button, centred_column, headline, plain_list
 
 SECONDS = 5
@@ -35,7 +36,7 @@ def _summary(results: list[TrialResult]) -> str:
 
 def _line(result: TrialResult) -> str:
     way = "words and comparisons" if result.mode == "both" else f"{result.mode} only"
-    short = [f"{counted(result.answers, 'answer')}, not counted"] * (result.answers < QUESTIONS)
+    short = [f"{counted(result.answers, 'answer')}, not counted"] if result.answers < QUESTIONS else []
     when = result.time[:16].replace("T", " ")
     return "  ·  ".join([when, f"ranked {result.rank:,} of {result.people:,}", way, *short, result.gallery])
 

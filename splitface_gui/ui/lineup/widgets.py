@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QBoxLayout, QLabel, QListWidget, QPushButton, QSiz
 from splitface_gui.ui.actions import push_button
 from splitface_gui.ui.dialogs import ask_open
 from splitface_gui.ui.labels import label
-from splitface_gui.ui.layout import column, holding, row
+from splitface_gui.ui.layout import as_widget, column, row
 
 
 def button(text: str, action: Callable[[], object], primary: bool = False) -> QPushButton:
@@ -54,7 +54,7 @@ def plain_list(selectable: bool = False) -> QListWidget:
 
 def centred_column(content: QBoxLayout) -> QBoxLayout:
     """Centre a layout, at a width that is easy to read."""
-    held = holding(content)
+    held = as_widget(content)
     held.setMaximumWidth(720)
     middle = row(None, held, None, margin=10)
     middle.setStretch(1, 20)

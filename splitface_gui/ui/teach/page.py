@@ -80,8 +80,8 @@ class TeachPage(QWidget):
     def _connect(self) -> None:
         self.teacher.changed.connect(self._refresh)
         self.teacher.noted.connect(self._say)
-        self.teacher.errands.changed.connect(self._refresh_words)
-        self.teacher.errands.job.progressed.connect(lambda done: self._bar.setValue(round(1000 * done)))
+        self.teacher.tasks.changed.connect(self._refresh_words)
+        self.teacher.tasks.job.progressed.connect(lambda done: self._bar.setValue(round(1000 * done)))
         self._player.troubled.connect(self._say_if_shown)
         self._player.recovered.connect(self._withdraw)
         self._player.frame_changed.connect(self._record)
@@ -95,7 +95,7 @@ class TeachPage(QWidget):
             tray.removed.connect(self.teacher.remove)
 
     def may_close(self) -> bool:
-        unsaved = self.teacher.draft.untaught or self.teacher.errands.title
+        unsaved = self.teacher.draft.untaught or self.teacher.tasks.title
         return not unsaved or self._confirm("The Teach tab has faces that are not taught yet. Discard them?")
 
     def shut_down(self) -> None:
@@ -134,7 +134,7 @@ class TeachPage(QWidget):
 
     def _refresh_words(self) -> None:
         draft = self.teacher.draft
-        working = self.teacher.errands.title
+        working = self.teacher.tasks.title
         lack = draft.lack() or ("" if self.name.text().strip() else "Give it a name.")
         if working:
             lines = [f"{working}…"]
@@ -176,7 +176,7 @@ class TeachPage(QWidget):
         last = self._recorded
         if last and isinstance(self._player.feed, VideoFeed) and (frame.time or 0) < (last.time or 0):
             self._release()  # The video has started again.
-        elif (not last or frame.arrived >= last.arrived + _RECORDING_GAP) and self.teacher.errands.waiting < _BACKLOG:
+        elif (not last or frame.arrived >= last.arrived + _RECORDING_GAP) and self.teacher.tasks.waiting < _BACKLOG:
             self._recorded = frame
             self.teacher.add_frame(frame.image, *self._take)
 

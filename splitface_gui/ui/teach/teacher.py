@@ -1,4 +1,4 @@
-"""What the Teach page does, without its widgets: it changes the draft and the user's files, one errand at a time."""
+"""What the Teach page does, without its widgets: it changes the draft and the user's files, one task at a time."""
 
 import functools
 import logging
@@ -19,13 +19,13 @@ from splitface_gui.teaching.examples import FULL_SIDE, Example, new_take, room_i
 from splitface_gui.teaching.gathering import Gathered, gather, largest_face
 from splitface_gui.teaching.wording import accuracy_in_words
 from splitface_gui.ui.job import ProgressCallback
-from splitface_gui.ui.teach.errands import Errand, Errands
+from splitface_gui.ui.teach.task_queue import Task, TaskQueue
 
 log = logging.getLogger(__name__)
 
 
 class Teacher(QObject):
-    """Its methods are called in the window's thread, and return at once."""
+    """Edits and teaches a draft. Its methods run in the window's thread, queue their work and return at once."""
 
     changed = Signal()  # the draft has changed
     taught_changed = Signal()  # the user's stored attributes have changed
@@ -34,19 +34,19 @@ class Teacher(QObject):
     def __init__(self, parent: QObject, model: Callable[[], str]) -> None:
         super().__init__(parent)
         self.draft = Draft()
-        self.errands = Errands(self, lambda: self.draft)
+        self.tasks = TaskQueue(self, lambda: self.draft)
         self._model = model
         self._corrections = new_take()  # Frames added from Explore may well be of one recording.
         self._edited = False
         self._recording = False
-        self.errands.changed.connect(self._catch_up)
+        self.tasks.changed.connect(self._catch_up)
 
     @functools.cached_property
     def _pipeline(self) -> FacePipeline:
         return FacePipeline()
 
     def _run(self, title: str, work: Callable[[Draft, ProgressCallback], Any], done: Callable[[Any], None]) -> None:
-        self.errands.add(Errand(title, work, done, self.noted.emit))
+        self.tasks.add(Task(title, work, done, self.noted.emit))
 
     def _show(self, draft: Draft) -> None:
         self.draft = draft
@@ -62,7 +62,7 @@ class Teacher(QObject):
 
     def _catch_up(self) -> None:
         """A taught attribute follows its examples, once the changes have stopped."""
-        if self._edited and not self.errands.busy and not self._recording:
+        if self._edited and not self.tasks.busy and not self._recording:
             self._edited = False
             if self.draft.saved and not self.draft.up_to_date and not self.draft.lack():
                 self.teach(self.draft.name)
@@ -136,7 +136,7 @@ class Teacher(QObject):
                 log.info("“%s” is taught again: %s.", name, accuracy_in_words(draft.head.record))
             self._show_stored(draft if self.draft.name == name else self.draft)
 
-        self.errands.add(Errand("Teaching", work, done, lambda cause: log.warning("%s", cause)))
+        self.tasks.add(Task("Teaching", work, done, lambda cause: log.warning("%s", cause)))
 
     def rename(self, new_name: str) -> None:
         def done(head: TaughtHead) -> None:
@@ -154,5 +154,5 @@ class Teacher(QObject):
         self._run("", lambda draft, _: store.forget(draft.name), lambda _: self._show_stored(Draft()))
 
     def shut_down(self) -> None:
-        self.errands.shut_down()
+        self.tasks.shut_down()
         self.draft = Draft()

@@ -14,7 +14,7 @@ from splitface_gui.training.recipe import load_recipe, presets
 from splitface_gui.ui import dialogs
 from splitface_gui.ui.actions import push_button
 from splitface_gui.ui.labels import label
-from splitface_gui.ui.layout import Item, column, holding, row
+from splitface_gui.ui.layout import Item, as_widget, column, row
 from splitface_gui.zoo.models import DEFAULT_MODEL, OCCLUSION, default_output, model_names, open_model, user_zoo
 
 
@@ -45,7 +45,7 @@ class Form(QWidget):
             "Preset and time budget": (row(self.preset, self.minutes), self._description),
             "Name": (self.name,),
         }
-        groups = [holding(column(label(title, "heading"), *items, spacing=4)) for title, items in parts.items()]
+        groups = [as_widget(column(label(title, "heading"), *items, spacing=4)) for title, items in parts.items()]
         self._recipe_group = groups[2]
         self.setLayout(column(*groups, None, margin=12, spacing=10))
         for signal in (self.data.textChanged, self.preset.currentTextChanged, self.name.textChanged):
@@ -69,7 +69,7 @@ class Form(QWidget):
         return user_zoo() / name if name else default_output(self.data_path() or Path("model"), ending)
 
     def options(self) -> list[str]:
-        """For `splitface train`."""
+        """The form's choices, as options for `splitface train`."""
         start = [f"--start-from={self.start_from.currentData()}"] if self.start_from.currentData() else []
         if self.keep.isChecked():
             return [*start, "--keep-attributes"]

@@ -14,7 +14,7 @@ from splitface_gui.training.progress import CHECKPOINT_FILE, read_progress
 from splitface_gui.ui.actions import push_button
 from splitface_gui.ui.job import Job, ProgressCallback
 from splitface_gui.ui.labels import label
-from splitface_gui.ui.layout import column, holding, row
+from splitface_gui.ui.layout import as_widget, column, row
 from splitface_gui.ui.notice import JobBar
 from splitface_gui.ui.train.curves import Curves
 from splitface_gui.ui.train.form import Form
@@ -63,7 +63,7 @@ class TrainTab(QWidget):
         scrolled.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         scrolled.setWidget(self.form)
         controls = column(row(self.start, self.stop), self._bar, self.state, margin=12)
-        side = holding(column(scrolled, controls, grows=scrolled, spacing=0))
+        side = as_widget(column(scrolled, controls, grows=scrolled, spacing=0))
         side.setFixedWidth(20 * self.fontMetrics().height())
         below = column(self.notes, self.error, evaluating, row(None, self.evaluate, self._browser, self.use), margin=10)
         results = column(self._pages, below, grows=self._pages, spacing=0)

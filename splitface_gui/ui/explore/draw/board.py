@@ -38,7 +38,7 @@ def _draw_answers(painter: QPainter, snapshot: Snapshot, area: QRectF, unit: flo
 
 
 def draw_board(snapshot: Snapshot, size: QSize) -> QImage:
-    """It is never mirrored, so that left and right agree with the segments' names."""
+    """Draw the three columns as one picture. It is not mirrored, so left and right agree with the segments' names."""
     snapshot = replace(snapshot, mirrored=False, live=False)
     board = QImage(size, QImage.Format.Format_RGB32)
     board.fill(colour("window"))

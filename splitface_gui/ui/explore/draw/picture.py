@@ -87,7 +87,7 @@ def draw_labels(painter: QPainter, snapshot: Snapshot, view: np.ndarray, area: Q
     if not (face := snapshot.chosen):
         return
     notes = [trouble_in_words(trouble, snapshot.live) for trouble in face.troubles]
-    notes += ["Hatched: sensed as covered"] * bool(face.detected.sensed.any())
+    notes += ["Hatched: sensed as covered"] if face.detected.sensed.any() else []
     for number, note in enumerate(notes):
         draw_tag(painter, area.topLeft() + QPointF(0.5, 0.5 + 1.7 * number) * unit, note, unit)
     if snapshot.heat_opacity and snapshot.view:
@@ -96,7 +96,7 @@ def draw_labels(painter: QPainter, snapshot: Snapshot, view: np.ndarray, area: Q
 
 
 def draw_picture(painter: QPainter, snapshot: Snapshot, area: QRectF, unit: float = 0) -> None:
-    """All of the above, framed on the faces. Without a `unit` it has no labels."""
+    """Draw the frame, its overlays and its labels, zoomed to the faces. Without a `unit` it has no labels."""
     viewport = Viewport()
     viewport.follow(snapshot.faces.values())
     view = viewport.matrix(

@@ -62,7 +62,7 @@ def _card(places: _Places, title: str, ink: str, pointed: bool, ratio: float, _t
     card.setDevicePixelRatio(ratio)
     card.fill(colour("window"))
     with QPainter(card) as painter:
-        draw_box(painter, QRectF(0, 0, *places.size), "panel", 0.5 * places.unit, "accent" * pointed)
+        draw_box(painter, QRectF(0, 0, *places.size), "panel", 0.5 * places.unit, "accent" if pointed else "")
         draw_words(painter, QRectF(*places.title), title, ink, places.unit, "centre")
         painter.setClipRect(places.of_box(FULL_BOX))
         painter.setPen(Qt.PenStyle.NoPen)

@@ -14,7 +14,7 @@ from splitface_gui.analysis.experiments import Experiment, box_mask, hottest
 from splitface_gui.analysis.heatmap import heatmap
 from splitface_gui.analysis.view import AttributeView
 from splitface_gui.choices import ALL_VOTERS
-from splitface_gui.drawing.colours import tinted
+from splitface_gui.drawing.colours import with_heat
 from splitface_gui.face.segments import FACE_BOX
 from splitface_gui.ui.actions import push_button
 from splitface_gui.ui.explore.tools.tool import Tool
@@ -52,7 +52,7 @@ class MapView(QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         if self._face is not None and self.heat is not None:
-            picture = to_qimage(tinted(self._face, self.heat / max(_PLAIN_FALL, np.abs(self.heat).max())))
+            picture = to_qimage(with_heat(self._face, self.heat / max(_PLAIN_FALL, np.abs(self.heat).max())))
             size = picture.size().scaled(self.size(), Qt.AspectRatioMode.KeepAspectRatio)
             with QPainter(self) as painter:
                 painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)

@@ -11,7 +11,7 @@ from splitface_gui.ui.explore.draw import vote
 from splitface_gui.ui.explore.draw.shapes import unit_of
 from splitface_gui.ui.explore.tools.tool import Tool
 from splitface_gui.ui.explore.tools.vote_view import VoteView
-from splitface_gui.ui.layout import column, holding, row
+from splitface_gui.ui.layout import as_widget, column, row
 from splitface_gui.ui.saving import offer_saving
 from splitface_gui.workspace.session import MAPS, OVER_TIME, SWEEP, TEST, VOTE, Session
 
@@ -41,7 +41,7 @@ class ToolPanel(QFrame):
             )
             for title in (VOTE, *TOOLS)
         }
-        self._tabs = holding(row(*self.buttons.values(), None, spacing=2))
+        self._tabs = as_widget(row(*self.buttons.values(), None, spacing=2))
         self._stack = QStackedWidget()
         self._stack.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self._stack.addWidget(self.vote)

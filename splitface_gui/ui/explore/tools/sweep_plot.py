@@ -10,7 +10,7 @@ from PySide6.QtCore import QEvent, QObject, QPointF, Qt
 from PySide6.QtGui import QKeyEvent
 
 from splitface_gui.analysis.comparison import Change, change, claim_of, title_of_model
-from splitface_gui.analysis.sweep import FRACTIONS, SIDES, Sweep, curtain, sweep
+from splitface_gui.analysis.sweep import FRACTIONS, SIDES, Sweep, sliding_box, sweep
 from splitface_gui.analysis.view import AttributeView
 from splitface_gui.choices import DEFAULT_COMMITTEE
 from splitface_gui.evaluation.curves import shipped_curves
@@ -134,7 +134,7 @@ class SweepPlot(Tool):
         side: str,
         progress: ProgressCallback,
     ) -> tuple[Sweep, Sweep]:
-        """It runs in the job's thread, on the face without its paint."""
+        """Sweep the unpainted face with our model and with the rival. This runs in the job's thread."""
         self._rival = self._load_rival(self.session.setup)
         ours = sweep(classifier, detected, committee, side, progress)
         return ours, sweep(self._rival, detected, DEFAULT_COMMITTEE, side, progress)
@@ -173,7 +173,7 @@ class SweepPlot(Tool):
             self._step = step
             self._cursor.setPos(100 * FRACTIONS[step])
             self._cursor.show()
-            outline = affine.corners(curtain(self.side.currentData(), FRACTIONS[step]))
+            outline = affine.corners(sliding_box(self.side.currentData(), FRACTIONS[step]))
             self.session.try_out(Paint((Stroke(outline, 0, slot=self.session.slot),) * (step > 0)))
 
     def _keep(self) -> None:

@@ -6,12 +6,12 @@ from PySide6.QtWidgets import QLayout, QStackedLayout, QWidget
 
 from splitface_gui.analysis.view import AttributeView
 from splitface_gui.ui.labels import label
-from splitface_gui.ui.layout import holding
+from splitface_gui.ui.layout import as_widget
 from splitface_gui.workspace.session import Session
 
 # Plots are slow to draw, and the picture must never wait for them. So a tool refreshes when the changes pause, and
 # only now and then while they go on. All are in milliseconds.
-_REST, _BEAT_PLAYING, _BEAT_PAINTING = 90, 250, 1000
+_DEBOUNCE, _THROTTLE_PLAYING, _THROTTLE_PAINTING = 90, 250, 1000
 
 
 class Tool(QWidget):
@@ -22,13 +22,13 @@ class Tool(QWidget):
         self.absence.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self._pages = QStackedLayout(self)
         self._pages.addWidget(self.absence)
-        self._rest, self._beat = QTimer(self, singleShot=True), QTimer(self, singleShot=True)
-        self._rest.timeout.connect(self.refresh)
-        self._beat.timeout.connect(self.refresh)
+        self._debounce, self._throttle = QTimer(self, singleShot=True), QTimer(self, singleShot=True)
+        self._debounce.timeout.connect(self.refresh)
+        self._throttle.timeout.connect(self.refresh)
         session.changed.connect(self._changed)
 
     def set_content(self, layout: QLayout) -> None:
-        self.content = holding(layout)
+        self.content = as_widget(layout)
         self._pages.addWidget(self.content)
 
     def show_face(self, view: AttributeView) -> str | None:
@@ -39,7 +39,7 @@ class Tool(QWidget):
         return "No face" if self.session.response and not self.session.evidence else " "
 
     def refresh(self) -> None:
-        self._beat.stop()
+        self._throttle.stop()
         view = self.session.view
         absence = self.show_face(view) if view else self.show_no_face()
         self.absence.setText(absence or "")
@@ -50,9 +50,9 @@ class Tool(QWidget):
             self.refresh()
         elif self.isVisible():
             if not self.session.playing:
-                self._rest.start(_REST)
-            if not self._beat.isActive():
-                self._beat.start(_BEAT_PLAYING if self.session.playing else _BEAT_PAINTING)
+                self._debounce.start(_DEBOUNCE)
+            if not self._throttle.isActive():
+                self._throttle.start(_THROTTLE_PLAYING if self.session.playing else _THROTTLE_PAINTING)
 
     def showEvent(self, event: QShowEvent) -> None:
         self.refresh()
@@ -62,5 +62,5 @@ class Tool(QWidget):
         self.session.try_out(None)
 
     def shut_down(self) -> None:
-        self._rest.stop()
-        self._beat.stop()
+        self._debounce.stop()
+        self._throttle.stop()

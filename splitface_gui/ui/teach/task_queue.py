@@ -11,15 +11,15 @@ from splitface_gui.teaching.draft import Draft
 from splitface_gui.ui.job import Job, ProgressCallback
 
 
-class Errand(NamedTuple):
+class Task(NamedTuple):
     title: str  # empty for one too short to show
     work: Callable[[Draft, ProgressCallback], Any]  # it gets the draft as it is when its turn comes
     done: Callable[[Any], None]
     failed: Callable[[str], None]
 
 
-class Errands(QObject):
-    """Each sees all that the earlier ones did. The owner calls `shut_down` before it goes."""
+class TaskQueue(QObject):
+    """Each task sees all that the earlier ones did. The owner calls `shut_down` before it goes."""
 
     changed = Signal()
 
@@ -27,7 +27,7 @@ class Errands(QObject):
         super().__init__(parent)
         self._draft = draft
         self.job = Job(self)
-        self._queue: deque[Errand] = deque()  # the first is running
+        self._queue: deque[Task] = deque()  # the first is running
         self.job.succeeded.connect(lambda outcome: self._end(self._queue[0].done, outcome))
         self.job.failed.connect(lambda cause: self._end(self._queue[0].failed, cause))
 
@@ -44,8 +44,8 @@ class Errands(QObject):
     def title(self) -> str:
         return self._queue[0].title if self._queue else ""
 
-    def add(self, errand: Errand) -> None:
-        self._queue.append(errand)
+    def add(self, task: Task) -> None:
+        self._queue.append(task)
         if len(self._queue) == 1:
             self._start()
 
