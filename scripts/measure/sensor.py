@@ -1,7 +1,10 @@
-"""Measure how well the sensor outlines hands and masks, and spares beards and head coverings.
+"""Measure how well the sensor outlines hands and masks, and spares grimaces, profiles, beards and head coverings.
 
-Besides `celeba/` and `lfw/`, the data folder needs the two clones of hands that docs/sensing.md lists, and `mafa/`:
-photos from MAFA's test set, with their boxes and labels in `faces.csv`.
+Besides `celeba/` and `lfw/`, the data folder needs the two clones of hands that docs/sensing.md lists, and:
+
+- `mafa/`: photos from MAFA's test set, with their boxes and labels in `faces.csv`
+- `video/`: three of LivePortrait's example clips, under the names in `GRIMACES`
+- `turned/`: photos from the Face Research Lab London Set
 """
 
 import cmath
@@ -17,9 +20,11 @@ from splitface_gui import Analyzer, FaceReading, read_photo
 from splitface_gui.datasets.layouts import load_dataset
 from splitface_gui.face import affine
 from splitface_gui.face.points import overlap
+from splitface_gui.sources.video import Video
 from splitface_gui.training.augmentation.cut_outs import PALM, PALM_RADIUS
 
 PHOTOS = 290
+GRIMACES = ("grin.mp4", "grimaces.mp4", "mouths.mp4")
 _MASKED, _PROFILES = "1", ("1", "5")  # MAFA's codes for the type of a face and for its orientation
 # LFW's people, and the numbers of their photos that show it with nothing in front.
 _LONG_BEARDS = {
@@ -107,11 +112,30 @@ def spared(title: str, analyzer: Analyzer, folder: Path, people: dict[str, list[
     return _row(f"{title}, from LFW", faces, f"{hats} are called `Wearing_Hat`." * (people is not _LONG_BEARDS))
 
 
+def grimaces(folder: Path) -> list[object]:
+    """Every frame is read as on video, and counted at once so that its pixels need not be kept."""
+    frames, covered = 0, []
+    for clip in GRIMACES:
+        analyzer = Analyzer(device="cpu")
+        with Video(folder / clip) as video:
+            for frame in video.frames():
+                frames += 1
+                covered += [face.covered().any() for face in analyzer.read(frame.image, time=frame.time).faces[:1]]
+    return ["bare, grimacing faces on video", frames, len(covered), sum(covered), f"That is {np.mean(covered):.1%}."]
+
+
+def turned_heads(analyzer: Analyzer, folder: Path) -> list[object]:
+    faces = [next(iter(analyzer.read(photo).faces), None) for photo in sorted(folder.glob("*.jpg"))]
+    return _row("bare faces from five sides, up to full profile", faces, "")
+
+
 def rebuild(data: Path) -> dict[str, str]:
     analyzer = Analyzer(device="cpu")
     rows = [
         pasted_hands(analyzer, data),
         real_masks(analyzer, data / "mafa"),
+        grimaces(data / "video"),
+        turned_heads(analyzer, data / "turned"),
         spared("long beards", analyzer, data / "lfw", _LONG_BEARDS),
         spared("turbans and headscarves", analyzer, data / "lfw", _TURBANS_AND_HEADSCARVES),
     ]

@@ -19,7 +19,7 @@ from splitface_gui.face.points import Landmarks
 from splitface_gui.face.pose import yaw_of
 from splitface_gui.face.segments import segment_boxes
 from splitface_gui.face.sharpness import source_crop
-from splitface_gui.model.sensor import OcclusionSegmenter, covered_pixels
+from splitface_gui.model.sensor import OcclusionSegmenter, covered_pixels, face_region
 from splitface_gui.zoo.models import OCCLUSION
 
 log = logging.getLogger(__name__)
@@ -44,7 +44,7 @@ class FacePipeline:
         if landmarks not in LANDMARKS:
             raise SplitFaceError(f"no landmark back end named {landmarks!r}; choose from {', '.join(LANDMARKS)}")
         self._sensor = OcclusionSegmenter(sensor)
-        self.finder = FaceFinder(lambda face: self._sensor.face_fraction(relit(face)[0]))
+        self.finder = FaceFinder(lambda face: self._sensor.bare(relit(face)[0]))
         self._fan = None
         try:
             self._fan = Fan() if landmarks == "fan" else None
@@ -68,11 +68,12 @@ class FacePipeline:
         sensing = self._sense(aligned, before, elapsed) if sense else None
         sensed = np.zeros_like(aligned.outside)
         if sensing:
-            sensed = covered_pixels(sensing.ema, aligned.outside, self._sensor.thresholds)
+            thresholds, region = self._sensor.thresholds, face_region(face.mesh, aligned.matrix)
+            sensed = covered_pixels(sensing.ema, aligned.outside, thresholds, region=region)
             limit = _STILL_GLARING if before and before.glare else 1
             if sensed.any() and glare_of(as_shot.image, aligned.outside | sensed) >= limit:
                 sensing = sensing._replace(glare=True)
-                sensed = covered_pixels(sensing.ema, aligned.outside, self._sensor.thresholds, glare=True)
+                sensed = covered_pixels(sensing.ema, aligned.outside, thresholds, glare=True, region=region)
         detected = DetectedFace(
             id=number,
             landmarks=face,
@@ -94,6 +95,6 @@ class FacePipeline:
             thumbnail = before.thumbnail
             probs = before.probs
         else:
-            probs = self._sensor.probs(face)
+            probs = self._sensor.confirmed_probs(face)
         memory = 0.5 ** (abs(elapsed) / _SENSING_SECONDS)
         return Sensing(thumbnail, probs, probs + memory * (before.ema - probs) if before else probs)

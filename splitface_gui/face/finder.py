@@ -1,28 +1,28 @@
 """Finding the faces in one picture: whole, small, covered, turned, or cut by its edge."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
 from splitface_gui.face import affine
-from splitface_gui.face.alignment import AlignedFace
 from splitface_gui.face.content import preprocessed
 from splitface_gui.face.detector import Detector
 from splitface_gui.face.fitting import PRESENT, MeshFitter
 from splitface_gui.face.mean_face import mean_face
 from splitface_gui.face.points import Landmarks, overlap
 from splitface_gui.face.search import Search
+from splitface_gui.face.verifier import Sensor
 from splitface_gui.face.windows import Box
 
 _MIN_TRACKED_ODDS = -1  # a face that was here a frame ago needs lower log odds from the verifier than a new one
 
 
 class FaceFinder:
-    """`face_fraction` gives the fraction of a candidate that the occlusion sensor takes for bare face."""
+    """Without a `sensor`, every candidate is taken to be bare."""
 
-    def __init__(self, face_fraction: Callable[[AlignedFace], float] = lambda _: 1) -> None:
+    def __init__(self, sensor: Sensor = lambda face: np.ones(face.outside.shape)) -> None:
         self._detector = Detector()
-        self._fitter = MeshFitter(self._detector, face_fraction)
+        self._fitter = MeshFitter(self._detector, sensor)
 
     def find(self, image: np.ndarray, step: int | None = None, followed: Sequence[Landmarks] = ()) -> list[Landmarks]:
         """The faces, largest first.

@@ -1,18 +1,17 @@
 """Fitting the mesh to a detection, or to a face of the last frame, and scoring the fit."""
 
 import math
-from collections.abc import Callable
 from typing import NamedTuple
 
 import cv2
 import numpy as np
 
 from splitface_gui.face import affine
-from splitface_gui.face.alignment import AlignedFace
+from splitface_gui.face.alignment import align, filled
 from splitface_gui.face.detector import Detection, Detector
 from splitface_gui.face.mesh import Mesh
 from splitface_gui.face.points import Landmarks, overlap, quarters_of
-from splitface_gui.face.verifier import FaceVerifier
+from splitface_gui.face.verifier import FaceVerifier, Sensor, covered_below
 
 # Thresholds on the mesh's presence, which is its logit of there being a face.
 PRESENT = 4
@@ -37,9 +36,10 @@ def near_edge(image: np.ndarray, face: Detection | Landmarks) -> bool:
 
 
 class MeshFitter:
-    def __init__(self, detector: Detector, face_fraction: Callable[[AlignedFace], float]) -> None:
+    def __init__(self, detector: Detector, sensor: Sensor) -> None:
         self._mesh = Mesh()
-        self._verifier = FaceVerifier(detector, face_fraction)
+        self._sensor = sensor
+        self._verifier = FaceVerifier(detector, sensor)
 
     def fit(self, image: np.ndarray, near: Detection | Landmarks, passes: int) -> Fit:
         """The best fit. A face that the picture's edge cuts is also tried with a mirrored border, to complete it."""
@@ -51,6 +51,15 @@ class MeshFitter:
             if border == cv2.BORDER_REPLICATE or near_edge(image, face):
                 fits.append(Fit(face, presence))
         return max(fits, key=lambda fit: fit.presence)
+
+    def without_cover(self, image: np.ndarray, face: Landmarks) -> np.ndarray | None:
+        """The picture with what covers the lower face filled with grey, or None if nothing does."""
+        aligned = align(image, face.points)
+        bare = self._sensor(aligned)
+        if not covered_below(bare, aligned.outside):
+            return None
+        cover = affine.resample((bare < 0.5).view(np.uint8), affine.invert(aligned.matrix), affine.size_of(image))
+        return filled(image, cover.view(bool))
 
     def odds(self, image: np.ndarray, fit: Fit, needed: float, certain: float = CERTAIN) -> float:
         """As `FaceVerifier.odds`, but a whole face with a presence over `certain` is accepted unverified."""

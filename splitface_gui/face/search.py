@@ -27,6 +27,9 @@ _NEEDED = 0.5
 _NEEDED_ON_VIDEO = 1.5
 _NEEDED_ROTATED = 2.5
 _NEEDED_AGREED = -1  # where the detector is sure and the mesh sees a face too, as in most profiles
+# A covered face is fitted again between these log odds, chosen with hands pasted on CelebA's training photos.
+_HOPELESS = -6
+_CONVINCING = 3.5
 _LARGE = 0.35  # a large face's length, as a fraction of the picture's shorter side
 _ROOM = 0.75  # an edge is searched only if the largest face is this many of its lengths away from it
 
@@ -192,8 +195,19 @@ class Search:
                 continue
             agreed = detection.score >= _SURE and fit.presence > PRESENT and not near_edge(self._image, fit.face)
             needed = _NEEDED_ROTATED if may_replace else _NEEDED_AGREED if agreed else self._needed
-            if (odds := self._fitter.odds(self._image, fit, needed)) >= needed:
-                self._found = [found for found in self._found if found not in earlier] + [_Found(*fit, odds)]
+            if accepted := self._accepted(fit, needed):
+                self._found = [found for found in self._found if found not in earlier] + [accepted]
+
+    def _accepted(self, fit: Fit, needed: float) -> _Found | None:
+        """The mesh takes knuckles for a nose and a mouth, so a doubtful fit is made again without what covers it."""
+        odds = self._fitter.odds(self._image, fit, needed)
+        if fit.presence < PRESENT and _HOPELESS < odds < _CONVINCING:
+            cleared = self._fitter.without_cover(self._image, fit.face)
+            if cleared is not None:
+                refit = self._fitter.fit(cleared, fit.face, passes=2)
+                if (new_odds := self._fitter.odds(cleared, refit, needed)) >= needed:
+                    return _Found(*refit, new_odds)
+        return _Found(*fit, odds) if odds >= needed else None
 
     def _found_at(self, box: np.ndarray) -> list[_Found]:
         return [found for found in self._found if overlap(box, found.face.box) > SAME_FACE]

@@ -10,9 +10,11 @@ import cv2
 import numpy as np
 
 from splitface_gui.face import affine
-from splitface_gui.face.alignment import FILL, AlignedFace, align
+from splitface_gui.face.alignment import FILL, INNER_FACE, AlignedFace, align
 from splitface_gui.face.detector import Detector
 from splitface_gui.face.points import LEFT_EYE, RIGHT_EYE, SAME_FACE, Landmarks, overlap
+
+Sensor = Callable[[AlignedFace], np.ndarray]  # for each aligned pixel, the probability that it shows a bare head
 
 _CLOSE_UP = (-61, -20, 239, 280)  # the window of the aligned frame that the detector is run on
 _UNDER_EYES = 130  # a row of the aligned frame
@@ -26,17 +28,29 @@ _PER_EYE_ERROR = 1.3
 # A small candidate loses odds, because any round thing looks a little like a face once it is enlarged.
 _ENOUGH_LENGTH = 96  # pixels
 _PER_HALVING = 2
-# The occlusion sensor only ever lowers the odds, and only below this fraction, since a real face may be mostly covered.
+# The sensor lowers the odds only if less of the inner face than this is bare, since a real face may be mostly covered.
 _ENOUGH_FRACTION = 0.35
 _PER_LACKING_FRACTION = 12
+# A bare forehead above a covered mouth explains why the mesh and the detector doubt, and scenery seldom has both.
+# The limits were chosen with hands pasted on CelebA's training photos.
+_FOREHEAD = np.s_[60:105, 55:123]
+_MOUTH = np.s_[135:175, 60:118]
+_FOREHEAD_RAMP = (0.9, 0.98)  # the bare fractions at which it starts to count, and counts in full
+_MOUTH_RAMP = (0.3, 0.5)  # the same for the covered fraction
+_COVERED_FACE = 3  # log odds
+
+
+def covered_below(bare: np.ndarray, outside: np.ndarray) -> float:
+    """From 0 to 1, how plainly the sensor sees a bare forehead above a covered mouth, both within the frame."""
+    forehead = np.interp((bare * ~outside)[_FOREHEAD].mean(), _FOREHEAD_RAMP, (0, 1))
+    mouth = np.interp(((1 - bare) * ~outside)[_MOUTH].mean(), _MOUTH_RAMP, (0, 1))
+    return float(forehead * mouth)
 
 
 class FaceVerifier:
-    """`face_fraction` gives the fraction of a candidate that the occlusion sensor takes for bare face."""
-
-    def __init__(self, detector: Detector, face_fraction: Callable[[AlignedFace], float]) -> None:
+    def __init__(self, detector: Detector, sensor: Sensor) -> None:
         self._detector = detector
-        self._face_fraction = face_fraction
+        self._sensor = sensor
 
     def odds(self, image: np.ndarray, face: Landmarks, presence: float, needed: float) -> float:
         """The log odds that this is a face. It returns a lower bound early, once it is clear if they reach `needed`.
@@ -46,7 +60,9 @@ class FaceVerifier:
         """
         aligned = align(image, face.points)
         odds = _INTERCEPT + _PER_PRESENCE * presence - _PER_HALVING * max(0, math.log2(_ENOUGH_LENGTH / face.length))
-        odds -= _PER_LACKING_FRACTION * max(0, _ENOUGH_FRACTION - self._face_fraction(aligned))
+        bare = self._sensor(aligned)
+        odds -= _PER_LACKING_FRACTION * max(0, _ENOUGH_FRACTION - (bare * ~aligned.outside)[INNER_FACE].mean())
+        odds += _COVERED_FACE * covered_below(bare, aligned.outside)
         if odds + _PER_SCORE < needed or odds - 2 * _PER_EYE_ERROR * _MAX_EYE_ERROR >= needed:
             return odds - 2 * _PER_EYE_ERROR * _MAX_EYE_ERROR
         score, eye_error = self._close_up(aligned.image, aligned.points)

@@ -3,9 +3,10 @@ import numpy as np
 import pytest
 
 from splitface_gui import Analyzer
-from splitface_gui.face.alignment import ALIGNED_SIZE
+from splitface_gui.face.alignment import ALIGNED_SIZE, align
+from splitface_gui.face.finder import FaceFinder
 from splitface_gui.model.architectures import ARCHITECTURES, Thresholds
-from splitface_gui.model.sensor import covered_pixels
+from splitface_gui.model.sensor import OcclusionSegmenter, covered_pixels, face_region
 
 
 @pytest.fixture(scope="module")
@@ -15,6 +16,11 @@ def masked(analyzer, portrait):
     x, y = face.points[18]
     shape = cv2.ellipse(np.zeros(portrait.shape[:2], np.uint8), ((x, y + 4), (84, 58), 0), 1, -1).view(bool)
     return np.where(shape[..., None], np.uint8([140, 185, 215]), portrait), shape
+
+
+@pytest.fixture(scope="module")
+def landmarks(portrait):
+    return FaceFinder().find(portrait)[0]
 
 
 @pytest.mark.parametrize("size", [(512, 512), (1024, 1024), (300, 300)])
@@ -34,6 +40,43 @@ def test_nothing_is_covered_on_a_clear_face_or_by_paint(analyzer, portrait, mask
 
 def test_nothing_is_covered_with_sensing_off(masked):
     assert not Analyzer(device="cpu", sense_occlusion=False).read(masked[0]).faces[0].covered().any()
+
+
+def test_a_dropped_jaw_is_not_a_cover(analyzer, portrait, landmarks):
+    """Below the nose, the face is made 60% longer and a sixth narrower."""
+    y, x = np.mgrid[:218, :178].astype(np.float32)
+    columns = 89 + (x - 89) * (1 + 0.2 * np.clip((y - 125) / 25, 0, 1))
+    rows = np.minimum(y, 135 + (y - 135) / 1.6)
+    grimace = cv2.remap(align(portrait, landmarks.points).image, columns, rows, cv2.INTER_LINEAR)
+    (face,) = analyzer.read(grimace).faces
+    sensor, aligned = OcclusionSegmenter(), align(grimace, face.points)
+    assert covered_pixels(sensor.probs(aligned), aligned.outside, sensor.thresholds).any()  # the first look is fooled
+    assert not face.covered().any()
+
+
+def test_a_doubtful_cover_on_the_mouth_survives_the_second_look(portrait, landmarks):
+    sensor, face = OcclusionSegmenter(), align(portrait, landmarks.points)
+    cv2.ellipse(face.image, ((89, 160), (44, 34), 0), face.image[125, 65].tolist(), -1)
+    probs = sensor.confirmed_probs(face)
+    assert probs.max() < 0.99
+    assert np.array_equal(probs, sensor.probs(face))
+    assert covered_pixels(probs, face.outside, sensor.thresholds)[150:170, 75:103].mean() > 0.5
+
+
+@pytest.mark.parametrize("side", [-1, 1])
+def test_the_wall_beside_a_profile_is_not_a_cover_but_a_hand_on_its_cheek_is(portrait, landmarks, side):
+    face = align(portrait, landmarks.points)
+    mesh = landmarks.mesh.copy()
+    nose = mesh[4, 0] + 1j * mesh[4, 2]
+    turned = nose + (mesh[:, 0] + 1j * mesh[:, 2] - nose) * np.exp(side * 1j)
+    mesh[:, 0], mesh[:, 2] = turned.real, turned.imag
+    wall = np.tile(side * (np.arange(178) - 89) > 12, (218, 1)).astype(np.float32)
+
+    def is_covered(probs, mesh):
+        return covered_pixels(probs, face.outside, Thresholds(), region=face_region(mesh, face.matrix)).any()
+
+    assert is_covered(wall, landmarks.mesh) and not is_covered(wall, mesh)
+    assert is_covered(wall[:, ::-1].copy(), mesh)
 
 
 def test_a_mask_is_sensed_in_the_dark(analyzer, masked):

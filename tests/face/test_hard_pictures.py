@@ -3,7 +3,9 @@ import numpy as np
 import pytest
 
 from splitface_gui import read_photo
+from splitface_gui.face.alignment import align
 from splitface_gui.face.finder import FaceFinder
+from splitface_gui.face.points import LEFT_EYE, RIGHT_EYE
 from splitface_gui.sources.samples import STILL_SAMPLE
 
 
@@ -50,6 +52,20 @@ def test_half_a_face_is_found_beside_a_whole_one(analyzer, head):
 def test_a_face_with_a_patch_of_skin_over_its_lower_half_is_found(finder, head):
     covered = cv2.ellipse(head.copy(), ((120, 165), (130, 90), 10), head[125, 95].tolist(), -1)
     assert finder.find(covered)[0].eyes == pytest.approx(finder.find(head)[0].eyes, abs=4)
+
+
+@pytest.mark.parametrize(("top", "degrees"), [(114, 130), (119, 40)])
+def test_a_face_is_found_behind_fingers_that_reach_its_eyes(analyzer, finder, portrait, top, degrees):
+    face = align(portrait, finder.find(portrait)[0].points)
+    image, skin = face.image.copy(), face.image[125, 65]
+    for step in range(-2, 3):
+        centre = complex(89, top + 45) + 17 * step * np.exp(1j * np.radians(degrees))
+        finger = (centre.real, centre.imag), (19, 100), degrees
+        cv2.ellipse(image, finger, skin.tolist(), -1)
+        cv2.ellipse(image, finger, (skin / 2).tolist(), 1)
+    (found,) = analyzer.read(image).faces
+    assert found.points[[LEFT_EYE, RIGHT_EYE]] == pytest.approx(face.points[[LEFT_EYE, RIGHT_EYE]], abs=8)
+    assert not found.segments["B12"]
 
 
 @pytest.mark.parametrize(("gain", "lift"), [(0.03, 0), (0.04, 230), ((0.45, 0.65, 1.25), 0)])
