@@ -1,9 +1,11 @@
 """Rebuild everything that depends on the shipped weights: fitted files, then measured tables, then screenshots.
 
-A step is a module in `scripts/recipes`, `scripts/measure` or `scripts/screenshots` that defines
-`rebuild(data: Path)`. It may return Markdown tables by name. The table `NAME` of the step `measure.example` goes
-between the lines `<!-- measure.example/NAME -->` and `<!-- end -->`, in whichever document has them, and the first
-line is stamped with the weights. A step that writes a fitted file also defines `up_to_date() -> bool`.
+A step is a module in the folder of one of the STAGES that defines `rebuild(data: Path)`. It may return Markdown tables
+by name. The table `NAME` of the step `measure.example` goes between the lines `<!-- measure.example/NAME -->` and
+`<!-- end -->`, in whichever document has them, and the first line is stamped with the weights. A step that writes a
+fitted file also defines `up_to_date() -> bool`.
+
+An experiment trains its own models, so its tables have no stamp, and it runs only if it is named or forced.
 """
 
 import argparse
@@ -21,7 +23,7 @@ from splitface_gui.places import SHIPPED_ZOO, cache_folder
 from splitface_gui.zoo.models import open_model
 
 ROOT = Path(__file__).resolve().parents[1]
-STAGES = ("recipes", "measure", "screenshots")
+STAGES = ("recipes", "measure", "screenshots", "experiments")
 _TABLE = re.compile(r"<!-- (?P<step>\w+\.\w+)/(?P<name>[\w-]+)(?: weights (?P<stamp>\w+))? -->\n.*?<!-- end -->", re.S)
 
 
@@ -50,6 +52,8 @@ def table_markers() -> list[re.Match[str]]:
 
 def freshness(step: str) -> list[bool]:
     """Whether each output of a step is of the shipped weights. Screenshots carry no stamp, so theirs is empty."""
+    if step.startswith("experiments."):
+        return [True]
     fresh = [marker["stamp"] == weights_stamp() for marker in table_markers() if marker["step"] == step]
     if "\ndef up_to_date(" in (ROOT / "scripts" / f"{step.replace('.', '/')}.py").read_text("utf-8"):
         fresh.append(importlib.import_module(f"scripts.{step}").up_to_date())
@@ -61,7 +65,8 @@ def write_table(step: str, name: str, table: str) -> None:
         text = path.read_text("utf-8")
         for marker in _TABLE.finditer(text):
             if (marker["step"], marker["name"]) == (step, name):
-                block = f"<!-- {step}/{name} weights {weights_stamp()} -->\n\n{table.strip()}\n\n<!-- end -->"
+                stamp = "" if step.startswith("experiments.") else f" weights {weights_stamp()}"
+                block = f"<!-- {step}/{name}{stamp} -->\n\n{table.strip()}\n\n<!-- end -->"
                 path.write_text(text.replace(marker[0], block), "utf-8", newline="\n")
                 return
     raise LookupError(f"No document has the lines <!-- {step}/{name} --> and <!-- end --> for:\n{table}")
