@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 
 from scripts.rebuild import markdown_table
-from scripts.recipes.spoiling import Answers, Spoiler, read_answers
+from scripts.recipes.spoiling import CELEBA, Answers, Spoiler, read_answers
 from splitface_gui.datasets.layouts import load_dataset
 from splitface_gui.face.segments import DESCRIPTIONS, SEGMENTS
 from splitface_gui.model.calibration import Calibration
@@ -31,7 +31,7 @@ def _cut(kept: str) -> Spoiler:
 
 def rebuild(data: Path) -> dict[str, str]:
     split = load_dataset(data / "celeba").splits["test"].sample(PHOTOS)
-    guess = Calibration.of(open_model(DEFAULT_MODEL)).priors >= 0.5
+    guess = Calibration.of(open_model(DEFAULT_MODEL)).priors[: len(CELEBA)] >= 0.5
 
     def row(kept: str, rest: str, answers: Answers, hidden: tuple[str, ...]) -> list[str]:
         dropped = answers.found & ~answers.visible[:, np.isin(SEGMENTS, hidden)].any(axis=1)

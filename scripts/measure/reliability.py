@@ -11,7 +11,7 @@ import cv2
 import numpy as np
 
 from scripts.rebuild import markdown_table
-from scripts.recipes.spoiling import LIGHTS, Answers, blur, jpeg, read_answers, smear
+from scripts.recipes.spoiling import CELEBA, LIGHTS, Answers, blur, jpeg, read_answers, smear
 from splitface_gui.analysis.troubles import Trouble
 from splitface_gui.datasets.layouts import load_dataset
 from splitface_gui.datasets.splits import Split
@@ -23,9 +23,8 @@ from splitface_gui.zoo.models import DEFAULT_MODEL, RIVAL, open_model
 
 PHOTOS = 400
 WEARERS = 150  # further photos, of people in glasses
-NAMES = open_model(DEFAULT_MODEL).attributes
-FACTS = np.array(NAMES) != "Attractive"  # that one is never reliable, so no figure counts it
-SMILING, GLASSES = NAMES.index("Smiling"), NAMES.index("Eyeglasses")
+FACTS = np.array(CELEBA) != "Attractive"  # that one is never reliable, so no figure counts it
+SMILING, GLASSES = CELEBA.index("Smiling"), CELEBA.index("Eyeglasses")
 COVERS = {
     "a mask": np.array([(46, 128), (89, 122), (132, 128), (126, 165), (105, 187), (73, 187), (52, 165)]),
     "a bar over the eyes": corners((48, 100, 130, 124)),
@@ -79,7 +78,7 @@ def cover_tables(split: Split, whole: Answers) -> dict[str, str]:
 
     masked = covered["a mask"]
     right, _ = right_and_wrong(masked, split.labels)
-    rare = Calibration.of(open_model(DEFAULT_MODEL)).priors < 0.2
+    rare = Calibration.of(open_model(DEFAULT_MODEL)).priors[: len(CELEBA)] < 0.2
     notes = (
         f"Behind the mask, `live` is reliable and right about `Smiling` on {percent(right[:, SMILING])}% of the faces, "
         f"and {percent(right, masked.reliable & ~masked.seen)}% of all its inferred answers are right.\n"

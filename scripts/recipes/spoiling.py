@@ -16,8 +16,9 @@ from splitface_gui.analysis.visibility import masked_face
 from splitface_gui.datasets.face_cache import labelled_face
 from splitface_gui.face.affine import size_of
 from splitface_gui.face.alignment import ALIGNED_SIZE
-from splitface_gui.zoo.models import DEFAULT_MODEL
+from splitface_gui.zoo.models import DEFAULT_MODEL, open_model
 
+CELEBA = open_model(DEFAULT_MODEL).attributes[:40]
 Spoiler = Callable[[np.ndarray, np.random.Generator], np.ndarray]
 _EYE_DISTANCE = 40  # pixels, in CelebA's photos
 _HALF_SHADOW = (0.3 + 0.7 / (1 + np.exp((89 - np.arange(178)) / 4)))[:, None]
@@ -61,7 +62,7 @@ LIGHTS: dict[str, Spoiler] = {
 
 
 class Answers(NamedTuple):
-    """A model's answers, with a row for each photo. The row of a photo in which no face was found is all zeros."""
+    """A model's answers about CelebA's attributes, with a row for each photo. It is all zeros if no face was found."""
 
     found: np.ndarray
     odds: np.ndarray
@@ -99,7 +100,9 @@ def read_answers(
 ) -> Answers:
     """Read the face in the middle of each photo. A `spoiler` changes the photo first, and `paint` is a mask over it."""
     rows = [
-        (True, face.odds, face.reliable, face.seen, face.visible, face.severities) if face else ()
+        (True, *(each[: len(CELEBA)] for each in (face.odds, face.reliable, face.seen)), face.visible, face.severities)
+        if face
+        else ()
         for face in _evidence(photos, spoiler, paint, model)
     ]
     blank = tuple(map(np.zeros_like, next(filter(None, rows))))

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import numpy as np
 
-from scripts.recipes.spoiling import LIGHTS, Answers, Spoiler, blur, jpeg, read_answers, smear
+from scripts.recipes.spoiling import CELEBA, LIGHTS, Answers, Spoiler, blur, jpeg, read_answers, smear
 from splitface_gui.analysis.troubles import ANY_OTHER, MARGINS_FILE, Trouble, strengths_of
 from splitface_gui.atomic import write_text
 from splitface_gui.datasets.layouts import load_dataset
@@ -75,7 +75,7 @@ def rebuild(data: Path) -> None:
     for trouble, spoilers in SPOILERS.items():
         fitted = fit(trouble, before, [read_answers(photos, spoiler) for spoiler in spoilers])
         usual = np.median(fitted, axis=0).round(2)
-        margins[trouble] = dict(zip((*model.attributes, ANY_OTHER), [*fitted.tolist(), usual.tolist()], strict=True))
+        margins[trouble] = dict(zip((*CELEBA, ANY_OTHER), [*fitted.tolist(), usual.tolist()], strict=True))
     write_text(MARGINS_FILE, json.dumps({"model_sha256": model.sha256, "margins": margins}) + "\n")
 
 

@@ -32,14 +32,17 @@ def _ema(now: Prediction, visible: np.ndarray, read: np.ndarray, before: Evidenc
 
     Maps and logits are blended alike, so the CAMs stay exact.
     """
-    segments = np.where(read, memory, 1) * (visible & before.visible)
-    weights = np.r_[memory, memory, segments][:, None], memory, segments[:, None, None, None]
-    logits, full_map, segment_maps = (
-        (new + weight * (old - new)).astype(np.float32)
-        for new, old, weight in zip(now[:3], before.prediction[:3], weights, strict=True)
-    )
+    last = before.prediction
+    segment_memory = np.where(read, memory, 1) * (visible & before.visible)
+
+    def blend(new: np.ndarray, old: np.ndarray, weight: np.ndarray | float) -> np.ndarray:
+        return (new + weight * (old - new)).astype(np.float32)
+
     return Prediction(
-        logits, full_map, segment_maps, now.activations and (before.prediction.activations or {}) | now.activations
+        blend(now.logits, last.logits, np.r_[memory, memory, segment_memory][:, None]),
+        blend(now.full_map, last.full_map, memory),
+        blend(now.segment_maps, last.segment_maps, segment_memory[:, None, None, None]),
+        now.activations and (last.activations or {}) | now.activations,
     )
 
 

@@ -38,7 +38,7 @@ class Sensing(NamedTuple):
 
 
 class FacePipeline:
-    """It keeps nothing between frames, but its networks serve one thread at a time."""
+    """Finds, aligns and senses faces. It keeps nothing between frames, but serves one thread at a time."""
 
     def __init__(self, landmarks: str = "mesh", sensor: str | os.PathLike[str] = OCCLUSION) -> None:
         if landmarks not in LANDMARKS:

@@ -36,16 +36,15 @@ class MaskedFace(NamedTuple):
     severities: np.ndarray  # for each Trouble; the picture has it from 1
 
 
-def _within_frame(detected: DetectedFace, fractions: np.ndarray) -> np.ndarray:
+def within_frame(boxes: np.ndarray, outside: np.ndarray, fractions: np.ndarray) -> np.ndarray:
     """The hidden fractions, not counting hair and background beyond the frame's edge. Face beyond it still counts."""
-    outside = detected.aligned.outside
     if not outside.any():
         return fractions
-    beyond = hidden_fractions(detected.boxes, outside)
+    beyond = hidden_fractions(boxes, outside)
     covered = (fractions - beyond) / np.maximum(1 - beyond, 1e-6)
-    face = hidden_fractions(detected.boxes, FACE_TO_EARS)
-    cut = np.divide(hidden_fractions(detected.boxes, outside & FACE_TO_EARS), face, np.ones_like(face), where=face > 0)
-    return covered + cut
+    face = hidden_fractions(boxes, FACE_TO_EARS)
+    cut = np.divide(hidden_fractions(boxes, outside & FACE_TO_EARS), face, np.ones_like(face), where=face > 0)
+    return np.minimum(fractions, covered + cut)
 
 
 def _visible(detected: DetectedFace, masked: np.ndarray, hidden: np.ndarray, limits: np.ndarray | float) -> np.ndarray:
@@ -55,7 +54,7 @@ def _visible(detected: DetectedFace, masked: np.ndarray, hidden: np.ndarray, lim
         over_eyes = detected.sensed & (np.arange(ALIGNED_SIZE[1]) < below_eyes(detected.aligned.points))[:, None]
         fractions[_EP] = hidden_fractions(detected.boxes, masked | over_eyes)[_EP]
     if (fractions > limits).any():
-        fractions = np.minimum(fractions, _within_frame(detected, fractions))
+        fractions = within_frame(detected.boxes, detected.aligned.outside, fractions)
     visible = (fractions <= limits) & ~detected.turned_away
     if (confidence := detected.landmarks.confidence) is not None:
         visible &= ~uncertain_segments(confidence)

@@ -8,6 +8,7 @@ import signal
 from collections.abc import Callable
 from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
 from pathlib import Path
+from typing import Protocol
 
 import cv2
 import numpy as np
@@ -23,7 +24,7 @@ from splitface_gui.places import cache_folder
 from splitface_gui.sources.photo import read_photo
 from splitface_gui.zoo import landmark_files
 
-_VERSION = 2  # part of each file's name: raise it when finding, alignment or the record changes
+_VERSION = 3  # part of each file's name: raise it when finding, alignment or the record changes
 _RECORD = np.dtype(
     [
         ("image", np.uint8, (*ALIGNED_SIZE[::-1], 3)),
@@ -33,6 +34,16 @@ _RECORD = np.dtype(
     ]
 )
 _CHUNK = 200
+
+
+class Faces(Protocol):
+    """Aligned faces with their (faces, attributes) labels."""
+
+    labels: np.ndarray
+
+    def __len__(self) -> int: ...
+
+    def __getitem__(self, index: int) -> AlignedFace: ...
 
 
 class FaceCache:

@@ -49,6 +49,9 @@ ARCHITECTURES = {
     "live": Architecture("split_resnet.SplitResNet", (128, 160), 64, (0.75, 0.5), (4, 2), 7 / 16),
     "slim": Architecture("split_resnet.SlimSplitResNet", (128, 160), 48, (0.75, 0.5), (4, 2), 7 / 16, made_from="live"),
     "ordinary": Architecture("whole_face_resnet.WholeFaceResNet", (128, 160), 0, (0.75, 0), (4, 0), 7 / 16),
+    "ordinary-slim": Architecture(
+        "whole_face_resnet.SlimWholeFaceResNet", (128, 160), 0, (0.75, 0), (4, 0), 7 / 16, made_from="ordinary"
+    ),
     "paper": Architecture("paper_network.PaperNetwork", (196, 196), 64, (0, 0), (6, 3)),
     OCCLUSION: Architecture("sensor_network.SensorNetwork", (96, 112), learner="sensor"),
     f"{OCCLUSION}-fine": Architecture(

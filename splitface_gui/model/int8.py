@@ -169,10 +169,10 @@ class Graph:
     def _space_to_depth(self, nchw: str) -> str:
         """Done channels last, so that ONNX Runtime drops the outer transpositions."""
         width, height = self._size
-        rows = self.node("Reshape", self.node("Transpose", nchw, perm=[0, 2, 3, 1]), [-1, 2, width // 2, 6])
-        blocks = self.node(
-            "Reshape", self.node("Transpose", rows, perm=[0, 2, 1, 3]), [-1, height // 2, width // 2, 12]
-        )
+        nhwc = self.node("Transpose", nchw, perm=[0, 2, 3, 1])
+        pairs = self.node("Reshape", nhwc, [0, height // 2, 2, width // 2, 6])
+        # Joining the even and the odd rows is several times as fast as a transposition with so short an inner axis.
+        blocks = self.node("Concat", *(self.node("Gather", pairs, np.array(row), axis=2) for row in (0, 1)), axis=3)
         return self.node("Transpose", blocks, perm=[0, 3, 1, 2])
 
 

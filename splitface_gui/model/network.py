@@ -95,6 +95,9 @@ class Network(nn.Module):
         features = self._segment_trunk(normalised(pixels), which)
         if which is None:
             which = torch.arange(len(pixels), device=pixels.device) % len(SEGMENTS)
+        return self.segment_branch(features, which)
+
+    def segment_branch(self, features: Tensor, which: Tensor) -> Branch:
         if self.segment_neck is not None:
             weight, bias = self.segment_neck.weights()
             features = torch.einsum("nkc,nchw->nkhw", weight[which], features)

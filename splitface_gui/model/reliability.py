@@ -27,6 +27,7 @@ class Doubt(IntEnum):
     LIKELIEST_COLOUR = 5
     OPINION = 6
     UNFAMILIAR = 7
+    SUNGLASSES = 8
 
 
 # The reasons for HIDDEN and TROUBLE name the part or the trouble, so `Evidence.reason` words those.
@@ -36,6 +37,7 @@ REASONS = {
     Doubt.LIKELIEST_COLOUR: "No hair colour is clear, and this one is the likeliest.",
     Doubt.OPINION: "This is a matter of taste, with no fact to be right about, and its labels follow skin tone.",
     Doubt.UNFAMILIAR: "This face is too unlike the examples that it was taught from.",
+    Doubt.SUNGLASSES: "The eyes are behind sunglasses.",
 }
 
 
@@ -47,6 +49,7 @@ class ReliabilityRule:
         self._opinions = np.isin(names, _OPINIONS)
         self._colours = [names.index(name) for name in _HAIR_COLOURS] if set(_HAIR_COLOURS) <= set(names) else []
         self._bald = np.isin(names, "Bald")
+        self._sunglasses, self._eyes_closed = (np.isin(names, name) for name in ("Wearing_Sunglasses", "Eyes_Closed"))
 
     def uncalibrated_doubts(self, odds: np.ndarray) -> np.ndarray:
         """Nothing is known of how such a model errs, so it is doubted only near the middle, and on matters of taste."""
@@ -68,6 +71,8 @@ class ReliabilityRule:
         doubts[close] = Doubt.CLOSE_CALL
         doubts[~seen & (close | contrary)] = Doubt.HIDDEN
         doubts[self._opinions] = Doubt.OPINION
+        if (odds[self._sunglasses] >= MIN_ODDS).any():
+            doubts[self._eyes_closed & seen] = Doubt.SUNGLASSES
         # Hair has some colour, so all four cannot be denied unless the head is bald.
         colours = self._colours
         if colours and not doubts[colours].any() and (odds[colours] < 0).all() and (odds[self._bald] < 0).all():

@@ -11,6 +11,8 @@ from splitface_gui.model.inputs import PIXEL_MEAN, PIXEL_STD
 from splitface_gui.model.layers import Conv, Residual, upsample
 
 IMAGENET = "timm/resnet18.a1_in1k"
+# In a slim ResNet-18, the number of channels between each block's two convolutions.
+SLIM_WIDTHS = (32, 48, 80, 80, 160, 128, 128, 96)
 _MEAN, _STD = (123.675, 116.28, 103.53), (58.395, 57.12, 57.375)
 
 

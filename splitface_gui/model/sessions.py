@@ -11,7 +11,7 @@ from splitface_gui.atomic import replacing
 from splitface_gui.places import cache_folder
 from splitface_gui.zoo.models import ModelFolder
 
-_VERSION = 4  # part of each cached file's name: raise it when the graphs change
+_VERSION = 5  # part of each cached file's name: raise it when the graphs change
 
 
 def cached_graphs(folder: ModelFolder, build: Callable[[ModelFolder], dict[str, bytes]]) -> dict[str, bytes]:

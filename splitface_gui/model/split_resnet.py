@@ -3,11 +3,9 @@
 from torch import nn
 
 from splitface_gui.model.network import Network, SegmentLinear, fusion_head
-from splitface_gui.model.resnet import Block, Stem, blocks_of, resnet_18, stems_of
+from splitface_gui.model.resnet import SLIM_WIDTHS, Block, Stem, blocks_of, resnet_18, stems_of
 
 _SLIM_STEM_KERNEL = 6  # after space-to-depth (see int8.py) this is a 3×3 convolution, where ResNet's 7 needs 4×4
-# The number of channels between each block's two convolutions.
-_SLIM_FULL_WIDTHS = (32, 48, 80, 80, 160, 128, 128, 96)
 _SLIM_SEGMENT_WIDTHS = (32, 96, 128)
 
 
@@ -38,5 +36,5 @@ class SlimSplitResNet(SplitResNet):
         super().__init__(attributes)
         for stem in stems_of(self):
             stem.resize(_SLIM_STEM_KERNEL)
-        for block, width in zip(blocks_of(self), _SLIM_FULL_WIDTHS + _SLIM_SEGMENT_WIDTHS, strict=True):
+        for block, width in zip(blocks_of(self), SLIM_WIDTHS + _SLIM_SEGMENT_WIDTHS, strict=True):
             block.resize(width)

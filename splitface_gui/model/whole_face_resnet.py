@@ -6,7 +6,9 @@ from torch.nn import functional
 from splitface_gui.face.segments import SEGMENTS
 from splitface_gui.model.inputs import PREDICTORS
 from splitface_gui.model.network import Branch, Network, Outputs
-from splitface_gui.model.resnet import resnet_18
+from splitface_gui.model.resnet import SLIM_WIDTHS, blocks_of, resnet_18
+
+_DETAIL_BLOCKS = 4  # up to the layer that taught attributes read
 
 
 class WholeFaceResNet(Network):
@@ -27,3 +29,12 @@ class WholeFaceResNet(Network):
 
     def early_layers(self) -> list[nn.Module]:
         return list(self.full_trunk.children())[:3]
+
+
+class SlimWholeFaceResNet(WholeFaceResNet):
+    """The same network with its last two stages as narrow as a slim FULL's. They hold nearly all the weights."""
+
+    def __init__(self, attributes: int) -> None:
+        super().__init__(attributes)
+        for block, width in list(zip(blocks_of(self), SLIM_WIDTHS, strict=True))[_DETAIL_BLOCKS:]:
+            block.resize(width)

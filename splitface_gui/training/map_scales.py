@@ -10,7 +10,7 @@ from splitface_gui.analysis.evidence import Evidence
 from splitface_gui.analysis.heatmap import heatmap
 from splitface_gui.analysis.visibility import masked_face
 from splitface_gui.choices import DEFAULT_COMMITTEE, MAP_KINDS
-from splitface_gui.datasets.face_cache import FaceCache
+from splitface_gui.datasets.face_cache import Faces
 from splitface_gui.face import affine
 from splitface_gui.face.alignment import ALIGNED_SIZE
 from splitface_gui.face.points import Landmarks
@@ -19,14 +19,14 @@ from splitface_gui.face.segments import segment_boxes
 _CASES = 12  # faces for each attribute
 
 
-def _read(classifier: AttributeClassifier, faces: FaceCache, index: int) -> Evidence:
+def _read(classifier: AttributeClassifier, faces: Faces, index: int) -> Evidence:
     face = faces[index]
     landmarks = Landmarks(face.points, affine.bounds(face.points), np.zeros((0, 3)))
     detected = DetectedFace(0, landmarks, face, segment_boxes(face.points), np.zeros_like(face.outside), ALIGNED_SIZE)
     return classifier.answer([masked_face(detected, None)], DEFAULT_COMMITTEE).faces[0].evidence
 
 
-def measure_map_scales(model: Path, faces: FaceCache, labels: np.ndarray) -> dict[str, list[float]]:
+def measure_map_scales(model: Path, faces: Faces, labels: np.ndarray) -> dict[str, list[float]]:
     """For each kind of map and each attribute, the median peak over a few faces that have it.
 
     `labels` may cover only the model's last attributes. The others then keep the scales that the model has.

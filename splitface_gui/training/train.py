@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 import torch
 
-from splitface_gui.datasets.face_cache import FaceCache, cached_faces
+from splitface_gui.datasets.face_cache import FaceCache, Faces, cached_faces
 from splitface_gui.datasets.provenance import learnt_from
 from splitface_gui.datasets.splits import Dataset, Split, joined
 from splitface_gui.errors import SplitFaceError
@@ -73,7 +73,7 @@ def _check_free(output: Path) -> None:
         raise SplitFaceError(f"{output} already holds a model; choose another output, or delete it")
 
 
-def _write(output: Path, weights: bytes, record: dict[str, Any], faces: FaceCache, labels: np.ndarray) -> None:
+def write_trained(output: Path, weights: bytes, record: dict[str, Any], faces: Faces, labels: np.ndarray) -> None:
     """Measure the heatmaps' scales on a draft first, so that `output` never holds a model that is not complete."""
     if record["attributes"]:
         with tempfile.TemporaryDirectory() as draft:
@@ -137,7 +137,9 @@ def train(
             if group.is_main:
                 weights, record = trainer.finish()
                 record["training"] |= provenance
-                _write(output, weights, {"architecture": recipe.architecture} | record, validation, validation.labels)
+                write_trained(
+                    output, weights, {"architecture": recipe.architecture} | record, validation, validation.labels
+                )
                 (output / CHECKPOINT_FILE).unlink()
         except torch.OutOfMemoryError as error:
             raise SplitFaceError("the GPU is out of memory; use a smaller batch, or --device cpu") from error
@@ -169,6 +171,6 @@ def add_attributes(
             progress.note(note)
         weights, record = extension.finish(progress)
         record["training"] |= learnt_from(dataset, split.photos, start)
-        _write(output, weights, {"architecture": start.architecture} | record, faces, extension.labels)
+        write_trained(output, weights, {"architecture": start.architecture} | record, faces, extension.labels)
     finally:
         progress.close()

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from splitface_gui.datasets.face_cache import FaceCache
+from splitface_gui.datasets.face_cache import Faces
 from splitface_gui.face.alignment import AlignedFace, filled
 from splitface_gui.face.segments import MAX_HIDDEN, hidden_fractions, segment_boxes
 from splitface_gui.model.runtime import Runtime
@@ -32,7 +32,7 @@ def validation_mask(index: int) -> np.ndarray:
     return (random_masks.partial_face if random.random() < 0.7 else random_masks.painted)(random)
 
 
-def runtime_inputs(faces: FaceCache, indices: np.ndarray, occluded: bool) -> list[np.ndarray]:
+def runtime_inputs(faces: Faces, indices: np.ndarray, occluded: bool) -> list[np.ndarray]:
     rows = []
     for index in indices:
         face = faces[index]
@@ -40,14 +40,14 @@ def runtime_inputs(faces: FaceCache, indices: np.ndarray, occluded: bool) -> lis
     return [np.stack(part) for part in zip(*rows, strict=True)]
 
 
-def evenly_spaced(faces: FaceCache, limit: int | None) -> np.ndarray:
+def evenly_spaced(faces: Faces, limit: int | None) -> np.ndarray:
     """The indices of at most `limit` faces."""
     return np.linspace(0, len(faces) - 1, min(limit or len(faces), len(faces))).astype(int)
 
 
 def score(
     runtime: Runtime,
-    faces: FaceCache,
+    faces: Faces,
     occluded: bool = False,
     limit: int | None = None,
     progress: Callable[[float], None] = lambda _: None,

@@ -1,0 +1,1 @@
+"""The last stage of the shipped weights: six more attributes, and people who are not celebrities."""
