@@ -10,11 +10,16 @@ from scripts.recipes.finetune.learner import LateLearner
 from scripts.recipes.finetune.movements import MOVEMENTS, movement_labels
 from scripts.recipes.finetune.photo_sets import utkface_person
 from scripts.recipes.finetune.warps import WARPS
+from splitface_gui.face import affine
 from splitface_gui.model.architectures import ARCHITECTURES
 from splitface_gui.model.layer_digests import layer_digests
 from splitface_gui.training.recipe import Recipe
 from splitface_gui.zoo.models import open_model
-from tests.moved_faces import aligned_mesh
+
+
+def aligned_mesh(face):
+    detected = face.evidence.detected
+    return affine.apply(detected.aligned.matrix, detected.landmarks.mesh[:, :2])
 
 
 @pytest.fixture(scope="module")

@@ -1,4 +1,4 @@
-"""The public photo sets that the shipped weights learn from, split as the recipes use them, and their aligned faces.
+"""The public photo sets that fine-tuning learns from, split as the recipes use them, and their aligned faces.
 
 The data folder holds `celeba/`, `lfw/`, `utkface/` (the cropped photos), and `ffhq/` with `faces/` and `json/`.
 """
