@@ -2,6 +2,7 @@
 
 import dataclasses
 import functools
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import cv2
@@ -12,7 +13,7 @@ from splitface_gui.face import affine
 from splitface_gui.face.alignment import ALIGNED_SIZE, AlignedFace, filled
 from splitface_gui.face.points import MIRRORED
 from splitface_gui.face.segments import MAX_HIDDEN, SEGMENTS, hidden_fractions, segment_boxes
-from splitface_gui.model.architectures import ARCHITECTURES
+from splitface_gui.model.architectures import ARCHITECTURES, Architecture
 from splitface_gui.model.inputs import full_input, segment_inputs
 from splitface_gui.training.augmentation import random_masks
 from splitface_gui.training.augmentation.webcam import random_webcam
@@ -25,7 +26,7 @@ class Minibatch(NamedTuple):
     full: np.ndarray  # (N, height, width, 3)
     crops: np.ndarray  # (M, side, side, 3), for the true cells of `visible` in order
     visible: np.ndarray  # (N, 14)
-    labels: np.ndarray  # (N, attributes)
+    labels: np.ndarray  # (N, attributes): flags, or probabilities for a learner that takes them
     known: np.ndarray  # (N, attributes): false where the label is blank, or augmentation has made it untrue
 
 
@@ -37,6 +38,16 @@ class Sample(NamedTuple):
     visible: np.ndarray
     labels: np.ndarray
     known: np.ndarray
+
+
+def minibatch(samples: Iterable[Sample], architecture: Architecture) -> Minibatch:
+    images, boxes, visible, labels, known = zip(*samples, strict=True)
+    full = [full_input(image, architecture.full_size) for image in images]
+    crops = [
+        segment_inputs(image, each[flags], architecture.segment_side)
+        for image, each, flags in zip(images, boxes, visible, strict=True)
+    ]
+    return Minibatch(np.stack(full), np.concatenate(crops), np.stack(visible), np.stack(labels), np.stack(known))
 
 
 def flipped(face: AlignedFace) -> AlignedFace:
@@ -94,15 +105,7 @@ class Examples:
         self._is_blurry = np.array(attributes) == "Blurry"
 
     def __getitem__(self, numbers: range) -> Minibatch:
-        return Minibatch(*map(np.concatenate, zip(*map(self._example, numbers), strict=True)))
-
-    def _example(self, number: int) -> Minibatch:
-        architecture = ARCHITECTURES[self._recipe.architecture]
-        image, boxes, visible, labels, known = self.sample(number)
-        crops = segment_inputs(image, boxes[visible], architecture.segment_side)
-        return Minibatch(
-            full_input(image, architecture.full_size)[None], crops, visible[None], labels[None], known[None]
-        )
+        return minibatch(map(self.sample, numbers), ARCHITECTURES[self._recipe.architecture])
 
     def sample(self, number: int) -> Sample:
         recipe = self._recipe

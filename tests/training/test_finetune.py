@@ -9,17 +9,13 @@ from scripts.recipes.finetune.labels import ATTRIBUTES
 from scripts.recipes.finetune.learner import LateLearner
 from scripts.recipes.finetune.movements import MOVEMENTS, movement_labels
 from scripts.recipes.finetune.photo_sets import utkface_person
+from scripts.recipes.finetune.targets import soft_targets
 from scripts.recipes.finetune.warps import WARPS
-from splitface_gui.face import affine
 from splitface_gui.model.architectures import ARCHITECTURES
 from splitface_gui.model.layer_digests import layer_digests
 from splitface_gui.training.recipe import Recipe
 from splitface_gui.zoo.models import open_model
-
-
-def aligned_mesh(face):
-    detected = face.evidence.detected
-    return affine.apply(detected.aligned.matrix, detected.landmarks.mesh[:, :2])
+from tests.moved_faces import aligned_mesh
 
 
 @pytest.fixture(scope="module")
@@ -51,12 +47,23 @@ def test_utkface_is_split_by_the_last_digit_of_its_time_stamps(tmp_path, digit, 
     assert utkface_person(tmp_path / f"17_1_2_2017011018372639{digit}.jpg.chip.jpg") is None
 
 
+@given(st.floats(0, 1))
+def test_the_earlier_score_fills_a_missing_label_and_softens_only_celebas(score):
+    labels = np.array([0, 1, 1, np.nan])[:, None].repeat(len(ATTRIBUTES), axis=1)
+    targets = soft_targets(labels, np.full((4, 40), score), np.array([True, True, False, False]))
+    no, yes, elsewhere, unlabelled = targets[:, 0]
+    assert 0 <= no <= unlabelled == score <= yes <= 1 and 0.1 < yes - no < 0.9 and elsewhere == pytest.approx(1)
+    np.testing.assert_array_equal(targets[:, 40:], labels[:, 40:])
+
+
 def test_only_the_layers_after_the_detail_layers_learn():
     network = ARCHITECTURES["slim"].network(len(ATTRIBUTES))
     learner = LateLearner(network, np.full(len(ATTRIBUTES), 0.1), Recipe(architecture="slim"))
     visible = torch.eye(14, dtype=torch.bool)[:2]
-    targets, known = torch.ones(2, 16, len(ATTRIBUTES)), torch.ones(2, len(ATTRIBUTES), dtype=torch.bool)
-    learner.train()(0, torch.rand(2, 20, 16, 128), torch.rand(2, 6, 6, 128), visible, targets, known).backward()
+    targets, known = torch.ones(2, len(ATTRIBUTES)), torch.ones(2, len(ATTRIBUTES), dtype=torch.bool)
+    learner.train()(
+        0, 255 * torch.rand(2, 160, 128, 3), 255 * torch.rand(2, 48, 48, 3), visible, targets, known
+    ).backward()
     early = (*(f"full_trunk.{n}." for n in range(5)), *(f"segment_trunks.0.{n}." for n in range(3)))
     for name, parameter in learner.network.named_parameters():
         assert (parameter.grad is None) == name.startswith(early), name

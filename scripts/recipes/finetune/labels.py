@@ -1,4 +1,8 @@
-"""The labels of each photo set: people's where they exist, a teacher's where it is plainly better, or else none."""
+"""The labels of each photo set: 1 for yes, 0 for no, and NaN where there is none.
+
+CelebA's 40 and UTKFace's age and sex are the publishers'. FFHQ's are model-labelled, and so are the movements.
+Sunglasses are told from clear glasses by the lenses' brightness.
+"""
 
 import functools
 from collections.abc import Iterable
@@ -15,6 +19,7 @@ ADDED = (*MOVEMENTS, "Wearing_Sunglasses")
 ATTRIBUTES = (*CELEBA, *ADDED)
 _BROWS = ("Brows_Raised", "Frowning")
 _HIDES = {"Wearing_Sunglasses": ("Eyes_Closed", *_BROWS), "Bangs": _BROWS, "Wearing_Hat": _BROWS}
+_SURE = (0.5, 0.5, 0.65, 0.6, 0)  # the teacher's scores, by movement. No doubtful jaw is taken to be at rest
 Columns = dict[str, np.ndarray]  # ternary labels by attribute
 
 
@@ -65,7 +70,7 @@ def labels_of(photos: PhotoSet) -> np.ndarray:
         movements = movement_labels(photos.blendshapes, list(map(photos.person, photos.found.photos)))
         if photos.source in ("utkface", "ffhq"):
             # These are portraits, so eyes, brows and lips are at rest unless the teacher is sure that they are not.
-            at_rest = np.isnan(movements) & (movement_scores(photos.blendshapes) < (0.5, 0.5, 0.65, 0.6, 0))
+            at_rest = np.isnan(movements) & (movement_scores(photos.blendshapes) < _SURE)
             movements[at_rest] = 0
         if photos.source == "lfw":  # its photos are so soft that narrow eyes look closed
             movements[movements[:, 0] == 1, 0] = np.nan
@@ -86,8 +91,8 @@ class LabelledPhotos:
         self.sets = [PhotoSet(data, source, split) for source in SOURCES]
         self._places = [(photos, row) for photos in self.sets for row in range(len(photos))]
         self.sources = np.array([photos.source for photos, _ in self._places])
-        ternaries = np.concatenate([labels_of(photos) for photos in self.sets])
-        self.labels, self.known = ternaries == 1, ~np.isnan(ternaries)
+        self.ternary_labels = np.concatenate([labels_of(photos) for photos in self.sets])
+        self.labels, self.known = self.ternary_labels == 1, ~np.isnan(self.ternary_labels)
 
     @functools.cached_property
     def movement_scores(self) -> np.ndarray:
@@ -96,6 +101,10 @@ class LabelledPhotos:
     @functools.cached_property
     def yaws(self) -> np.ndarray:
         return np.concatenate([yaws(photos.blendshapes) for photos in self.sets])
+
+    @functools.cached_property
+    def skin_tones(self) -> np.ndarray:
+        return np.concatenate([photos.skin_tones for photos in self.sets])
 
     def photo(self, index: int) -> Path:
         photos, row = self._places[index]

@@ -1,6 +1,8 @@
 """The public photo sets that fine-tuning learns from, split as the recipes use them, and their aligned faces.
 
-The data folder holds `celeba/`, `lfw/`, `utkface/` (the cropped photos), and `ffhq/` with `faces/` and `json/`.
+The data folder holds `celeba/` with `identity_CelebA.txt`, `lfw/`, `utkface/` (the cropped photos), `ffhq/` with
+`faces/` and `json/`, and `teachers/face_landmarker.task`, which is MediaPipe's Face Landmarker bundle.
+What is worked out from them is kept in `model-labels/`. Delete that folder if the photos change.
 """
 
 import functools
@@ -13,6 +15,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from tqdm import tqdm
 
+from scripts.measure.skin import cheeks, skin_tone
 from scripts.recipes.finetune.blendshapes import BlendshapeTeacher
 from splitface_gui import read_photo
 from splitface_gui.datasets.face_cache import FaceCache, cached_faces
@@ -27,6 +30,7 @@ ADULT = 18
 # Their publishers put every face in the same square. The teacher's mesh is then enough to align the many training
 # photos, in a third of the time that finding their faces would take.
 _FACE_SQUARES = {"celeba": (np.array([89, 131]), 156.0), "lfw": (np.array([125, 128]), 192.0)}
+_CHEEK_SIDE = 11  # in the aligned frame
 _UTKFACE_NAME = re.compile(r"(\d+)_([01])_([0-4])_\d+(\d)\.")
 
 
@@ -115,6 +119,15 @@ class PhotoSet:
                 records = [teacher(self[index]) for index in range(len(self))]
             path.parent.mkdir(exist_ok=True)
             np.save(path, np.stack(records))
+        return np.load(path)
+
+    @functools.cached_property
+    def skin_tones(self) -> np.ndarray:
+        """The name of each face's skin tone. They are kept in the data folder."""
+        path = self.data / "model-labels" / f"{self.name}-tones.npy"
+        if not path.exists():
+            faces = (self[index] for index in range(len(self)))
+            np.save(path, [skin_tone(face.image, cheeks(face.points), _CHEEK_SIDE) for face in faces])
         return np.load(path)
 
     def mesh(self, index: int, face: AlignedFace) -> np.ndarray:

@@ -16,12 +16,14 @@ from scripts.recipes.finetune.examples import Examples
 from scripts.recipes.finetune.labels import ADDED, ATTRIBUTES, CELEBA, LabelledPhotos
 from scripts.recipes.finetune.learner import LateLearner
 from scripts.recipes.finetune.movements import MOVEMENTS
+from scripts.recipes.finetune.targets import earlier_scores, soft_targets
 from scripts.recipes.live.channel_pruning import prune_channels
 from scripts.recipes.released import celeba_only
 from splitface_gui.datasets.provenance import LEARNT_FROM
 from splitface_gui.model.architectures import ARCHITECTURES
 from splitface_gui.model.calibration import Calibration, logit
 from splitface_gui.model.cpu_runtime import CpuRuntime
+from splitface_gui.model.devices import choose_device
 from splitface_gui.model.graphs import predictor_graphs
 from splitface_gui.model.int8 import Ranges, measuring_ranges
 from splitface_gui.model.torch_runtime import TorchRuntime
@@ -36,7 +38,7 @@ from splitface_gui.training.train import write_trained
 from splitface_gui.training.validation import score
 from splitface_gui.zoo.models import DEFAULT_MODEL, RIVAL, ModelFolder
 
-_TRAINING_PRIOR = 0.05  # about this share of the examples has each added attribute
+_TRAINING_PRIOR = 0.05  # up to this share of the examples has each added attribute
 # The added attributes are rare in photos, and common in front of a camera. Their scores are shifted to these priors.
 _CAMERA_PRIORS = dict.fromkeys(MOVEMENTS, 0.25) | {"Wearing_Sunglasses": 0.1}
 _PRUNING_FACES, _RANGE_FACES = 400, 96
@@ -53,6 +55,15 @@ def _learner(start: ModelFolder, recipe: Recipe, photos: LabelledPhotos) -> Late
     learner = LateLearner(network, np.full(len(ATTRIBUTES), _TRAINING_PRIOR), recipe)
     learner.start_from(source, start.attributes, ATTRIBUTES)
     return learner
+
+
+def _train(loop: Loop, examples: Examples, epoch: int, progress: ProgressLog) -> None:
+    losses = []
+    for loss in loop.steps(examples, epoch, 1, progress.should_stop):
+        losses.append(loss)
+        if len(losses) == _STEPS_BETWEEN_REPORTS:
+            progress.report("fine-tuning", loop.position.fraction, loss=statistics.fmean(losses))
+            losses.clear()
 
 
 def _quantise(learner: LateLearner, start: ModelFolder, recipe: Recipe, photos: LabelledPhotos) -> Ranges:
@@ -85,19 +96,16 @@ def _calibration(
     return dataclasses.replace(fitted, priors=shifted, offsets=fitted.offsets + logit(shifted) - logit(priors))
 
 
-def finetune(data: Path, recipe: Recipe, start: ModelFolder, teacher: ModelFolder, output: Path) -> None:
+def finetune(data: Path, recipe: Recipe, start: ModelFolder, output: Path) -> None:
     output.mkdir(parents=True, exist_ok=True)
-    photos, progress = LabelledPhotos(data, "train"), ProgressLog(output)
+    photos, device = LabelledPhotos(data, "train"), choose_device("auto")
+    targets = soft_targets(photos.ternary_labels, earlier_scores(photos, data), photos.sources == "celeba")
     torch.manual_seed(recipe.seed)
     learner = _learner(start, recipe, photos)
     run = {"start": start.sha256, "faces": len(photos)}
-    loop = Loop(learner, recipe, Processes(torch.device("cpu")), output / CHECKPOINT_FILE, run)
-    losses = []
-    for loss in loop.steps(Examples(photos, start, teacher, recipe), len(photos), 1, progress.should_stop):
-        losses.append(loss)
-        if len(losses) == _STEPS_BETWEEN_REPORTS:
-            progress.report("fine-tuning", loop.position.fraction, loss=statistics.fmean(losses))
-            losses.clear()
+    loop = Loop(learner, recipe, Processes(torch.device(device)), output / CHECKPOINT_FILE, run)
+    _train(loop, Examples(photos, targets, recipe), len(photos), ProgressLog(output))
+    learner.cpu()
 
     validation = LabelledPhotos(data, "validation")
     ranges = _quantise(learner, start, recipe, photos)
@@ -107,7 +115,7 @@ def finetune(data: Path, recipe: Recipe, start: ModelFolder, teacher: ModelFolde
         "validation_faces": len(validation),
         "examples": loop.position.examples,
         "minutes": round(loop.position.seconds / 60, 1),
-        "device": "cpu",
+        "device": device,
         "started_from": start.sha256,
         "recipe": dataclasses.asdict(recipe),
         LEARNT_FROM: {"datasets": ["CelebA", "FFHQ", "LFWA", "UTKFace"], "photos": []},
@@ -129,5 +137,4 @@ if __name__ == "__main__":
     parser.add_argument("output", type=Path, help="the new model's folder")
     arguments = parser.parse_args()
     preset = load_recipe(str(Path(__file__).with_name(f"{arguments.model}.toml")))
-    start, teacher = (celeba_only(name, arguments.data) for name in (arguments.model, DEFAULT_MODEL))
-    finetune(arguments.data, preset, start, teacher, arguments.output)
+    finetune(arguments.data, preset, celeba_only(arguments.model, arguments.data), arguments.output)

@@ -1,6 +1,6 @@
 """Giving a resting face a movement by warping its picture, since photos of closed eyes or a real frown are scarce.
 
-Each function takes the face mesh in the aligned frame, and returns how far the picture moves at each pixel.
+Each of `WARPS` takes the face mesh in the aligned frame, and returns how far the picture moves at each pixel.
 """
 
 from collections.abc import Callable
@@ -16,16 +16,20 @@ _GRID = np.dstack(np.meshgrid(*map(np.arange, ALIGNED_SIZE))).astype(np.float32)
 _UPPER_LIDS = np.array([[33, 161, 160, 159, 158, 157, 133], [362, 384, 385, 386, 387, 388, 263]])
 _LOWER_LIDS = np.array([[33, 163, 144, 145, 153, 154, 133], [362, 381, 380, 374, 373, 390, 263]])
 _BROWS = np.array([[55, 52, 46], [285, 282, 276]])  # the inner end, the middle and the outer end
-_MOUTH_CORNERS, _LIPS = [61, 291], [0, 17]
+_MOUTH_CORNERS, _LIPS, _NOSE_BASE = [61, 291], [0, 17], 2
 _LASHES = 1.5  # their thickness, in pixels
 
 
-def _pull(point: np.ndarray, reach: tuple[float, float], shift: tuple[float, float] | np.ndarray) -> np.ndarray:
-    """Move the picture around a point, fading out as a Gaussian with these sigmas along x and y."""
+def _blob(point: np.ndarray, reach: tuple[float, float]) -> np.ndarray:
+    """A Gaussian with a peak of 1 at the point, and these sigmas along x and y."""
     across, down = (
         np.exp(-0.5 * ((np.arange(ALIGNED_SIZE[axis]) - point[axis]) / reach[axis]) ** 2) for axis in (0, 1)
     )
-    return np.outer(down, across)[..., None] * shift
+    return np.outer(down, across)[..., None]
+
+
+def _pull(point: np.ndarray, reach: tuple[float, float], shift: tuple[float, float] | np.ndarray) -> np.ndarray:
+    return _blob(point, reach) * shift
 
 
 def _sparing_eyes(mesh: np.ndarray) -> np.ndarray:
@@ -73,7 +77,8 @@ def purse_lips(mesh: np.ndarray, random: Random) -> np.ndarray:
     outward = np.outer((-1, 1), (0, random.uniform(1, 2.5)))
     pulls = [_pull(corner + shift, (9, 11), shift) for corner, shift in zip(corners, inward, strict=True)]
     pulls += [_pull(lip + shift, (7, 5), shift) for lip, shift in zip(lips, outward, strict=True)]
-    return np.sum(pulls, axis=0)
+    sparing_nose = ((_GRID[..., 1:] - mesh[_NOSE_BASE, 1] + 3) / 9).clip(0, 1)
+    return np.sum(pulls, axis=0) * sparing_nose
 
 
 WARPS: dict[str, Callable[[np.ndarray, Random], np.ndarray]] = {
@@ -84,6 +89,20 @@ WARPS: dict[str, Callable[[np.ndarray, Random], np.ndarray]] = {
 }
 
 
-def warped(image: np.ndarray, flow: np.ndarray) -> np.ndarray:
-    sources = (_GRID - flow).astype(np.float32)
-    return cv2.remap(image, sources[..., 0], sources[..., 1], cv2.INTER_CUBIC, borderMode=cv2.BORDER_REPLICATE)
+def _furrows(mesh: np.ndarray, random: Random) -> np.ndarray:
+    """A factor on the brightness that draws two upright creases between the brows, in a patch of shade."""
+    middle, apart = mesh[_BROWS[:, 0]].mean(axis=0), random.uniform(2, 4)
+    shade = random.uniform(0.04, 0.16) * _blob(middle + np.array([0, 5]), (9, 4))
+    for side in (-1, 1):
+        centre = middle + np.array([side * apart, random.uniform(-3, 1)])
+        width, length, depth = random.uniform((0.8, 4, 0.12), (1.4, 7, 0.4))
+        shade += depth * (_blob(centre, (width, length)) - 0.3 * _blob(centre, (2.5 * width, length)))
+    return 1 - shade * (0.8, 1, 1.05)  # a shadow in skin is reddish
+
+
+def with_movement(image: np.ndarray, mesh: np.ndarray, name: str, random: Random, strength: float = 1) -> np.ndarray:
+    sources = (_GRID - strength * WARPS[name](mesh, random)).astype(np.float32)
+    image = cv2.remap(image, sources[..., 0], sources[..., 1], cv2.INTER_CUBIC, borderMode=cv2.BORDER_REPLICATE)
+    if name == "Frowning":
+        return (image * _furrows(mesh, random) ** strength).clip(0, 255).astype(np.uint8)
+    return image
