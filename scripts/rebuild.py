@@ -104,7 +104,7 @@ def main() -> None:
     parser.add_argument("steps", nargs="*", metavar="STEP", help="run only these, even if they are up to date")
     parser.add_argument("--force", action="store_true", help="also run the steps that are up to date")
     parser.add_argument("--jobs", type=int, default=1, help="how many measurements run at once")
-    arguments = parser.parse_args()
+    arguments = parser.parse_intermixed_args()
     if unknown := set(arguments.steps) - set(steps):
         parser.error(f"no such step: {', '.join(sorted(unknown))}. The steps are {', '.join(steps)}.")
     if not arguments.data.is_dir():
