@@ -16,7 +16,7 @@ from splitface_gui.evaluation.metrics import accuracy, paired_gain
 from splitface_gui.evaluation.paper import PAPER_CONDITIONS, paper_tables
 from splitface_gui.training.recipe import load_recipe
 
-_TRAINING_PHOTOS, _TEST_PHOTOS = 12_000, 600
+_TRAINING_PHOTOS, _TEST_PHOTOS = 20_000, 1_000
 _PARTIAL = replace(load_recipe("best"), epochs=1, max_photos=_TRAINING_PHOTOS, batch=24, webcam_faces=0)
 _WHOLE = replace(_PARTIAL, partial_faces=0, painted_faces=0)
 _RUNS = {
@@ -70,7 +70,7 @@ def rebuild(data: Path) -> dict[str, str]:
         for each in conditions
     )
     caption = (
-        f"Each network saw {_TRAINING_PHOTOS:,} training photos once. On {len(photos)} test photos, guessing scores "
+        f"Each network saw {_TRAINING_PHOTOS:,} training photos once. On {len(photos):,} test photos, guessing scores "
         f"{accuracy(sensing.guesses, *truth)['accuracy']:.1f}, and a difference in a column is good to ±{interval:.1f}."
     )
     header = ["", *(each.name for each in conditions), f"the paper: {', '.join(_IN_PAPER)}"]

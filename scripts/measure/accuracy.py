@@ -5,7 +5,10 @@ from pathlib import Path
 
 import numpy as np
 
+from scripts.measure.skin import TONES, skin_tone
 from scripts.rebuild import markdown_table
+from splitface_gui import read_photo
+from splitface_gui.analysis.attributes import record_of, shown
 from splitface_gui.analysis.classifier import AttributeClassifier
 from splitface_gui.choices import COMMITTEES, DEFAULT_COMMITTEE
 from splitface_gui.cores import limit_opencv
@@ -13,16 +16,16 @@ from splitface_gui.datasets.layouts import load_dataset
 from splitface_gui.datasets.splits import Dataset
 from splitface_gui.evaluation.conditions import WHOLE, Condition, named
 from splitface_gui.evaluation.measure import Measurement, measure
-from splitface_gui.evaluation.metrics import accuracy, paired_gain, signed, with_interval
+from splitface_gui.evaluation.metrics import accuracy, paired_gain, signed
 from splitface_gui.evaluation.paper import PAPER_CONDITIONS, paper_tables
-from splitface_gui.evaluation.results import GUESSING, groups
 from splitface_gui.zoo.models import DEFAULT_MODEL, RIVAL
 
-_PHOTOS = 1000
+_CHEEKS = np.array([[68.0, 131], [110, 131]])  # in CelebA's photos
+_MIN_CASES = 20
 
 
 def measure_shipped(
-    celeba: Dataset, conditions: Sequence[Condition], limit: int, sense_occlusion: bool = True
+    celeba: Dataset, conditions: Sequence[Condition], limit: int | None, sense_occlusion: bool = True
 ) -> list[Measurement]:
     """Measure the default model and its rival on test photos. Only the 40 attributes that CelebA labels count."""
     limit_opencv()
@@ -40,15 +43,26 @@ def _papers_best(committees: Collection[str]) -> list[str]:
 
 
 def _groups(measured: Measurement) -> str:
-    rows = (
-        [title, f"{each['photos']:,}", with_interval(each), f"{each['balanced']:.1f}", f"{each[GUESSING]:.1f}"]
-        for title, each in groups(measured).items()
-    )
-    return markdown_table(["label", "photos", "accuracy", "balanced", GUESSING], rows)
+    """The attributes that are shown by default, by group: accuracy, and the true cases that get a reliable "no"."""
+    tones = np.array([skin_tone(read_photo(photo), _CHEEKS, 11) for photo in measured.photos])
+    male, young = (measured.labels[:, measured.attributes.index(name)] for name in ("Male", "Young"))
+    groups = {"women": ~male, "men": male, "young": young, "older": ~young} | {tone: tones == tone for tone in TONES}
+    present = measured.scores(WHOLE) >= 0.5
+    denied = ~present & measured.outputs[WHOLE].reliable[:, measured.columns]
+
+    def cell(column: int, members: np.ndarray) -> str:
+        labels = measured.labels[members, column]
+        missed = f"{100 * denied[members, column][labels].mean():.0f}" if labels.sum() >= _MIN_CASES else "-"
+        return f"{100 * np.mean(present[members, column] == labels):.0f} / {missed}"
+
+    rows = [["photos", *(f"{members.sum():,}" for members in groups.values())]]
+    for name in shown(map(record_of, measured.attributes), judgemental=False):
+        rows.append([f"`{name}`", *(cell(measured.attributes.index(name), members) for members in groups.values())])
+    return markdown_table(["", *groups], rows)
 
 
 def rebuild(data: Path) -> dict[str, str]:
-    ours, rival = measure_shipped(load_dataset(data / "celeba"), named(["paper"]), _PHOTOS)
+    ours, rival = measure_shipped(load_dataset(data / "celeba"), named(["paper"]), None)
     truth = ours.labels, ours.known
     scores = {name: [ours.scores(condition, name) for condition in PAPER_CONDITIONS] for name in COMMITTEES}
     scores[RIVAL] = [rival.scores(condition) for condition in PAPER_CONDITIONS]

@@ -1,4 +1,4 @@
-"""The default model's accuracy on LFWA, with thresholds fitted on CelebA or on LFWA (SPLITFACE Table IV)."""
+"""The accuracy on LFWA of weights that never saw LFW, with thresholds fitted on either set (SPLITFACE Table IV)."""
 
 import dataclasses
 from pathlib import Path
@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from scripts.rebuild import markdown_table
+from scripts.recipes.released import celeba_only
 from splitface_gui.analysis.classifier import AttributeClassifier
 from splitface_gui.cores import limit_opencv
 from splitface_gui.datasets.layouts import load_dataset
@@ -85,12 +86,10 @@ def _most_changed(test: Measurement, refitted: Calibration) -> str:
 
 def rebuild(data: Path) -> dict[str, str]:
     limit_opencv()
-    lfwa, classifier = load_dataset(data / "lfw"), AttributeClassifier(DEFAULT_MODEL, "cpu")
+    lfwa, classifier = load_dataset(data / "lfw"), AttributeClassifier(celeba_only(DEFAULT_MODEL, data), "cpu")
     validation, test = (
         Measurement(classifier, lfwa, lfwa.split(name).sample(limit), named([])) for name, limit in _PHOTOS.items()
     )
-    if validation.trained_on.any():
-        raise ValueError(f"{DEFAULT_MODEL} was trained on LFWA, so this would be no test across data sets")
     for measured in (validation, test):
         measure([measured])
     refitted = _with_thresholds_of(validation)

@@ -1,59 +1,55 @@
-"""`Male` and `Young` on UTKFace's adults, by age, sex and skin tone, for the model card.
+"""`Male`, `Young` and the six added attributes on the adults of UTKFace's test part, by age, sex and skin tone.
 
-The data folder needs UTKFace's cropped photos in `utkface/`.
+The data folder needs UTKFace's cropped photos in `utkface/`, and `teachers/face_landmarker.task`.
 """
 
-import re
 from collections import defaultdict
 from pathlib import Path
 
-import cv2
 import numpy as np
 
+from scripts.measure.skin import TONES, cheeks, skin_tone
 from scripts.rebuild import markdown_table
-from splitface_gui import Analyzer, FaceReading, read_photo
+from scripts.recipes.finetune.labels import ADDED, labels_of
+from scripts.recipes.finetune.photo_sets import PhotoSet, utkface_person
+from splitface_gui import Analyzer, read_photo
 
-_EACH = 30  # photos for each age, sex and race
-_NAME = re.compile(r"(\d+)_([01])_([0-4])_")  # age, sex and race
-_AGES = {"18 to 29": 30, "30 to 44": 45, "45 to 59": 60, "60 and over": 200}
-_SEXES = ("men", "women")
+_AGES, _AGE_LIMITS = ("18 to 29", "30 to 44", "45 to 59", "60 and over"), (30, 45, 60)
+_SEXES = ("women", "men")
 _RACES = ("White", "Black", "Asian", "Indian", "other")
-_TONES = {"darker skin": 45, "medium skin": 62, "lighter skin": 101}  # by the cheeks' CIELAB lightness
-_CHEEKS = [[2 / 3, 0, 1 / 3, 0], [0, 2 / 3, 0, 1 / 3]]  # between each eye and its corner of the mouth
-
-
-def _band(value: float, bands: dict[str, int]) -> str:
-    return next(name for name, limit in bands.items() if value < limit)
-
-
-def _tone(photo: np.ndarray, face: FaceReading) -> str:
-    lightness = cv2.cvtColor(photo.astype(np.float32) / 255, cv2.COLOR_RGB2Lab)[..., 0].copy()
-    cheeks = [cv2.getRectSubPix(lightness, (21, 21), tuple(cheek)) for cheek in _CHEEKS @ face.points[[7, 10, 17, 19]]]
-    return _band(float(np.median(cheeks)), _TONES)
-
-
-def _sample(folder: Path) -> list[tuple[Path, str, str, str]]:
-    """Equally many photos of each age, sex and race, where there are enough."""
-    cells = defaultdict(list)
-    for path in sorted(folder.iterdir()):
-        if (match := _NAME.match(path.name)) and int(match[1]) >= 18:
-            cells[_band(int(match[1]), _AGES), _SEXES[int(match[2])], _RACES[int(match[3])]].append(path)
-    random = np.random.default_rng(0)
-    return [(paths[index], *cell) for cell, paths in cells.items() for index in random.permutation(len(paths))[:_EACH]]
 
 
 def rebuild(data: Path) -> dict[str, str]:
-    analyzer = Analyzer(device="cpu")
-    answers = defaultdict(list)
-    for path, age, sex, race in _sample(data / "utkface"):
-        photo = read_photo(path)
+    analyzer, test = Analyzer(device="cpu"), PhotoSet(data, "utkface", "test")
+    impressions, false_alarms = defaultdict(list), defaultdict(list)
+    for path, labels in zip(test.found.photos, labels_of(test), strict=True):
+        photo, person = read_photo(path), utkface_person(path)
+        assert person is not None
         for face in analyzer.read(photo).faces[:1]:
-            for group in ("all", age, _tone(photo, face), race):
-                answers[group, sex].append([face.attributes[name].present for name in ("Male", "Young")])
+            male, young, *added = (face.attributes[name] for name in ("Male", "Young", *ADDED))
+            right = male.present == person.male
+            yes = [each.reliable and each.present for each in added]
+            # Nothing here says who wears sunglasses, so every face counts for them.
+            counted = np.append(labels[-len(ADDED) : -1] == 0, True)
+            tone = skin_tone(photo, cheeks(face.points), 21)
+            sex = _SEXES[person.male]
+            groups = "all", _AGES[np.digitize(person.age, _AGE_LIMITS)], tone, _RACES[person.race]
+            for group in groups:
+                impressions[group, sex].append([male.reliable and right, male.reliable and not right, young.present])
+            for group in (*groups, sex):
+                false_alarms[group].append(np.where(counted, yes, np.nan))
 
     def cells(group: str, sex: str) -> list[str]:
-        return [str(len(answers[group, sex])), *(f"{mean:.0%}" for mean in np.mean(answers[group, sex], axis=0))]
+        rows = impressions[group, sex]
+        return [str(len(rows)), *(f"{100 * mean:.0f}" for mean in np.mean(rows, axis=0))]
 
-    header = ["", *(title for sex in _SEXES for title in (sex, "called `Male`", "called `Young`"))]
-    rows = ([group, *cells(group, "men"), *cells(group, "women")] for group in ("all", *_AGES, *_TONES, *_RACES))
-    return {"utkface": markdown_table(header, rows)}
+    header = ["", *(title for sex in _SEXES for title in (sex, "`Male` right", "wrong", "called `Young`"))]
+    rows = ([group, *cells(group, "women"), *cells(group, "men")] for group in ("all", *_AGES, *TONES, *_RACES))
+    at_rest = (
+        [group, *(f"{100 * mean:.1f}" for mean in np.nanmean(false_alarms[group], axis=0))]
+        for group in (*_SEXES, *_AGES, *TONES, *_RACES)
+    )
+    return {
+        "utkface": markdown_table(header, rows),
+        "at-rest": markdown_table(["", *(f"`{name}`" for name in ADDED)], at_rest),
+    }

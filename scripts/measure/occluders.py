@@ -40,7 +40,7 @@ def _row(title: str, condition: str, ours: Measurement, rival: Measurement) -> l
 
 
 def _gains(points: float) -> str:
-    return f"{'gains' if points >= 0 else 'loses'} {abs(points):.1f} points"
+    return f"{'gains' if points >= 0 else 'loses'} {abs(points):.2f} points"
 
 
 def _finding(ours: Measurement, rival: Measurement, unaware: Measurement) -> str:

@@ -95,7 +95,7 @@ def _import(arguments: argparse.Namespace) -> None:
     shipped = open_model(DEFAULT_MODEL).attributes
     attributes = shipped[:40] if arguments.attributes == _CELEBA else checked_names(arguments.attributes)
     if respelt := [name for name in attributes if is_built_in(name) and name not in shipped]:
-        log.warning("The window compares only names that are spelt as CelebA's, unlike %s.", ", ".join(respelt))
+        log.warning("The window compares only names that are spelt as its own are, unlike %s.", ", ".join(respelt))
     folder = free_folder(arguments.file.stem if arguments.name is None else arguments.name)
     sequence = FrameSequence(FacePipeline(), sense_occlusion=False)
     samples = [sequence.detect(read_photo(path))[0].aligned.image for path in (SMILING_SAMPLE, STILL_SAMPLE)]

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from psygnal import Signal
 
-from splitface_gui.workspace.prompts import is_hidden
+from splitface_gui.workspace.prompts import mouth_covered
 from splitface_gui.workspace.session import SWEEP, VOTE, Session
 
 
@@ -18,7 +18,7 @@ class Step(NamedTuple):
 
 def _mouth_painted(session: Session) -> bool:
     painted = session.response and session.response.request.paint.strokes
-    return bool(painted and session.evidence and is_hidden("mouth", session.evidence))
+    return bool(painted and session.evidence and mouth_covered(session.evidence))
 
 
 STEPS = (

@@ -5,12 +5,12 @@ A visitor is a track, and nothing recognises a face. All that belongs to a visit
 
 from collections import deque
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
-import numpy as np
 from psygnal import Signal
 
 from splitface_gui.analysis.evidence import Evidence
+from splitface_gui.analysis.view import AttributeView
 from splitface_gui.sources.frame import Frame
 from splitface_gui.workspace.prompts import PROMPTS, Prompt
 from splitface_gui.workspace.session import Session
@@ -36,7 +36,6 @@ class Visit:
     prompts: deque[Prompt]
     held_since: float | None = None  # the prompt has been met since then
     outcome: str = ""
-    meshes: deque[np.ndarray] = field(default_factory=lambda: deque(maxlen=300))
 
 
 class Stand:
@@ -138,18 +137,17 @@ class Stand:
 
     def _go_on(self, visit: Visit, face: Evidence) -> None:
         visit.last_seen = now = self._clock()
-        if len(face.detected.landmarks.mesh):
-            visit.meshes.append(face.detected.landmarks.mesh)
         if not visit.prompts:
             return
-        prompt, view = visit.prompts[0], self._session.view
+        prompt = visit.prompts[0]
+        view = AttributeView(face, prompt.attribute)
         if now - visit.prompted_at > (_OUTCOME if visit.outcome else _PATIENCE):
             visit.prompts.popleft()
             self._prompt(visit)
-        elif not prompt.done(face, list(visit.meshes)):
+        elif not prompt.done(view):
             visit.held_since = None
         elif visit.held_since is None:
             visit.held_since = now
-        elif now - visit.held_since >= _HOLD and view and view.name == prompt.attribute:
+        elif now - visit.held_since >= _HOLD:
             visit.prompted_at = visit.prompted_at if visit.outcome else now
             visit.outcome = prompt.outcome(view)

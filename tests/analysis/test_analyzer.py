@@ -38,7 +38,7 @@ def test_the_public_api_is_what_was_released():
 def test_the_samples_read_as_they_look(analyzer, face):
     hopper = analyzer.read(read_photo(STILL_SAMPLE)).faces[0].attributes
     assert face.attributes["Smiling"].present and not face.attributes["Wearing_Hat"].present
-    assert hopper["Wearing_Hat"].present and len(hopper) == 40
+    assert hopper["Wearing_Hat"].present and len(hopper) == 46
 
 
 def test_painting_below_the_mouth_drops_b12_moves_full_and_leaves_the_top_alone(analyzer, portrait, face):

@@ -71,7 +71,7 @@ def test_wrong_names_list_the_right_ones(analyzer, face):
 
 def test_rows_are_plain_values(analyzer, portrait):
     rows = json.loads(json.dumps(analyzer.read(np.hstack([portrait, portrait])).rows()))
-    assert len(rows) == 80
+    assert len(rows) == 2 * 46
     assert list(rows[0]) == ["face", "attribute", "score", "present", "reliable", "seen"]
 
 
@@ -95,7 +95,7 @@ def test_the_module_reads_a_batch_as_the_api_does_and_has_gradients(analyzer, fa
     inputs = {name: torch.from_numpy(np.concatenate([each.inputs()[name] for each in faces])) for name in face.inputs()}
     module = analyzer.module().requires_grad_(False)
     scores, logits = module(**inputs | {"faces": inputs["faces"].requires_grad_()})
-    assert logits.shape == (2, 16, 40)
+    assert logits.shape == (2, 16, 46)
     # Against floats it must agree closely. The 8-bit graphs, which `read` uses, agree on average.
     evidence = [each.evidence for each in faces]
     visible = np.stack([each.visible for each in evidence])

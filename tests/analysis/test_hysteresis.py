@@ -4,6 +4,7 @@ from hypothesis import strategies as st
 
 from splitface_gui import Analyzer
 from splitface_gui.analysis.hysteresis import hysteresis
+from splitface_gui.model.calibration import logit
 
 
 @given(st.lists(st.floats(-0.39, 0.39), min_size=1), st.sampled_from([-3.0, 3.0]))
@@ -21,15 +22,12 @@ def changes(readings):
 
 def test_on_a_noisy_video_no_answer_flickers(portrait):
     random = np.random.default_rng(0)
-    frames = [(portrait + random.normal(0, 5, portrait.shape)).clip(0, 255).astype(np.uint8) for _ in range(14)]
+    frames = [(portrait + random.normal(0, 5, portrait.shape)).clip(0, 255).astype(np.uint8) for _ in range(30)]
     analyzer = Analyzer(device="cpu")
     photos = [analyzer.read(frame).faces[0] for frame in frames]
     video = [analyzer.read(frame, time=number / 30).faces[0] for number, frame in enumerate(frames)]
     assert changes(photos).max() >= 3 and changes(video).max() <= 1
-    assert all(
-        np.abs(face.evidence.odds - np.log(face.evidence.scores / (1 - face.evidence.scores))).max() < 0.41
-        for face in video
-    )
+    assert all(np.abs(face.evidence.odds - logit(face.evidence.scores)).max() < 0.41 for face in video)
 
 
 def test_a_part_at_the_edge_of_view_does_not_flicker(analyzer, portrait):

@@ -61,7 +61,7 @@ def test_a_reference_is_judged_by_its_portrait_and_not_by_its_other_photos(tmp_p
             b"",
             PhotoScores(np.zeros(40), np.full(NUM_ATTRIBUTES, clarity)),
         )
-    interview = Interview(LikelihoodSearch.of(gallery.roster()), [ATTRIBUTE_NAMES.index("mouth_width")])
+    interview = Interview(LikelihoodSearch.of(gallery.roster()), [AGE])
     while interview.question:
         interview.answer(MORE)
     assert [clue.reference for clue in interview.clues] == [2, 1]

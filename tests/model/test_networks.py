@@ -183,7 +183,7 @@ def test_a_gpu_out_of_memory_hands_over_to_the_cpu(monkeypatch, inputs, caplog):
 
     runtime = devices.GpuOrCpu(open_model("live"), "cpu")
     monkeypatch.setattr(TorchRuntime, "predict", exhausted)
-    assert runtime.predict(*inputs)[0].logits.shape == (16, 40)
+    assert runtime.predict(*inputs)[0].logits.shape == (16, 46)
     assert runtime.label == "CPU int8" and "not enough memory" in caplog.text
 
 

@@ -101,7 +101,7 @@ def test_resting_segments_keep_their_votes_and_maps(taught):
 
 def test_experiments_and_sweeps_cover_it(knowing):
     face = knowing.read(photo(50, dot)).faces[0]
-    experiment = Experiment(AttributeClassifier("live", "cpu", ["Dot"]), face.evidence, 40)
+    experiment = Experiment(AttributeClassifier("live", "cpu", ["Dot"]), face.evidence, 46)
     assert experiment.score(box_mask((110, 0, 178, 218))) > 0.8
     assert experiment.score(box_mask((0, 0, 100, 218))) == pytest.approx(0.5, abs=0.1)
     assert knowing.sweep(face)[1]["Dot"][-1] == 0.5

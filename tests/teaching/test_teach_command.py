@@ -18,10 +18,10 @@ def test_the_shipped_whitening_fits_the_shipped_weights(model, count):
     assert len(load_whitenings(open_model(model))) == count
 
 
-def test_predict_adds_it_after_the_forty_in_every_format(splitface, taught, folders):
+def test_predict_adds_it_after_the_models_own_in_every_format(splitface, taught, folders):
     words = "predict", folders[0] / "0.jpg", "--taught", "dot", "--format"
     assert json.loads(splitface(*words, "jsonl")[1])["faces"][0]["attributes"]["Dot"]["present"]
-    assert next(csv.reader(io.StringIO(splitface(*words, "csv")[1])))[-2:] == ["Young", "Dot"]
+    assert next(csv.reader(io.StringIO(splitface(*words, "csv")[1])))[-2:] == ["Wearing_Sunglasses", "Dot"]
     assert "Dot" not in splitface("predict", folders[0] / "0.jpg")[1]
 
 

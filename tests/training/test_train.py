@@ -31,7 +31,7 @@ def test_a_trained_model_predicts_and_evaluates_at_once(splitface, own_photos, t
     )
     model = open_model(Path(output.strip()).name)
     assert status == 0 and "1 listed photos are missing" in caplog.text
-    for warning in ("lose 39 of live's 40", "--keep-attributes", "to calibrate", "splitface teach", "only 4 steps"):
+    for warning in ("lose 45 of live's 46", "--keep-attributes", "to calibrate", "splitface teach", "only 4 steps"):
         assert warning in caplog.text
     assert Calibration.of(model).kept.sum(axis=0).tolist() == [5, 5]
     assert [len(scales) for scales in Calibration.of(model).map_scales.values()] == [2, 2]

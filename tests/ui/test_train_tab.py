@@ -28,7 +28,7 @@ def test_training_stopping_resuming_and_exploring_with_the_new_model(user, tab, 
     user.click(tab.start)
     user.wait(lambda: "evaluation of mine" in tab.report.toPlainText() or tab.error.text(), 300)
     assert "<b>Cap</b>" in tab.report.toPlainText(), tab.error.text()
-    assert tab.notes.text().count("will lose 39") == 1 and tab.form.start_from.findText("mine") > 0
+    assert tab.notes.text().count("will lose 45") == 1 and tab.form.start_from.findText("mine") > 0
     user.click(tab.use)
     user.wait(lambda: user.session.response)
     assert user.tab.isVisible() and {*user.listed} == {"Smiling", "<b>Cap</b>"}

@@ -84,7 +84,7 @@ def test_pausing_seeking_and_stepping_a_video(user):
 def test_showing_judgemental_attributes_is_remembered_at_once(user):
     assert not {"Attractive", "Male", "Young"} & {*user.listed}
     user.choose("Show judgemental attributes")
-    assert len(user.listed) == 40 and load_settings().show_judgemental
+    assert len(user.listed) == 46 and load_settings().show_judgemental
 
 
 def test_closing_a_window_does_not_revert_what_another_one_saved(user):

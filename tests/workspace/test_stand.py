@@ -1,17 +1,17 @@
 """The stand as passers-by meet it, on a stream that is played by a clock of the test's own."""
 
-from dataclasses import replace
-
 import cv2
 import numpy as np
 import pytest
 
 from splitface_gui import read_photo
+from splitface_gui.analysis.view import AttributeView
 from splitface_gui.sources.samples import STILL_SAMPLE
 from splitface_gui.workspace.demonstration import demonstration
 from splitface_gui.workspace.prompts import PROMPTS
 from splitface_gui.workspace.requests import Setup
 from splitface_gui.workspace.stand import Stand
+from tests.moved_faces import moved
 
 NOBODY = np.full((300, 290, 3), 90, np.uint8)
 
@@ -79,16 +79,12 @@ def test_the_prompts_advance_when_each_is_done_or_has_waited_long_enough(desk, p
     assert [words for words in dict.fromkeys(said) if not words.startswith("Step up")] == story
 
 
-def test_closed_eyes_and_raised_brows_are_noticed_against_the_visitors_own_face(analyzer, portrait):
-    face = analyzer.read(portrait).faces[0].evidence
-    usual = face.detected.landmarks.mesh
-    closed, raised = usual.copy(), usual.copy()
-    closed[[159, 386]] = (usual[[159, 386]] + usual[[145, 374]]) / 2
-    raised[[105, 334], 1] -= 4
-    done = [[prompt.done(face, [usual] * 20 + [mesh]) for prompt in PROMPTS[2:]] for mesh in (usual, closed, raised)]
+@pytest.mark.shipped_weights
+def test_closed_eyes_and_raised_brows_are_noticed(analyzer, portrait):
+    (face,) = analyzer.read(portrait).faces
+    faces = [analyzer.read(moved(face, name)).faces[0].evidence for name in ("", "Eyes_Closed", "Brows_Raised")]
+    done = [[prompt.done(AttributeView(each, prompt.attribute)) for prompt in PROMPTS[2:]] for each in faces]
     assert done == [[False, False], [True, False], [False, True]]
-    behind_a_hand = replace(face, hidden=np.ones_like(face.hidden))
-    assert not PROMPTS[2].done(behind_a_hand, [usual] * 20 + [closed])
 
 
 def test_the_nearest_person_takes_over_and_gets_no_paint(desk, people):
