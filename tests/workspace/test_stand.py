@@ -85,6 +85,10 @@ def test_closed_eyes_and_raised_brows_are_noticed(analyzer, portrait):
     faces = [analyzer.read(moved(face, name)).faces[0].evidence for name in ("", "Eyes_Closed", "Brows_Raised")]
     done = [[prompt.done(AttributeView(each, prompt.attribute)) for prompt in PROMPTS[2:]] for each in faces]
     assert done == [[False, False], [True, False], [False, True]]
+    closed = moved(face, "Eyes_Closed")
+    hand = np.abs(np.indices(closed.shape[:2])[0] - 228) < 30
+    behind_a_hand = analyzer.read(closed, hand).faces[0].evidence
+    assert not PROMPTS[2].done(AttributeView(behind_a_hand, PROMPTS[2].attribute))
 
 
 def test_the_nearest_person_takes_over_and_gets_no_paint(desk, people):
