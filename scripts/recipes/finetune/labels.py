@@ -11,7 +11,7 @@ from pathlib import Path
 import numpy as np
 
 from scripts.recipes.finetune.movements import MOVEMENTS, movement_labels, movement_scores, ternary, yaws
-from scripts.recipes.finetune.photo_sets import SOURCES, PhotoSet, ffhq_features, utkface_person
+from scripts.recipes.finetune.photo_sets import SOURCES, PhotoSet, ffhq_features, kept, utkface_person
 from scripts.recipes.spoiling import CELEBA
 from splitface_gui.face.alignment import AlignedFace
 
@@ -63,25 +63,26 @@ def _columns(photos: PhotoSet) -> Columns:
     return {}
 
 
+def _labels(photos: PhotoSet) -> np.ndarray:
+    movements = movement_labels(photos.blendshapes, list(map(photos.person, photos.found.photos)))
+    if photos.source in ("utkface", "ffhq"):
+        # These are portraits, so eyes, brows and lips are at rest unless the teacher is sure that they are not.
+        at_rest = np.isnan(movements) & (movement_scores(photos.blendshapes) < _SURE)
+        movements[at_rest] = 0
+    if photos.source == "lfw":  # its photos are so soft that narrow eyes look closed
+        movements[movements[:, 0] == 1, 0] = np.nan
+    columns = _columns(photos) | dict(zip(MOVEMENTS, movements.T, strict=True))
+    labels = np.column_stack([columns.get(name, np.full(len(photos), np.nan)) for name in ATTRIBUTES])
+    # The teacher guesses at what it cannot see, so such a "yes" is dropped.
+    for cover, hidden in _HIDES.items():
+        cells = np.outer(labels[:, ATTRIBUTES.index(cover)] == 1, np.isin(ATTRIBUTES, hidden))
+        labels[cells & (labels == 1)] = np.nan
+    return labels.astype(np.float32)
+
+
 def labels_of(photos: PhotoSet) -> np.ndarray:
-    """(faces, 46) ternary labels. They are kept in the data folder."""
-    path = photos.data / "model-labels" / f"{photos.name}-labels.npy"
-    if not path.exists():
-        movements = movement_labels(photos.blendshapes, list(map(photos.person, photos.found.photos)))
-        if photos.source in ("utkface", "ffhq"):
-            # These are portraits, so eyes, brows and lips are at rest unless the teacher is sure that they are not.
-            at_rest = np.isnan(movements) & (movement_scores(photos.blendshapes) < _SURE)
-            movements[at_rest] = 0
-        if photos.source == "lfw":  # its photos are so soft that narrow eyes look closed
-            movements[movements[:, 0] == 1, 0] = np.nan
-        columns = _columns(photos) | dict(zip(MOVEMENTS, movements.T, strict=True))
-        labels = np.column_stack([columns.get(name, np.full(len(photos), np.nan)) for name in ATTRIBUTES])
-        # The teacher guesses at what it cannot see, so such a "yes" is dropped.
-        for cover, hidden in _HIDES.items():
-            cells = np.outer(labels[:, ATTRIBUTES.index(cover)] == 1, np.isin(ATTRIBUTES, hidden))
-            labels[cells & (labels == 1)] = np.nan
-        np.save(path, labels.astype(np.float32))
-    return np.load(path)
+    """(faces, 46) ternary labels."""
+    return kept(photos.data, f"{photos.name}-labels", lambda: _labels(photos))
 
 
 class LabelledPhotos:

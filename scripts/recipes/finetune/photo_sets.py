@@ -8,6 +8,7 @@ What is worked out from them is kept in `model-labels/`. Delete that folder if t
 import functools
 import json
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -47,6 +48,15 @@ def utkface_person(photo: Path) -> UtkfacePerson | None:
         return None
     split = "test" if match[4] in "012" else "validation" if match[4] == "3" else "train"
     return UtkfacePerson(int(match[1]), match[2] == "0", int(match[3]), split)
+
+
+def kept(data: Path, name: str, work_out: Callable[[], np.ndarray]) -> np.ndarray:
+    """An array that is worked out once, and then read from the data folder."""
+    path = data / "model-labels" / f"{name}.npy"
+    if not path.exists():
+        path.parent.mkdir(exist_ok=True)
+        np.save(path, work_out())
+    return np.load(path)
 
 
 def ffhq_features(photo: Path) -> dict[str, Any]:
@@ -105,30 +115,26 @@ class PhotoSet:
         """The photo of each face, with the publishers' 40 labels if it has them."""
         return self._listed if self._square else self._listed.take(self._cache.labels[:, 0])
 
+    def _blendshapes(self) -> np.ndarray:
+        teacher = BlendshapeTeacher(self.data)
+        if square := self._square:
+            photos = tqdm(self.found.photos, self.name)
+            return np.stack([teacher.in_square(read_photo(photo), *square) for photo in photos])
+        return np.stack([teacher(self[index]) for index in range(len(self))])
+
     @functools.cached_property
     def blendshapes(self) -> np.ndarray:
-        """The teacher's record of each face. It is kept in the data folder."""
-        path = self.data / "model-labels" / f"{self.name}-blendshapes.npy"
-        if not path.exists():
-            teacher = BlendshapeTeacher(self.data)
-            if square := self._square:
-                records = [
-                    teacher.in_square(read_photo(photo), *square) for photo in tqdm(self.found.photos, self.name)
-                ]
-            else:
-                records = [teacher(self[index]) for index in range(len(self))]
-            path.parent.mkdir(exist_ok=True)
-            np.save(path, np.stack(records))
-        return np.load(path)
+        """The teacher's record of each face."""
+        return kept(self.data, f"{self.name}-blendshapes", self._blendshapes)
+
+    def _skin_tones(self) -> np.ndarray:
+        faces = (self[index] for index in range(len(self)))
+        return np.array([skin_tone(face.image, cheeks(face.points), _CHEEK_SIDE) for face in faces])
 
     @functools.cached_property
     def skin_tones(self) -> np.ndarray:
-        """The name of each face's skin tone. They are kept in the data folder."""
-        path = self.data / "model-labels" / f"{self.name}-tones.npy"
-        if not path.exists():
-            faces = (self[index] for index in range(len(self)))
-            np.save(path, [skin_tone(face.image, cheeks(face.points), _CHEEK_SIDE) for face in faces])
-        return np.load(path)
+        """The name of each face's skin tone."""
+        return kept(self.data, f"{self.name}-tones", self._skin_tones)
 
     def mesh(self, index: int, face: AlignedFace) -> np.ndarray:
         """The teacher's mesh of a face, as x and y in its aligned frame."""

@@ -9,6 +9,7 @@ import numpy as np
 from tqdm import trange
 
 from scripts.recipes.finetune.labels import CELEBA, LabelledPhotos
+from scripts.recipes.finetune.photo_sets import kept
 from scripts.recipes.released import celeba_only
 from splitface_gui.choices import DEFAULT_COMMITTEE
 from splitface_gui.face.light import relit
@@ -21,19 +22,20 @@ from splitface_gui.zoo.models import DEFAULT_MODEL
 _CELEBA_LABEL_WEIGHT = 0.45  # other labels count in full, because they correct the earlier model
 
 
+def _scores(photos: LabelledPhotos, data: Path) -> np.ndarray:
+    model, scores = celeba_only(DEFAULT_MODEL, data), []
+    runtime, calibration = CpuRuntime.of(model), Calibration.of(model)
+    for index in trange(len(photos), desc="earlier scores"):
+        face, _ = relit(photos[index])
+        image, boxes, visible = face_inputs(face, face.outside)
+        (prediction,) = runtime.predict(image[None], boxes[None], visible[None])
+        scores.append(vote(DEFAULT_COMMITTEE, prediction.logits, visible, calibration).scores)
+    return np.array(scores, np.float32)
+
+
 def earlier_scores(photos: LabelledPhotos, data: Path) -> np.ndarray:
-    """(photos, 40) probabilities for the training photos. They are kept in the data folder."""
-    path = data / "model-labels" / "train-earlier-scores.npy"
-    if not path.exists():
-        model, scores = celeba_only(DEFAULT_MODEL, data), []
-        runtime, calibration = CpuRuntime.of(model), Calibration.of(model)
-        for index in trange(len(photos), desc="earlier scores"):
-            face, _ = relit(photos[index])
-            image, boxes, visible = face_inputs(face, face.outside)
-            (prediction,) = runtime.predict(image[None], boxes[None], visible[None])
-            scores.append(vote(DEFAULT_COMMITTEE, prediction.logits, visible, calibration).scores)
-        np.save(path, np.array(scores, np.float32))
-    return np.load(path)
+    """(photos, 40) probabilities for the training photos."""
+    return kept(data, "train-earlier-scores", lambda: _scores(photos, data))
 
 
 def soft_targets(labels: np.ndarray, scores: np.ndarray, from_celeba: np.ndarray) -> np.ndarray:
